@@ -1,0 +1,39 @@
+import * as z from 'zod/mini';
+
+/** An option with a default. The description reaches editors through the JSON Schema. */
+export function option<Schema extends z.ZodMiniType>(
+  schema: Schema,
+  fallback: z.core.util.NoUndefined<z.output<Schema>>,
+  description: string,
+): z.ZodMiniDefault<Schema> {
+  return z._default(schema, fallback).check(z.describe(description));
+}
+
+export function optional<Schema extends z.ZodMiniType>(schema: Schema, description: string): z.ZodMiniOptional<Schema> {
+  return z.optional(schema).check(z.describe(description));
+}
+
+export const between = (least: number, most: number): z.ZodMiniNumber<number> =>
+  z.number().check(z.gte(least), z.lte(most));
+
+export const wholeBetween = (least: number, most: number): z.ZodMiniNumber<number> =>
+  z.int().check(z.gte(least), z.lte(most));
+
+export const positive = z.number().check(z.positive());
+
+export const vector = z.tuple([z.number(), z.number(), z.number()]);
+
+/** Relative to the manifest. Tasks pass it through `context.resolve`. */
+export const path = z.string().check(z.minLength(1));
+
+export const noOptions = z.strictObject({});
+
+/** What a manifest may say about one kind of input. */
+export interface KindOptions {
+  /** Job options that `load` receives; a change rebuilds every output. */
+  job: z.ZodMiniObject;
+  /** Job options that only pictures see, merged into their own options. */
+  staging: z.ZodMiniObject;
+  /** By output name, which is also its file's name in `src/outputs`. */
+  outputs: Record<string, z.ZodMiniObject>;
+}
