@@ -1,17 +1,35 @@
 import * as z from 'zod/mini';
 import { between, option, optional, wholeBetween } from './fields.ts';
 
-const picture = {
+const background = z
+  .string()
+  .check(z.regex(/^(transparent|#?[0-9a-fA-F]{6})$/, 'Expected "transparent" or a colour such as "#20242c"'));
+
+const picture = z.strictObject({
   width: option(wholeBetween(1, 8192), 960, 'Pixels.'),
   height: option(wholeBetween(1, 8192), 720, 'Pixels.'),
-  yaw: optional(z.number(), 'Degrees around the subject; 90 is the front.'),
+  yaw: optional(z.number(), 'Degrees around the subject; 90 is the front. It overrides `view`.'),
   pitch: optional(between(-90, 90), 'Degrees above the horizon.'),
-};
+  view: optional(z.enum(['front', 'side', 'back']), 'A level view from that side.'),
+  background: optional(background, '"transparent", or an sRGB colour such as "#20242c".'),
+});
+
+const turntable = z.extend(picture, {
+  frames: option(wholeBetween(2, 360), 24, 'Pictures in one turn.'),
+});
+
+export type PictureOptions = z.output<typeof picture>;
+export type TurntableOptions = z.output<typeof turntable>;
 
 /** The `png` and `turntable` outputs of a kind, with that kind's own picture options. */
-export function pictureOutputs<Extra extends z.core.$ZodShape>(extra: Extra) {
+export function pictureOutputs<Extra extends z.core.$ZodShape>(
+  extra: Extra,
+): {
+  png: z.ZodMiniObject<typeof picture.shape & Extra, z.core.$strict>;
+  turntable: z.ZodMiniObject<typeof turntable.shape & Extra, z.core.$strict>;
+} {
   return {
-    png: z.strictObject({ ...picture, ...extra }),
-    turntable: z.strictObject({ ...picture, ...extra }),
+    png: z.strictObject({ ...picture.shape, ...extra }),
+    turntable: z.strictObject({ ...turntable.shape, ...extra }),
   };
 }
