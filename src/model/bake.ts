@@ -1,0 +1,149 @@
+import { mat4 } from 'gl-matrix';
+import type { Influences, Matrix, Mesh, Model, ModelNode } from './model.ts';
+import { multiplyMatrices } from './nodes.ts';
+
+/** Moves one vertex of `source` into `target`. Normals go by the cofactors, which suit uneven scales. */
+function moveVertex(source: Mesh, target: Mesh, vertex: number, matrix: Matrix, handedness: number): void {
+  const xx = matrix[0];
+  const xy = matrix[1];
+  const xz = matrix[2];
+  const yx = matrix[4];
+  const yy = matrix[5];
+  const yz = matrix[6];
+  const zx = matrix[8];
+  const zy = matrix[9];
+  const zz = matrix[10];
+  const at = vertex * 3;
+  let x = source.positions[at];
+  let y = source.positions[at + 1];
+  let z = source.positions[at + 2];
+  target.positions[at] = xx * x + yx * y + zx * z + matrix[12];
+  target.positions[at + 1] = xy * x + yy * y + zy * z + matrix[13];
+  target.positions[at + 2] = xz * x + yz * y + zz * z + matrix[14];
+  if (source.normals && target.normals) {
+    x = source.normals[at] * handedness;
+    y = source.normals[at + 1] * handedness;
+    z = source.normals[at + 2] * handedness;
+    storeUnit(
+      target.normals,
+      at,
+      (yy * zz - yz * zy) * x + (zy * xz - zz * xy) * y + (xy * yz - xz * yy) * z,
+      (yz * zx - yx * zz) * x + (zz * xx - zx * xz) * y + (xz * yx - xx * yz) * z,
+      (yx * zy - yy * zx) * x + (zx * xy - zy * xx) * y + (xx * yy - xy * yx) * z,
+    );
+  }
+  if (source.tangents && target.tangents) {
+    x = source.tangents[vertex * 4];
+    y = source.tangents[vertex * 4 + 1];
+    z = source.tangents[vertex * 4 + 2];
+    storeUnit(
+      target.tangents,
+      vertex * 4,
+      xx * x + yx * y + zx * z,
+      xy * x + yy * y + zy * z,
+      xz * x + yz * y + zz * z,
+    );
+    target.tangents[vertex * 4 + 3] = source.tangents[vertex * 4 + 3] * handedness;
+  }
+}
+
+function storeUnit(target: Float32Array, at: number, x: number, y: number, z: number): void {
+  const scale = 1 / (Math.sqrt(x * x + y * y + z * z) || 1);
+  target[at] = x * scale;
+  target[at + 1] = y * scale;
+  target[at + 2] = z * scale;
+}
+
+/** `mesh` with blank arrays for what a move changes. Blend shapes are dropped, since they would not follow. */
+function movedCopy(mesh: Mesh, handedness: number): Mesh {
+  let { indices } = mesh;
+  if (handedness < 0) {
+    indices = indices.slice();
+    for (let at = 0; at < indices.length; at += 3) {
+      indices[at] = mesh.indices[at + 2];
+      indices[at + 2] = mesh.indices[at];
+    }
+  }
+  return {
+    ...mesh,
+    positions: new Float32Array(mesh.positions.length),
+    normals: mesh.normals && new Float32Array(mesh.normals.length),
+    tangents: mesh.tangents && new Float32Array(mesh.tangents.length),
+    indices,
+    blendShapes: [],
+  };
+}
+
+const handednessOf = (matrix: Matrix): number => (mat4.determinant(matrix) < 0 ? -1 : 1);
+
+/** A moved mesh whose faces still look outward, without blend shapes. The identity changes no bit. */
+export function transformMesh(mesh: Mesh, matrix: Matrix): Mesh {
+  if (matrix.every((value, at) => value === (at % 5 === 0 ? 1 : 0))) return { ...mesh, blendShapes: [] };
+  const handedness = handednessOf(matrix);
+  const moved = movedCopy(mesh, handedness);
+  for (let vertex = 0; vertex < mesh.positions.length / 3; vertex++) {
+    moveVertex(mesh, moved, vertex, matrix, handedness);
+  }
+  return moved;
+}
+
+/** Moves each vertex by the weighted mean of its joints' matrices, or by `unweighted` if it has none. */
+export function skinMesh(mesh: Mesh, influences: Influences, jointMatrices: Matrix[], unweighted: Matrix): Mesh {
+  const { offsets, joints, weights } = influences;
+  const handedness = handednessOf(jointMatrices[joints[0]] ?? unweighted);
+  const moved = movedCopy(mesh, handedness);
+  const blend = new Float64Array(16);
+  for (let vertex = 0; vertex < mesh.positions.length / 3; vertex++) {
+    let total = 0;
+    for (let entry = offsets[vertex]; entry < offsets[vertex + 1]; entry++) total += weights[entry];
+    for (let cell = 0; cell < 15; cell++) blend[cell] = 0;
+    for (let entry = offsets[vertex]; entry < offsets[vertex + 1]; entry++) {
+      if (weights[entry] === 0) continue;
+      const matrix = jointMatrices[joints[entry]] ?? unweighted;
+      const share = weights[entry] / total;
+      for (let cell = 0; cell < 15; cell++) blend[cell] += matrix[cell] * share;
+    }
+    moveVertex(mesh, moved, vertex, total > 0 ? blend : unweighted, handedness);
+  }
+  return moved;
+}
+
+/** `mesh` with its blend shapes added at `weights`, or at their own. Only those in use are decoded. */
+export function applyBlendShapes(mesh: Mesh, weights: number[] = []): Mesh {
+  let { positions } = mesh;
+  for (const [index, shape] of mesh.blendShapes.entries()) {
+    const weight = weights[index] ?? shape.weight;
+    if (weight === 0) continue;
+    if (positions === mesh.positions) positions = positions.slice();
+    const { vertices, offsets } = shape.load();
+    for (let entry = 0; entry < vertices.length; entry++) {
+      for (let axis = 0; axis < 3; axis++) positions[vertices[entry] * 3 + axis] += offsets[entry * 3 + axis] * weight;
+    }
+  }
+  return { ...mesh, positions, blendShapes: [] };
+}
+
+/** A node's mesh in world space, shaped and, where its bind data is trusted, skinned. */
+export function bakeMesh(model: Model, node: ModelNode, mesh: Mesh): Mesh {
+  const shaped = applyBlendShapes(mesh, node.shapeWeights);
+  const { skin } = node;
+  if (!skin?.trusted || !mesh.influences) return transformMesh(shaped, node.world);
+  const jointMatrices = skin.joints.map((joint, index) =>
+    joint < 0
+      ? node.world
+      : multiplyMatrices(model.nodes[joint].world, skin.inverseBinds.subarray(index * 16, index * 16 + 16)),
+  );
+  return skinMesh(shaped, mesh.influences, jointMatrices, node.world);
+}
+
+export interface DrawnMesh {
+  node: ModelNode;
+  mesh: Mesh;
+}
+
+/** Every mesh that is drawn, in world space. */
+export function bakeModel(model: Model): DrawnMesh[] {
+  return model.nodes.flatMap((node) =>
+    node.mesh === undefined || node.hidden ? [] : [{ node, mesh: bakeMesh(model, node, model.meshes[node.mesh]) }],
+  );
+}

@@ -1,0 +1,68 @@
+import { mat4 } from 'gl-matrix';
+import type { Matrix, Mesh, Model, ModelNode, Transform } from './model.ts';
+
+export function identityMatrix(): Matrix {
+  const matrix = new Float64Array(16);
+  mat4.identity(matrix);
+  return matrix;
+}
+
+/** The product of the matrices: the last one applies first. */
+export function multiplyMatrices(first: ArrayLike<number>, ...others: ArrayLike<number>[]): Matrix {
+  const product = new Float64Array(first);
+  for (const other of others) mat4.multiply(product, product, other as Matrix);
+  return product;
+}
+
+/** The identity for a matrix that flattens space, and so has no inverse. */
+export function invertMatrix(matrix: Matrix): Matrix {
+  const inverse = identityMatrix();
+  mat4.invert(inverse, matrix);
+  return inverse;
+}
+
+export function matrixOf({ translation, rotation, scale }: Transform): Matrix {
+  const matrix = new Float64Array(16);
+  mat4.fromRotationTranslationScale(matrix, rotation, translation, scale);
+  return matrix;
+}
+
+/** The nearest translation, rotation and scale. Shear is lost, and a mirror becomes a negative X scale. */
+export function transformOf(matrix: ArrayLike<number>): Transform {
+  const transform: Transform = { translation: [0, 0, 0], rotation: [0, 0, 0, 1], scale: [1, 1, 1] };
+  const axes = new Float64Array(matrix);
+  mat4.getTranslation(transform.translation, axes);
+  mat4.getScaling(transform.scale, axes);
+  if (transform.scale.includes(0)) return transform;
+  if (mat4.determinant(axes) < 0) transform.scale[0] *= -1;
+  const [x, y, z] = transform.scale;
+  mat4.scale(axes, axes, [1 / x, 1 / y, 1 / z]);
+  mat4.getRotation(transform.rotation, axes);
+  return transform;
+}
+
+/** A node at its parent's origin, unless `fields` say otherwise. `updateWorldMatrices` then places it. */
+export function createNode(fields: Partial<ModelNode> & { name: string }): ModelNode {
+  return {
+    parent: -1,
+    translation: [0, 0, 0],
+    rotation: [0, 0, 0, 1],
+    scale: [1, 1, 1],
+    world: identityMatrix(),
+    materials: [],
+    ...fields,
+  };
+}
+
+/** Sets each node's `world` from the local transforms. */
+export function updateWorldMatrices({ nodes, root }: Pick<Model, 'nodes' | 'root'>): void {
+  for (const node of nodes) {
+    node.world = multiplyMatrices(node.parent < 0 ? root : nodes[node.parent].world, matrixOf(node));
+  }
+}
+
+/** A model of one mesh with no materials, for formats that hold nothing else. */
+export function modelOfMesh(format: string, mesh: Mesh): Model {
+  const node = createNode({ name: mesh.name, mesh: 0, materials: mesh.submeshes.map(() => -1) });
+  return { format, nodes: [node], meshes: [mesh], materials: [], root: identityMatrix(), metresPerUnit: 1 };
+}
