@@ -1,0 +1,1 @@
+export { selectRows } from '../common/splat-rows';

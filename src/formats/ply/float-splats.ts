@@ -1,0 +1,44 @@
+import type { InputFile, ReadContext } from '../../core/context.ts';
+import { AssetError } from '../../core/errors.ts';
+import type { SplatCursor, SplatSource } from '../../splat/source.ts';
+import type { PlyHeader } from './header.ts';
+import { findSplatLayout } from './splat-layout.ts';
+
+/**
+ * The usual 3DGS PLY: little-endian floats, vertices first. Its bytes are rows already, so they are
+ * read straight into the consumer's memory. Null for any other PLY.
+ */
+export function floatPlySource({ path, size }: InputFile, header: PlyHeader): SplatSource | null {
+  const [vertex] = header.elements;
+  if (header.encoding !== 'binary_little_endian' || vertex?.name !== 'vertex') return null;
+  if (vertex.properties.some(({ type, lengthType }) => type !== 'float' || lengthType)) return null;
+  const found = findSplatLayout(vertex.properties.map(({ name }) => name));
+  if (!found) return null;
+
+  const { count } = vertex;
+  const rowBytes = 4 * found.layout.stride;
+  const present = Math.floor((size - header.dataOffset) / rowBytes);
+  if (present < count) {
+    throw new AssetError(
+      'truncated',
+      `The file is cut short: its header claims ${count} splats, but it holds ${present}. Copy or export it again.`,
+    );
+  }
+
+  function open(context: ReadContext): SplatCursor {
+    const file = context.open(path);
+    // Reading from the very start lets the file be hashed on the way.
+    file.readSync(new Uint8Array(header.dataOffset), 0);
+    let next = 0;
+    return {
+      async read(rows: Float32Array): Promise<number> {
+        const taken = Math.min(count - next, Math.floor(rows.byteLength / rowBytes));
+        const position = header.dataOffset + next * rowBytes;
+        next += taken;
+        if (taken > 0) await file.read(new Uint8Array(rows.buffer, rows.byteOffset, taken * rowBytes), position);
+        return taken;
+      },
+    };
+  }
+  return { format: 'ply', count, ...found, open };
+}

@@ -1,0 +1,22 @@
+import type { ReadContext } from '../core/context.ts';
+import type { Stats } from '../core/stats.ts';
+import { readSplats } from '../formats/splats/readers.ts';
+import type { SplatJobOptions } from '../options/splats.ts';
+import { surveySplats } from '../splat/scan.ts';
+import type { Capture } from '../splat/source.ts';
+
+export async function load(path: string, options: SplatJobOptions, context: ReadContext): Promise<Capture> {
+  const source = await readSplats(path, context);
+  return { ...source, minOpacity: options.minOpacity };
+}
+
+export async function describe(capture: Capture, context: ReadContext): Promise<Stats> {
+  const { broken, bounds } = await surveySplats(capture, context);
+  if (broken > 0) {
+    context.warn(
+      'non-finite-splats',
+      `${broken} of ${capture.count} splats have values that are not finite, and were dropped.`,
+    );
+  }
+  return { kind: 'splats', format: capture.format, splats: capture.count, shDegree: capture.shDegree, bounds };
+}
