@@ -76,6 +76,8 @@ export interface OutputContext extends ReadContext {
   readonly requested: Readonly<Record<string, unknown>>;
   /** The line to the shared GPU worker; null unless the task has a picture. */
   readonly gpuPort: MessagePort | null;
+  /** Reports when the GPU worker was busy for this output, in milliseconds since the epoch. */
+  gpuSpan(start: number, end: number): void;
 
   create(suffix: string, options?: FileOptions): OutputFile;
   write(suffix: string, data: Uint8Array | string, options?: FileOptions): Promise<void>;

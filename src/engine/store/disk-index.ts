@@ -1,0 +1,141 @@
+import { readdirSync, readFileSync, realpathSync } from 'node:fs';
+import { extname, resolve, sep } from 'node:path';
+import type { FileSearch } from '../../core/context.ts';
+import { fold, portablePath } from '../../core/paths.ts';
+import type { Answer, Folders, Query } from '../task/task.ts';
+import { statOf } from './stamps.ts';
+
+export interface Entry {
+  name: string;
+  path: string;
+  isFolder: boolean;
+  isLink: boolean;
+}
+
+const stemOf = (name: string): string => fold(name.slice(0, name.length - extname(name).length));
+
+function cached<Value>(cache: Map<string, Value>, key: string, compute: () => Value): Value {
+  if (!cache.has(key)) cache.set(key, compute());
+  return cache.get(key) as Value;
+}
+
+/**
+ * Answers questions about which files exist, reading each folder once. Tasks ask it, and the next run
+ * asks again to see whether an answer has changed. It never descends into `out` or a hidden folder.
+ */
+export class DiskIndex {
+  readonly #listings = new Map<string, Entry[]>();
+  readonly #filesByStem = new Map<string, Map<string, Entry[]>>();
+  readonly #assetsByGuid = new Map<string, Map<string, string>>();
+  readonly #out: ReturnType<typeof statOf>;
+
+  constructor(readonly folders: Folders) {
+    this.#out = statOf(folders.out);
+  }
+
+  /** A folder's entries in a fixed order; none if it cannot be read. */
+  list(folder: string): Entry[] {
+    return cached(this.#listings, folder, () => {
+      const prefix = folder.endsWith(sep) ? folder : folder + sep;
+      try {
+        return readdirSync(folder, { withFileTypes: true })
+          .map((entry): Entry => {
+            const path = prefix + entry.name;
+            const isLink = entry.isSymbolicLink();
+            return {
+              name: entry.name,
+              path,
+              isLink,
+              isFolder: (isLink ? statOf(path) : entry)?.isDirectory() ?? false,
+            };
+          })
+          .sort((a, b) => (a.name < b.name ? -1 : 1));
+      } catch {
+        return [];
+      }
+    });
+  }
+
+  /** Everything down to `depth` levels below `start`, nearest first. */
+  *walk(start: string, depth: number, enter: (folder: Entry) => boolean = () => true): Generator<Entry> {
+    let level = [{ path: start, linksTaken: [] as string[] }];
+    for (let descended = 0; level.length > 0; descended++) {
+      const next: typeof level = [];
+      for (const { path, linksTaken } of level) {
+        for (const entry of this.list(path)) {
+          if (entry.name.startsWith('.') || (entry.isFolder && this.isOut(entry.path))) continue;
+          yield entry;
+          if (!entry.isFolder || descended >= depth || !enter(entry)) continue;
+          if (!entry.isLink) next.push({ path: entry.path, linksTaken });
+          else {
+            // A link to a folder that we came through would never end.
+            const target = realpathSync(entry.path) + sep;
+            const cameThrough = [...linksTaken, realpathSync(path) + sep];
+            if (!cameThrough.some((folder) => folder.startsWith(target))) {
+              next.push({ path: entry.path, linksTaken: cameThrough });
+            }
+          }
+        }
+      }
+      level = next;
+    }
+  }
+
+  /** By identity, since `out` may be spelt in another letter case or reached through a link. */
+  isOut(folder: string): boolean {
+    if (folder === this.folders.out) return true;
+    const stats = this.#out && statOf(folder);
+    if (!stats || stats.ino !== this.#out?.ino || stats.dev !== this.#out.dev) return false;
+    return realpathSync.native(folder) === realpathSync.native(this.folders.out);
+  }
+
+  answer(query: Query): Answer {
+    const { base } = this.folders;
+    if (query.ask === 'typeOf') {
+      const stats = statOf(resolve(base, query.path));
+      return stats && (stats.isDirectory() ? 'folder' : 'file');
+    }
+    if (query.ask === 'findFiles') {
+      return this.#findFiles(resolve(base, query.path), query.search).map(({ path }) => portablePath(base, path));
+    }
+    for (const folder of query.paths) {
+      const path = this.#indexGuids(resolve(base, folder)).get(query.guid);
+      if (path) return portablePath(base, path);
+    }
+    return null;
+  }
+
+  #findFiles(folder: string, { stem, extensions, depth }: FileSearch): Entry[] {
+    const files = (): Entry[] =>
+      [...this.walk(folder, depth, ({ name }) => name !== 'node_modules')].filter((entry) => !entry.isFolder);
+    const byStem = (): Map<string, Entry[]> => {
+      const groups = new Map<string, Entry[]>();
+      for (const file of files()) cached(groups, stemOf(file.name), () => []).push(file);
+      return groups;
+    };
+    const named =
+      stem === undefined ? files() : cached(this.#filesByStem, `${depth}:${folder}`, byStem).get(fold(stem));
+    return (named ?? []).filter(({ name }) => extensions?.includes(extname(name).toLowerCase()) ?? true);
+  }
+
+  #indexGuids(folder: string): Map<string, string> {
+    return cached(this.#assetsByGuid, folder, () => {
+      const assets = new Map<string, string>();
+      // Unity does not import a folder whose name ends in a tilde.
+      for (const { name, path } of this.walk(folder, Infinity, (entry) => !entry.name.endsWith('~'))) {
+        const guid = extname(name).toLowerCase() === '.meta' && statOf(path)?.isFile() && readGuid(path);
+        if (guid && !assets.has(guid)) assets.set(guid, path.slice(0, -'.meta'.length));
+      }
+      return assets;
+    });
+  }
+}
+
+/** The GUID in a `.meta` file; null if there is none, or no such file. */
+export function readGuid(metaPath: string): string | null {
+  try {
+    return /^guid:\s*["']?([0-9a-f]{32})\b/im.exec(readFileSync(metaPath, 'latin1'))?.[1].toLowerCase() ?? null;
+  } catch {
+    return null;
+  }
+}

@@ -1,0 +1,16 @@
+import { join } from 'node:path';
+
+/** Unity does not import a folder whose name starts with a dot. */
+const STATE_FOLDER = '.vrkiln';
+
+/** Relative to `out`. */
+export const STAGING_FOLDER = `${STATE_FOLDER}/staging`;
+
+/** In a task's staging folder. Once it is there, the task's files are complete. */
+export const COMMIT_FILE = 'commit.json';
+
+export const recordsFolder = (out: string): string => join(out, STATE_FOLDER, 'assets');
+
+export const recordPath = (out: string, assetPath: string): string => `${join(recordsFolder(out), assetPath)}.json`;
+
+export const locksFolder = (out: string): string => join(out, STATE_FOLDER, 'locks');

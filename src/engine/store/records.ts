@@ -1,0 +1,27 @@
+import { mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
+import type { AssetRecord } from '../task/task.ts';
+import { recordPath } from './layout.ts';
+
+/** Undefined for a file that is missing, or was cut short by a crash. */
+export function readJson<Value>(path: string): Value | undefined {
+  try {
+    return JSON.parse(readFileSync(path, 'utf8'));
+  } catch {
+    return undefined;
+  }
+}
+
+/** A damaged record counts as none, and its asset is rebuilt. */
+export function readRecord(out: string, assetPath: string): AssetRecord | undefined {
+  const record = readJson<AssetRecord | null>(recordPath(out, assetPath));
+  return record?.version === 1 && record.steps ? record : undefined;
+}
+
+/** `temporary` is a free name on the same disk. */
+export function writeRecord(out: string, assetPath: string, record: AssetRecord, temporary: string): void {
+  const path = recordPath(out, assetPath);
+  writeFileSync(temporary, JSON.stringify(record));
+  mkdirSync(dirname(path), { recursive: true });
+  renameSync(temporary, path);
+}

@@ -1,0 +1,95 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import type { MessagePort } from 'node:worker_threads';
+import { AssetError } from '../../core/errors.ts';
+import { DiskIndex } from '../store/disk-index.ts';
+import { COMMIT_FILE } from '../store/layout.ts';
+import { readRecord } from '../store/records.ts';
+import { diagnose, writeError } from './diagnose.ts';
+import { importKind, importOutput } from './modules.ts';
+import { type Destination, StagingContext } from './output-context.ts';
+import { type BuiltStep, prepareCommit } from './prepare-commit.ts';
+import { now, STATS_STEP, type Task, type TaskResult } from './task.ts';
+import { confine, type RunMemory, Workspace } from './workspace.ts';
+
+let remembered: { runId: string; memory: RunMemory } | undefined;
+
+function memoryOf({ runId, folders }: Task): RunMemory {
+  if (remembered?.runId !== runId)
+    remembered = { runId, memory: { index: new DiskIndex(folders), results: new Map() } };
+  return remembered.memory;
+}
+
+function inStaging(task: Task, write: (folder: string) => void): void {
+  try {
+    write(join(task.folders.out, task.staging));
+  } catch (error) {
+    throw writeError(error, 'the output folder');
+  }
+}
+
+/** Builds a task's steps into its staging folder, and prepares their commit. It never throws. */
+export async function executeTask(task: Task, gpuPort: MessagePort | null): Promise<TaskResult> {
+  const { asset, folders } = task;
+  const start = now();
+  const workspace = new Workspace(memoryOf(task));
+  const outcome: Pick<TaskResult, 'commit' | 'error' | 'warnings'> = { commit: null, error: null, warnings: [] };
+  const steps = asset.steps.filter(({ output }) => task.stale.includes(output));
+  const contexts: StagingContext[] = [];
+  let stagedFiles = 0;
+  const destination: Destination = {
+    assetPath: asset.assetPath,
+    guidSeed: asset.guidSeed,
+    requested: Object.fromEntries(
+      steps.filter(({ output }) => output !== STATS_STEP).map(({ output, options }) => [output, options]),
+    ),
+    gpuPort,
+    finalPath: (suffix) => join(folders.out, asset.assetPath + suffix),
+    temporaryPath: () => join(folders.out, task.staging, String(stagedFiles++)),
+  };
+
+  try {
+    const input = resolve(folders.base, asset.input);
+    confine(folders.root, input, 'It');
+    confine(folders.root, join(folders.out, task.staging), 'The output folder');
+    inStaging(task, (folder) => mkdirSync(folder, { recursive: true }));
+    const previous = readRecord(folders.out, asset.assetPath);
+    const [kind, ...outputs] = await Promise.all([
+      importKind(asset.kind),
+      ...steps.map(({ output }) => (output === STATS_STEP ? null : importOutput(output))),
+    ]);
+
+    const built: BuiltStep[] = [];
+    for (const [index, step] of steps.entries()) {
+      const context = new StagingContext(workspace, destination, previous?.steps[step.output]?.remembered);
+      contexts.push(context);
+      const source = await context.once('source', (loading) =>
+        context.stage('load', () => kind.load(input, asset.options, loading)),
+      );
+      const output = outputs[index];
+      try {
+        await context.stage(step.output, async () => {
+          if (output) await output.build(source, step.options, context, asset.kind);
+          else context.addStats(await kind.describe(source, context));
+        });
+        built.push({ step, context });
+      } catch (error) {
+        // A machine with no GPU adapter is no fault of the asset, whose other outputs are still good.
+        if (!(error instanceof AssetError && error.code === 'no-adapter')) throw error;
+        outcome.error = diagnose(error);
+      }
+    }
+
+    await workspace.finishFiles();
+    const commit = await prepareCommit(task, previous, built, outcome.warnings);
+    inStaging(task, (folder) => writeFileSync(join(folder, COMMIT_FILE), JSON.stringify(commit)));
+    outcome.commit = commit;
+  } catch (error) {
+    outcome.error = diagnose(error);
+  }
+
+  await Promise.all(contexts.map((context) => context.closeFiles()));
+  await workspace.close();
+  const attempted = outcome.error && workspace.attempted.dependencies;
+  return { ...outcome, attempted, spans: workspace.spans, start, end: now(), lane: '', adapter: null };
+}

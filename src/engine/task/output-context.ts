@@ -1,0 +1,108 @@
+import { readFileSync } from 'node:fs';
+import { dirname, posix } from 'node:path';
+import type { MessagePort } from 'node:worker_threads';
+import type { FileOptions, OutputContext, OutputFile } from '../../core/context.ts';
+import { readGuid } from '../store/disk-index.ts';
+import { hashText } from '../store/hash.ts';
+import { sizeAndTimeOf, statOf } from '../store/stamps.ts';
+import { readError } from './diagnose.ts';
+import { RecordingContext } from './read-context.ts';
+import { StagedFile } from './staged-file.ts';
+import { confine, type Workspace } from './workspace.ts';
+
+/** Where one asset's files go. */
+export interface Destination {
+  assetPath: string;
+  guidSeed: string;
+  requested: Record<string, unknown>;
+  gpuPort: MessagePort | null;
+  finalPath(suffix: string): string;
+  /** A name that no other file has. */
+  temporaryPath(suffix: string): string;
+}
+
+export interface StagedOutput {
+  suffix: string;
+  file: StagedFile;
+  editable: boolean;
+  /** The size and time of the file in `out` when it was first looked at, so that a later edit is noticed. */
+  basedOn: string | null;
+}
+
+export class StagingContext extends RecordingContext implements OutputContext {
+  readonly name: string;
+  readonly assetPath: string;
+  readonly requested: Record<string, unknown>;
+  readonly gpuPort: MessagePort | null;
+  readonly staged: StagedOutput[] = [];
+  readonly stats: Record<string, unknown> = {};
+  toRemember: unknown;
+  readonly #seen = new Map<string, string | null>();
+
+  constructor(
+    workspace: Workspace,
+    private readonly destination: Destination,
+    readonly remembered: unknown,
+  ) {
+    super(workspace);
+    this.assetPath = destination.assetPath;
+    this.name = posix.basename(destination.assetPath);
+    this.requested = destination.requested;
+    this.gpuPort = destination.gpuPort;
+    this.toRemember = remembered;
+  }
+
+  create(suffix: string, { editable = false }: FileOptions = {}): OutputFile {
+    const basedOn = this.#look(suffix);
+    const folder = this.display(dirname(this.destination.finalPath(suffix)));
+    const file = new StagedFile(this.destination.temporaryPath(suffix), folder);
+    this.staged.push({ suffix, file, editable, basedOn });
+    return file;
+  }
+
+  async write(suffix: string, data: Uint8Array | string, options?: FileOptions): Promise<void> {
+    const file = this.create(suffix, options) as StagedFile;
+    await file.write(data);
+    await file.close();
+  }
+
+  existing(suffix: string): Buffer | null {
+    const path = this.destination.finalPath(suffix);
+    try {
+      return this.#look(suffix) !== null && statOf(path)?.isFile() ? readFileSync(path) : null;
+    } catch (error) {
+      throw readError(error, this.display(path));
+    }
+  }
+
+  guid(suffix: string): string {
+    const meta = `${suffix}.meta`;
+    const kept = this.#look(meta) !== null && readGuid(this.destination.finalPath(meta));
+    return kept || hashText(`${this.destination.guidSeed}\0${suffix}`);
+  }
+
+  remember(value: unknown): void {
+    this.toRemember = value;
+  }
+
+  addStats(fields: Record<string, unknown>): void {
+    Object.assign(this.stats, fields);
+  }
+
+  gpuSpan(start: number, end: number): void {
+    this.workspace.spans.push({ name: 'render', start, end, gpu: true });
+  }
+
+  async closeFiles(): Promise<void> {
+    await Promise.all(this.staged.map(({ file }) => file.close()));
+  }
+
+  #look(suffix: string): string | null {
+    if (!this.#seen.has(suffix)) {
+      const path = this.destination.finalPath(suffix);
+      confine(this.folders.root, path, this.assetPath + suffix);
+      this.#seen.set(suffix, sizeAndTimeOf(statOf(path)));
+    }
+    return this.#seen.get(suffix) ?? null;
+  }
+}

@@ -1,0 +1,157 @@
+import type { FileSearch, KindName } from '../../core/context.ts';
+import type { Diagnostic } from '../../core/errors.ts';
+
+/** The step that describes an asset. It is kept up to date like an output, but writes no file. */
+export const STATS_STEP = 'stats';
+
+export const isPicture = (output: string): boolean => output === 'png' || output === 'turntable';
+
+export type Options = Record<string, unknown>;
+
+export interface Step {
+  /** An output's name, or `STATS_STEP`. */
+  output: string;
+  options: Options;
+  /** The fingerprint of the code that makes it. */
+  code: string;
+  /** All that the manifest says which can change its result. */
+  settings: string;
+}
+
+/** One input of one job. It holds no absolute path, so it means the same on every machine. */
+export interface Asset {
+  job: string;
+  kind: KindName;
+  /** Relative to the manifest. */
+  input: string;
+  /** Relative to `out`; each output's path is this and a suffix. */
+  assetPath: string;
+  /** With a suffix, this is hashed to a Unity GUID. */
+  guidSeed: string;
+  /** The manifest's file name, or null under `convert`. A manifest prunes only its own assets. */
+  origin: string | null;
+  options: Options;
+  steps: Step[];
+  inputBytes: number;
+}
+
+/** Where a run's files are, on this machine. */
+export interface Folders {
+  /** The manifest's folder. */
+  base: string;
+  out: string;
+  /** If set, nothing outside it is read or written. */
+  root?: string;
+}
+
+/** Tasks and their results are plain data, so that they can cross a thread or a queue. */
+export interface Task {
+  /** Workers keep what they learnt about the disk only while this stays the same. */
+  runId: string;
+  folders: Folders;
+  asset: Asset;
+  /** The outputs of `asset.steps` to build. */
+  stale: string[];
+  /** A folder of its own for temporary files, relative to `out`. The caller removes it. */
+  staging: string;
+  /** Replace files that vrkiln did not write. */
+  force: boolean;
+  /** The run's inputs that lie where this asset writes, relative to `out`. */
+  inputsInTheWay: string[];
+}
+
+/** A question about the disk. Its paths are relative to the manifest. */
+export type Query =
+  | { ask: 'typeOf'; path: string }
+  | { ask: 'findFiles'; path: string; search: FileSearch }
+  | { ask: 'findGuid'; paths: string[]; guid: string };
+
+export interface FileVersion {
+  path: string;
+  bytes: number;
+  hash: string;
+  /** While this is unchanged the content is too. Null where it cannot be trusted. */
+  stamp: string | null;
+}
+
+export type Answer = string | string[] | null;
+
+export interface Dependencies {
+  files: FileVersion[];
+  queries: { query: Query; answer: Answer }[];
+}
+
+/** A file in `out`, with its path relative to `out`. */
+export interface OutputVersion extends FileVersion {
+  /** People may change it. `edited` says that they have, so it is never deleted. */
+  editable?: boolean;
+  edited?: boolean;
+}
+
+export interface StepRecord {
+  code: string;
+  settings: string;
+  dependencies: Dependencies;
+  outputs: OutputVersion[];
+  warnings: Diagnostic[];
+  stats: Record<string, unknown>;
+  remembered?: unknown;
+}
+
+/** All that the engine keeps about one asset between runs. */
+export interface AssetRecord {
+  version: 1;
+  job: string;
+  input: string;
+  origin: string | null;
+  steps: Record<string, StepRecord>;
+}
+
+/** The changes to `out` that a task has prepared. Applying them twice does no harm. */
+export interface Commit {
+  assetPath: string;
+  record: AssetRecord;
+  /** `replaces` is the size and time of the file that was there, or null. */
+  moves: { staged: string; path: string; replaces: string | null }[];
+  removals: string[];
+}
+
+export interface Span {
+  /** A stage, an output, or `load`. */
+  name: string;
+  /** Milliseconds since the epoch. */
+  start: number;
+  end: number;
+  gpu?: boolean;
+}
+
+export interface TaskResult {
+  /** Null when nothing is to change. */
+  commit: Commit | null;
+  error: Diagnostic | null;
+  /** Warnings about this run alone, which are not kept. */
+  warnings: Diagnostic[];
+  /** What a failed task had read, without hashes, so that a watcher knows when to try again. */
+  attempted: Dependencies | null;
+  spans: Span[];
+  start: number;
+  end: number;
+  /** The worker that ran it, and the GPU adapter of that worker's machine. */
+  lane: string;
+  adapter: string | null;
+}
+
+/** Runs tasks: the local pool, or a queue. It never rejects, and it starts tasks in the order given. */
+export interface Runner {
+  /** Resolves to null for a task that `stop` caught before its end. */
+  run(task: Task): Promise<TaskResult | null>;
+  /** Drops the tasks that have not started and, with `running`, those that have. */
+  stop(options: { running: boolean }): void;
+  close(): Promise<void>;
+}
+
+export const now = (): number => performance.timeOrigin + performance.now();
+
+export function failedResult(error: Diagnostic, start: number, lane: string): TaskResult {
+  return { commit: null, error, warnings: [], attempted: null, spans: [], start, end: now(), lane, adapter: null };
+}

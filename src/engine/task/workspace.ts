@@ -1,0 +1,73 @@
+import { realpathSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { AssetError, type Diagnostic } from '../../core/errors.ts';
+import { isWithin } from '../../core/paths.ts';
+import type { DiskIndex } from '../store/disk-index.ts';
+import { statOf } from '../store/stamps.ts';
+import type { HashedFile } from './input-file.ts';
+import type { Dependencies, FileVersion, Span } from './task.ts';
+
+/** What one piece of work read and warned of. */
+export class Footprint {
+  readonly files = new Map<string, FileVersion>();
+  readonly queries = new Map<string, Dependencies['queries'][number]>();
+  readonly warnings = new Map<string, Diagnostic>();
+
+  absorb(other: Footprint): void {
+    for (const [key, file] of other.files) this.files.set(key, file);
+    for (const [key, query] of other.queries) this.queries.set(key, query);
+    for (const [key, warning] of other.warnings) this.warnings.set(key, warning);
+  }
+
+  get dependencies(): Dependencies {
+    return { files: [...this.files.values()], queries: [...this.queries.values()] };
+  }
+}
+
+export type SharedResults = Map<string, { value: Promise<unknown>; footprint: Footprint }>;
+
+/** What a worker keeps from one asset of a run to the next. */
+export interface RunMemory {
+  index: DiskIndex;
+  results: SharedResults;
+}
+
+/** Whether `path`, with links followed as far as it exists, lies below `root`. */
+export function staysWithin(root: string, path: string): boolean {
+  let existing = path;
+  while (!statOf(existing) && dirname(existing) !== existing) existing = dirname(existing);
+  return isWithin(realpathSync(root), realpathSync(existing));
+}
+
+export function confine(root: string | undefined, path: string, shownAs: string): void {
+  if (root === undefined || staysWithin(root, path)) return;
+  throw new AssetError('outside-root', `${shownAs} is outside --root. Move it below the root, or widen the root.`);
+}
+
+/** All that one task holds open, shared by its contexts. */
+export class Workspace {
+  readonly results: SharedResults = new Map();
+  readonly openFiles: HashedFile[] = [];
+  readonly resources: Disposable[] = [];
+  readonly spans: Span[] = [];
+  /** Everything that any context of the task read, whether or not its work succeeded. */
+  readonly attempted = new Footprint();
+
+  constructor(readonly memory: RunMemory) {}
+
+  async finishFiles(): Promise<void> {
+    for (const file of this.openFiles) {
+      await file.settled();
+      file.finish();
+    }
+  }
+
+  /** Waits for reads first: they may be filling an arena that the next task would reuse. */
+  async close(): Promise<void> {
+    for (const file of this.openFiles.splice(0)) {
+      await file.settled();
+      file.close();
+    }
+    for (const resource of this.resources.splice(0).reverse()) resource[Symbol.dispose]();
+  }
+}
