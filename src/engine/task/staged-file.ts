@@ -37,7 +37,7 @@ export class StagedFile implements OutputFile {
     const writing = this.#writeAt(bytes, position);
     this.#hasher.update(bytes);
     // A write that its caller did not await still fails the file, in `finish`.
-    const watched = writing
+    const watched: Promise<unknown> = writing
       .catch((error) => {
         this.#failure ??= error;
       })
