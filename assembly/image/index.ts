@@ -1,0 +1,2 @@
+export { expandRuns } from './expand-runs';
+export { convertRow, reduceRow } from './reduce-row';

@@ -1,0 +1,63 @@
+import { AssetError, messageOf } from '../../core/errors.ts';
+import { type RawImage, type RgbaImage, reduceImage } from '../../kernels/image.ts';
+import { type ImageHeader, readImageHeader } from './header.ts';
+import { decodeBmp, decodePsd, decodeWithSharp } from './libraries.ts';
+import { decodeTga } from './tga.ts';
+
+/** The largest texture that Unity imports. */
+const MAX_SIDE = 16384;
+
+function decodeRaw(bytes: Buffer, header: ImageHeader, width: number, height: number): RawImage | Promise<RawImage> {
+  switch (header.format) {
+    case 'tga':
+      return decodeTga(bytes, header);
+    case 'bmp':
+      return decodeBmp(bytes);
+    case 'psd':
+      return decodePsd(bytes);
+    default:
+      return decodeWithSharp(bytes, header, width, height);
+  }
+}
+
+/** Many TGA and BMP writers leave a fourth byte at zero without meaning it as alpha. */
+function fillUnusedAlpha(pixels: Uint8Array): void {
+  for (let at = 3; at < pixels.length; at += 4) if (pixels[at] !== 0) return;
+  for (let at = 3; at < pixels.length; at += 4) pixels[at] = 255;
+}
+
+function whyUnreadable(bytes: Buffer): string {
+  if (bytes.length === 0) return 'It is empty. Save it again.';
+  if (bytes.toString('latin1', 0, 23) === 'version https://git-lfs')
+    return 'It is a Git LFS pointer. Run "git lfs pull".';
+  return 'It is not a PNG, JPEG, WebP, GIF, TIFF, TGA, BMP or PSD image. Save it as one of those.';
+}
+
+/** Decodes an image of any format that we read, halved until neither side is longer than `maxSide`. */
+export async function decodeImage(data: Uint8Array, maxSide = MAX_SIDE): Promise<RgbaImage> {
+  const bytes = Buffer.from(data.buffer, data.byteOffset, data.length);
+  const header = readImageHeader(bytes);
+  if (!header) throw new AssetError('unknown-image', whyUnreadable(bytes));
+  const longest = Math.max(header.width, header.height);
+  if (longest > MAX_SIDE) {
+    const size = `${header.width} x ${header.height}`;
+    throw new AssetError(
+      'image-too-large',
+      `It is ${size} pixels, and the limit is ${MAX_SIDE} a side. Scale it down.`,
+    );
+  }
+  const shrink = 2 ** Math.max(0, Math.ceil(Math.log2(longest / Math.max(1, maxSide))));
+  const width = Math.max(1, Math.floor(header.width / shrink));
+  const height = Math.max(1, Math.floor(header.height / shrink));
+
+  let raw: RawImage;
+  try {
+    raw = await decodeRaw(bytes, header, width, height);
+  } catch (error) {
+    const [cause] = messageOf(error).split('\n');
+    throw new AssetError('bad-image', `It is a damaged ${header.format.toUpperCase()} (${cause}). Save it again.`);
+  }
+  const image = reduceImage(raw, Math.min(width, raw.width), Math.min(height, raw.height));
+  if (header.format === 'tga' || header.format === 'bmp') fillUnusedAlpha(image.pixels);
+  return image;
+}

@@ -1,0 +1,59 @@
+import type { RawImage } from '../../kernels/image.ts';
+import type { ImageHeader } from './header.ts';
+
+/** PNG, JPEG, WebP, GIF and TIFF. `width` and `height` are the size wanted, which the result may exceed. */
+export async function decodeWithSharp(
+  bytes: Buffer,
+  header: ImageHeader,
+  width: number,
+  height: number,
+): Promise<RawImage> {
+  const { default: sharp } = await import('sharp');
+  // Each image is read once, and the workers already fill the cores.
+  sharp.cache(false);
+  sharp.concurrency(1);
+  // Unity and glTF both ignore a texture's colour profile.
+  const image = sharp(bytes, { ignoreIcc: true, failOn: 'error', limitInputPixels: false });
+  // These decoders can skip work at a smaller size. Any other resize costs more than our own kernel.
+  const leastShrink = { jpeg: 4, webp: 2 }[header.format as string];
+  if (leastShrink && !header.hasAlpha && header.width >= width * leastShrink) {
+    image.resize(width, height, { fit: 'fill', kernel: 'linear' });
+  }
+  const { data, info } = await image
+    .toColourspace('srgb')
+    .raw({ depth: 'uchar' })
+    .toBuffer({ resolveWithObject: true });
+  if (info.channels !== 3 && info.channels !== 4) throw new Error(`it has ${info.channels} channels`);
+  return { width: info.width, height: info.height, pixels: data, channels: info.channels };
+}
+
+export async function decodeBmp(bytes: Buffer): Promise<RawImage> {
+  const { decode } = await import('bmp-ts');
+  const { width, height, data } = decode(bytes, { toRGBA: true });
+  return { width, height, pixels: data, channels: 4 };
+}
+
+/** The flattened picture that Photoshop stores after the layers, which is also what Unity imports. */
+export async function decodePsd(bytes: Buffer): Promise<RawImage> {
+  const { initializeCanvas, readPsd } = await import('ag-psd');
+  initializeCanvas(
+    () => {
+      throw new Error('it needs a canvas');
+    },
+    (width, height) => ({ width, height, data: new Uint8ClampedArray(width * height * 4), colorSpace: 'srgb' }),
+  );
+  const { width, height, bitsPerChannel, imageData } = readPsd(bytes, {
+    skipLayerImageData: true,
+    skipThumbnail: true,
+    skipLinkedFilesData: true,
+    imageResourcesWhitelist: [],
+    useImageData: true,
+  });
+  if (!imageData) throw new Error('it holds no flattened picture');
+  let { data } = imageData;
+  if (bitsPerChannel === 16) data = Uint8ClampedArray.from(data, (value) => value / 257);
+  // 32-bit colours are linear.
+  if (bitsPerChannel === 32)
+    data = Uint8ClampedArray.from(data, (value, at) => 255 * value ** (at % 4 === 3 ? 1 : 1 / 2.2));
+  return { width, height, pixels: new Uint8Array(data.buffer, data.byteOffset, data.length), channels: 4 };
+}
