@@ -1,0 +1,4 @@
+export { countByMaterial, listCorners, triangulate } from './polygons';
+export { scalePoints } from './scale-points';
+export { smoothNormals } from './smooth-normals';
+export { fillColumn, takeColumn, weldRows } from './weld';
