@@ -10,6 +10,9 @@ export interface Scene {
   framing: Framing;
 }
 
+/** What is drawn, once the camera has been chosen. */
+export type Layers = Omit<Scene, 'framing'>;
+
 /** Sixteen numbers, column by column, as in gl-matrix. */
 export type Matrix = number[] | Float32Array;
 

@@ -1,0 +1,70 @@
+import type { MessagePort } from 'node:worker_threads';
+import { AssetError } from '../core/errors.ts';
+import type { PictureOptions } from '../options/picture.ts';
+import type { Size } from '../render/camera.ts';
+import { backgroundColor, linearToSrgb, srgbToLinear } from '../render/color.ts';
+import type { Shot } from '../render/renderer.ts';
+import type { Orbit, Rgba, Scene } from '../render/scene.ts';
+import { screenArea } from '../render/screen-area.ts';
+import { requestRender } from './client.ts';
+import type { Capture } from './protocol.ts';
+
+/** Pictures of one size, one below the other: sRGB, as RGB or as RGBA with straight alpha. */
+export interface Pictures extends Size {
+  channels: 3 | 4;
+  pixels: Buffer;
+}
+
+const LINEAR = Float32Array.from({ length: 256 }, (_, byte) => srgbToLinear(byte / 255));
+const toByte = (linear: number): number => Math.round(linearToSrgb(Math.min(linear, 1)) * 255);
+
+/** Copies what was drawn onto a picture that holds the background. Returns whether there was anything. */
+function paste({ pixels, bytesPerRow }: Capture, { area, size }: Shot, picture: Buffer, channels: number): boolean {
+  let drawn = false;
+  for (let row = 0; row < area.height; row++) {
+    const rowEnd = row * bytesPerRow + area.width * 4;
+    let to = ((area.top + row) * size.width + area.left) * channels;
+    for (let from = row * bytesPerRow; from < rowEnd; from += 4, to += channels) {
+      const alpha = pixels[from + 3];
+      if (alpha === 0) continue;
+      drawn = true;
+      picture[to] = pixels[from];
+      picture[to + 1] = pixels[from + 1];
+      picture[to + 2] = pixels[from + 2];
+      if (channels === 3) continue;
+      picture[to + 3] = alpha;
+      if (alpha === 255) continue;
+      for (let at = to; at < to + 3; at++) picture[at] = toByte((LINEAR[picture[at]] * 255) / alpha);
+    }
+  }
+  return drawn;
+}
+
+/** Draws a scene from each orbit, with one upload. */
+export async function takePictures(
+  port: MessagePort,
+  { framing: _, ...layers }: Scene,
+  orbits: Orbit[],
+  { width, height, background: option }: PictureOptions,
+): Promise<Pictures> {
+  const size = { width, height };
+  const [red, green, blue, opacity] = backgroundColor(option);
+  // With no alpha of its own, the background leaves that channel to say what was drawn.
+  const background: Rgba = [red, green, blue, 0];
+  const shots = orbits.map((orbit) => ({ orbit, size, background, area: screenArea(layers, orbit, size) }));
+
+  const channels = opacity === 0 ? 4 : 3;
+  const pictureBytes = width * height * channels;
+  const pixels = Buffer.alloc(pictureBytes * shots.length, Uint8Array.from([red, green, blue], toByte));
+  let drawn = false;
+  await requestRender(port, { layers, shots }, (capture, shot) => {
+    drawn = paste(capture, shots[shot], pixels.subarray(shot * pictureBytes), channels) || drawn;
+  });
+  if (!drawn) {
+    throw new AssetError(
+      'nothing-drawn',
+      'Nothing shows in the picture: all of it is transparent, too small, edge-on or out of view. Try another yaw or pitch.',
+    );
+  }
+  return { ...size, channels, pixels };
+}

@@ -1,0 +1,88 @@
+import type { Orbit } from './scene.ts';
+import viewShader from './view.wgsl';
+
+export const COLOR_FORMAT: GPUTextureFormat = 'rgba8unorm-srgb';
+export const DEPTH_FORMAT: GPUTextureFormat = 'depth32float';
+export const SAMPLES = 4;
+
+/** A part of a scene that has been uploaded. Bind group 0 is the view, and is already set. */
+export interface Layer {
+  /** Draws what writes depth, in linear colour with an alpha of 1. */
+  draw(pass: GPURenderPassEncoder, orbit: Orbit): void;
+  /** Runs after every layer's `draw`. */
+  drawBlended?(pass: GPURenderPassEncoder): void;
+}
+
+export interface PipelineRecipe {
+  /** WGSL, which may use `view` (see view.wgsl). */
+  code: string;
+  /** Bind group 1 onwards. */
+  layouts: GPUBindGroupLayout[];
+  vertex: Omit<GPUVertexState, 'module'>;
+  fragment: Omit<GPUFragmentState, 'module' | 'targets'>;
+  primitive?: GPUPrimitiveState;
+  alphaToCoverage?: boolean;
+  /** Premultiplied blending, with no depth write. */
+  blended?: boolean;
+}
+
+const OVER: GPUBlendComponent = { srcFactor: 'one', dstFactor: 'one-minus-src-alpha' };
+
+/** A device, and the pipelines, layouts and samplers that all scenes on it share. */
+export class Toolkit {
+  readonly viewLayout: GPUBindGroupLayout;
+  readonly #made = new Map<string, unknown>();
+
+  constructor(readonly device: GPUDevice) {
+    const visibility = GPUShaderStage.VERTEX | GPUShaderStage.FRAGMENT;
+    this.viewLayout = device.createBindGroupLayout({ entries: [{ binding: 0, visibility, buffer: {} }] });
+  }
+
+  once<Thing>(key: string, make: () => Thing): Thing {
+    if (!this.#made.has(key)) this.#made.set(key, make());
+    return this.#made.get(key) as Thing;
+  }
+
+  /** Compiled on first use, since a software adapter takes tens of milliseconds over each. */
+  pipeline(key: string, describe: () => PipelineRecipe): GPURenderPipeline {
+    return this.once(key, () => {
+      const { code, layouts, vertex, fragment, primitive, alphaToCoverage = false, blended = false } = describe();
+      const module = this.once(code, () => this.device.createShaderModule({ code: viewShader + code }));
+      const target = { format: COLOR_FORMAT, ...(blended && { blend: { color: OVER, alpha: OVER } }) };
+      return this.device.createRenderPipeline({
+        layout: this.device.createPipelineLayout({ bindGroupLayouts: [this.viewLayout, ...layouts] }),
+        vertex: { module, ...vertex },
+        fragment: { module, targets: [target], ...fragment },
+        primitive: primitive ?? {},
+        depthStencil: { format: DEPTH_FORMAT, depthWriteEnabled: !blended, depthCompare: 'greater-equal' },
+        multisample: { count: SAMPLES, alphaToCoverageEnabled: alphaToCoverage },
+      });
+    });
+  }
+}
+
+/** One scene's buffers and textures, freed together without waiting for the collector. */
+export class Uploads {
+  readonly #resources: (GPUBuffer | GPUTexture)[] = [];
+
+  constructor(readonly toolkit: Toolkit) {}
+
+  /** `data` must be a multiple of four bytes long. */
+  buffer(data: ArrayBufferView, usage: GPUBufferUsageFlags): GPUBuffer {
+    const { device } = this.toolkit;
+    const buffer = device.createBuffer({ size: data.byteLength, usage: usage | GPUBufferUsage.COPY_DST });
+    this.#resources.push(buffer);
+    device.queue.writeBuffer(buffer, 0, data.buffer, data.byteOffset, data.byteLength);
+    return buffer;
+  }
+
+  texture(descriptor: GPUTextureDescriptor): GPUTexture {
+    const texture = this.toolkit.device.createTexture(descriptor);
+    this.#resources.push(texture);
+    return texture;
+  }
+
+  destroy(): void {
+    for (const resource of this.#resources) resource.destroy();
+  }
+}

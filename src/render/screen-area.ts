@@ -1,0 +1,55 @@
+import { mat4 } from 'gl-matrix';
+import { type Size, viewProjection } from './camera.ts';
+import type { Layers, Orbit } from './scene.ts';
+
+/** A rectangle of a picture, in pixels from its top left. */
+export interface Area extends Size {
+  left: number;
+  top: number;
+}
+
+/**
+ * The part of the picture in which anything can be drawn. A software adapter pays for every pixel that it
+ * clears, resolves and reads back, and a standing figure covers a third of them.
+ */
+export function screenArea(scene: Layers, orbit: Orbit, size: Size): Area {
+  const whole = { left: 0, top: 0, width: size.width, height: size.height };
+  const { meshes = [], ...otherLayers } = scene;
+  if (Object.values(otherLayers).some((layers) => layers?.length)) return whole;
+  let [leastX, leastY, mostX, mostY] = [1, 1, -1, -1];
+  for (const { positions, transform } of meshes) {
+    const toClip = viewProjection(orbit, size);
+    if (transform) mat4.multiply(toClip, toClip, transform);
+    for (let at = 0; at < positions.length; at += 3) {
+      const x = positions[at];
+      const y = positions[at + 1];
+      const z = positions[at + 2];
+      const depth = toClip[3] * x + toClip[7] * y + toClip[11] * z + toClip[15];
+      if (depth <= 0) return whole;
+      const screenX = (toClip[0] * x + toClip[4] * y + toClip[8] * z + toClip[12]) / depth;
+      const screenY = (toClip[1] * x + toClip[5] * y + toClip[9] * z + toClip[13]) / depth;
+      if (screenX < leastX) leastX = screenX;
+      if (screenX > mostX) mostX = screenX;
+      if (screenY < leastY) leastY = screenY;
+      if (screenY > mostY) mostY = screenY;
+    }
+  }
+  const [left, width] = pixelSpan(leastX, mostX, size.width);
+  const [top, height] = pixelSpan(-mostY, -leastY, size.height);
+  return width > 0 && height > 0 ? { left, top, width, height } : whole;
+}
+
+function pixelSpan(least: number, most: number, pixels: number): [start: number, length: number] {
+  const start = Math.max(0, Math.floor(((least + 1) / 2) * pixels) - 1);
+  const end = Math.min(pixels, Math.ceil(((most + 1) / 2) * pixels) + 1);
+  return [start, end - start];
+}
+
+/** Maps a picture's clip space to that of a target which holds just `area` of it. */
+export function cropMatrix(area: Area, { width, height }: Size): mat4 {
+  const crop = mat4.fromTranslation(
+    [],
+    [(width - area.width - 2 * area.left) / area.width, (area.height + 2 * area.top - height) / area.height, 0],
+  );
+  return mat4.scale(crop, crop, [width / area.width, height / area.height, 1]);
+}
