@@ -10,7 +10,9 @@ export function describeAdapter(): Promise<string> {
       child.kill();
     });
     child.ended.then((how) => {
-      reject(new AssetError('gpu-crashed', `The GPU process ${how}. Update the driver, or set VRKILN_ADAPTER=software.`));
+      reject(
+        new AssetError('gpu-crashed', `The GPU process ${how}. Update the driver, or set VRKILN_ADAPTER=software.`),
+      );
     });
   });
 }

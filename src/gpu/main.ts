@@ -11,6 +11,8 @@ import type { ParcelNotice, ProcessMessage, RenderRequest } from './protocol.ts'
 const STDIN = 0;
 const MAX_READ_BYTES = 2 ** 30;
 
+const now = (): number => performance.timeOrigin + performance.now();
+
 /** Skips the drivers' exit handlers, which can hang or crash. */
 function die(): void {
   process.kill(process.pid, 'SIGKILL');
@@ -53,10 +55,11 @@ async function serve(): Promise<void> {
 
   process.on('message', async (notice: ParcelNotice) => {
     try {
+      const start = now();
       let shot = 0;
       const request = unpackParcel<RenderRequest>(readParcel(notice));
       await renderOffscreen(renderer, request, (capture) => send({ type: 'capture', shot: shot++, capture }));
-      await send({ type: 'done' });
+      await send({ type: 'done', span: [start, now()] });
     } catch (error) {
       // A lost device fails the calls in flight, perhaps just before it says that it is lost.
       await new Promise((resolve) => setTimeout(resolve, 20));

@@ -7,12 +7,13 @@ import type { Shot } from '../render/renderer.ts';
 import type { Orbit, Rgba, Scene } from '../render/scene.ts';
 import { screenArea } from '../render/screen-area.ts';
 import { requestRender } from './client.ts';
-import type { Capture } from './protocol.ts';
+import type { Capture, Span } from './protocol.ts';
 
 /** Pictures of one size, one below the other: sRGB, as RGB or as RGBA with straight alpha. */
 export interface Pictures extends Size {
   channels: 3 | 4;
   pixels: Buffer;
+  span: Span;
 }
 
 const LINEAR = Float32Array.from({ length: 256 }, (_, byte) => srgbToLinear(byte / 255));
@@ -57,7 +58,7 @@ export async function takePictures(
   const pictureBytes = width * height * channels;
   const pixels = Buffer.alloc(pictureBytes * shots.length, Uint8Array.from([red, green, blue], toByte));
   let drawn = false;
-  await requestRender(port, { layers, shots }, (capture, shot) => {
+  const span = await requestRender(port, { layers, shots }, (capture, shot) => {
     drawn = paste(capture, shots[shot], pixels.subarray(shot * pictureBytes), channels) || drawn;
   });
   if (!drawn) {
@@ -66,5 +67,5 @@ export async function takePictures(
       'Nothing shows in the picture: all of it is transparent, too small, edge-on or out of view. Try another yaw or pitch.',
     );
   }
-  return { ...size, channels, pixels };
+  return { ...size, channels, pixels, span };
 }

@@ -16,7 +16,12 @@ async function encodeAnimation({ width, height, channels, pixels }: Pictures, fr
   return sharp(pixels, { raw, limitInputPixels: false }).webp({ quality: 85, effort: 0, loop: 0, delay }).toBuffer();
 }
 
-export async function build(source: unknown, options: TurntableOptions, context: OutputContext, kind: KindName): Promise<void> {
+export async function build(
+  source: unknown,
+  options: TurntableOptions,
+  context: OutputContext,
+  kind: KindName,
+): Promise<void> {
   const { width, height, frames } = options;
   if (width * height * frames > MAX_PIXELS) {
     throw new AssetError(

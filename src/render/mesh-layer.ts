@@ -1,6 +1,13 @@
 import type { Layer, Toolkit, Uploads } from './layer.ts';
 import meshShader from './mesh.wgsl';
-import { type Coat, coatsOf, MATERIAL_STRIDE, materialLayouts, textureBinder, uploadUniforms } from './mesh-materials.ts';
+import {
+  type Coat,
+  coatsOf,
+  MATERIAL_STRIDE,
+  materialLayouts,
+  textureBinder,
+  uploadUniforms,
+} from './mesh-materials.ts';
 import type { SceneMesh } from './scene.ts';
 
 const ATTRIBUTES: [format: GPUVertexFormat, arrayStride: number][] = [

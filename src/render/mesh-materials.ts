@@ -11,7 +11,11 @@ const SOLID_ALPHA = 0.98;
 const FAINTEST_ALPHA = 1 / 512;
 const NO_LIMIT = 1e9;
 const WHITE: SceneTexture = { width: 1, height: 1, pixels: Uint8Array.of(255, 255, 255, 255) };
-const ADDRESS_MODES: Record<Wrap, GPUAddressMode> = { repeat: 'repeat', clamp: 'clamp-to-edge', mirror: 'mirror-repeat' };
+const ADDRESS_MODES: Record<Wrap, GPUAddressMode> = {
+  repeat: 'repeat',
+  clamp: 'clamp-to-edge',
+  mirror: 'mirror-repeat',
+};
 
 /** One drawing of a batch. */
 export interface Coat {
@@ -69,7 +73,13 @@ export function uploadUniforms(uploads: Uploads, mesh: SceneMesh, coats: Coat[])
   for (const [index, { batch, alphaRange }] of coats.entries()) {
     const { color, uvTransform = [1, 0, 0, 1, 0, 0], vertexColors, unlit } = batch.material;
     const flags = [vertexColors && mesh.colors ? 1 : 0, unlit ? 1 : 0];
-    const fields = [...(mesh.transform ?? mat4.create()), ...color, ...uvTransform, ...(alphaRange ?? [0, 0]), ...flags];
+    const fields = [
+      ...(mesh.transform ?? mat4.create()),
+      ...color,
+      ...uvTransform,
+      ...(alphaRange ?? [0, 0]),
+      ...flags,
+    ];
     floats.set(fields, (index * MATERIAL_STRIDE) / 4);
   }
   const resource = { buffer: uploads.buffer(floats, GPUBufferUsage.UNIFORM), size: MATERIAL_BYTES };

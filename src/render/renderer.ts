@@ -43,9 +43,7 @@ export class Renderer {
 
   upload({ meshes = [] }: Layers): UploadedScene {
     const uploads = new Uploads(this.#toolkit);
-    const layers = [
-      ...meshes.map((mesh) => uploadMesh(uploads, mesh)),
-    ];
+    const layers = [...meshes.map((mesh) => uploadMesh(uploads, mesh))];
     return { layers, uploads };
   }
 

@@ -22,7 +22,9 @@ export function uploadTexture(uploads: Uploads, { width, height, pixels }: Scene
       });
     });
     const sampler = toolkit.once('bilinear', () => device.createSampler({ minFilter: 'linear', magFilter: 'linear' }));
-    const [larger, view] = [level - 1, level].map((baseMipLevel) => texture.createView({ baseMipLevel, mipLevelCount: 1 }));
+    const [larger, view] = [level - 1, level].map((baseMipLevel) =>
+      texture.createView({ baseMipLevel, mipLevelCount: 1 }),
+    );
     const pass = encoder.beginRenderPass({ colorAttachments: [{ view, loadOp: 'clear', storeOp: 'store' }] });
     pass.setPipeline(pipeline);
     const entries = [larger, sampler].map((resource, binding) => ({ binding, resource }));

@@ -19,7 +19,7 @@ export async function sceneOf(
 }
 
 /** Draws a scene in the GPU process, from each camera that `aim` chooses. */
-export function photograph(
+export async function photograph(
   scene: Scene,
   aim: (framing: Framing) => Orbit[],
   options: PictureOptions,
@@ -27,5 +27,7 @@ export function photograph(
 ): Promise<Pictures> {
   const { gpuPort } = context;
   if (!gpuPort) throw new Error('A picture was asked of a task that has no line to the GPU process.');
-  return context.stage('render', () => takePictures(gpuPort, scene, aim(scene.framing), options));
+  const pictures = await context.stage('render', () => takePictures(gpuPort, scene, aim(scene.framing), options));
+  context.gpuSpan(...pictures.span);
+  return pictures;
 }
