@@ -4,7 +4,7 @@ export function scalePoints(doubles: usize, count: u32, scale: f64, floats: usiz
   for (let index: u32 = 0; index < count; index++) {
     const value = <f32>(load<f64>(doubles + (index << 3)) * scale);
     store<f32>(floats + (index << 2), value);
-    if (!isFinite(value)) finite = false;
+    if (value - value !== 0) finite = false;
   }
   return finite;
 }

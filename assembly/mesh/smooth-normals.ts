@@ -9,8 +9,8 @@ const MAX_NEIGHBOURS: u32 = 64;
 /** Within 0.0001 radians (Abramowitz and Stegun, 4.4.45). */
 function angleBetween(first: v128, second: v128): f32 {
   const cosine = dot(first, second) / (sqrt(dot(first, first)) * sqrt(dot(second, second)));
-  const size = min(abs(cosine), 1);
-  const angle = sqrt(1 - size) * (1.5707288 + size * (-0.2121144 + size * (0.074261 - size * 0.0187293)));
+  const size = min<f32>(abs(cosine), 1);
+  const angle: f32 = sqrt<f32>(1 - size) * (1.5707288 + size * (-0.2121144 + size * (0.074261 - size * 0.0187293)));
   return cosine < 0 ? Mathf.PI - angle : angle;
 }
 
@@ -51,7 +51,7 @@ export function smoothNormals(
     const area = dot(normal, direction);
     for (let corner = first; corner < first + 3; corner++) {
       const entry = advanceWord(starts, wordAt(vertexPoints, wordAt(indices, corner)) + 1, 1);
-      const weight = area > 0 ? area * angleBetween(f32x4.sub(next, here), f32x4.sub(last, here)) : 0;
+      const weight: f32 = area > 0 ? area * angleBetween(f32x4.sub(next, here), f32x4.sub(last, here)) : 0;
       setWord(corners, entry, corner);
       v128.store(faces + (entry << 4), f32x4.replace_lane(direction, 3, weight));
       const done = here;
@@ -67,7 +67,7 @@ export function smoothNormals(
     const step = (end - start + MAX_NEIGHBOURS - 1) / MAX_NEIGHBOURS;
     for (let entry = start; entry < end; entry++) {
       const own = v128.load(faces + (entry << 4));
-      const limit = dot(own, own) > 0 ? SMOOTH_COSINE : -1;
+      const limit: f32 = dot(own, own) > 0 ? SMOOTH_COSINE : -1;
       let sum = f32x4.splat(0);
       let total: f32 = 0;
       for (let other = start; other < end; other += step) {

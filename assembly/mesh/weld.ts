@@ -41,9 +41,11 @@ export function takeColumn(column: usize, stride: u32, count: u32, width: u32, t
   }
 }
 
+const GOLDEN_RATIO: u64 = ((<u64>0x9e3779b9) << 32) | 0x7f4a7c15;
+
 function hashRow(row: usize, stride: u32): u32 {
   let hash: u64 = 0;
-  for (let word: u32 = 0; word < stride; word++) hash = (rotl<u64>(hash, 23) ^ wordAt(row, word)) * 0x9e3779b97f4a7c15;
+  for (let word: u32 = 0; word < stride; word++) hash = (rotl<u64>(hash, 23) ^ wordAt(row, word)) * GOLDEN_RATIO;
   return <u32>(hash >> 32);
 }
 
