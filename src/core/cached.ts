@@ -1,0 +1,5 @@
+/** The value kept under `key`, computed at the first asking. */
+export function cached<Key, Value>(cache: Map<Key, Value>, key: Key, compute: () => Value): Value {
+  if (!cache.has(key)) cache.set(key, compute());
+  return cache.get(key) as Value;
+}

@@ -1,0 +1,160 @@
+import { cached } from '../core/cached.ts';
+import { mapOf, numberOf, textOf, type UnityMap, type UnityValue, vectorOf } from '../formats/unity-read/values.ts';
+import { linearFromSrgb } from '../core/colour.ts';
+import type { Colour, ImageSource, Material, TextureUse, Wrap } from '../model/model.ts';
+import { type AssetLink, isBuiltIn, keyOf, type UnityProject } from './project.ts';
+import { readSavedMaterial, type SavedMaterial } from './saved-material.ts';
+import { type Coverage, type ShaderTraits, shaderTraits } from './shaders.ts';
+
+const TEXTURE_NAMES = ['_MainTex', '_BaseMap', '_BaseColorMap', '_UnlitColorMap', 'baseColorTexture'];
+const COLOUR_NAMES = ['_Color', '_BaseColor', '_UnlitColor', 'baseColorFactor'];
+/** For shaders whose properties are known, and that have none of the names above. */
+const OTHER_TEXTURE = /albedo|diffuse|base|main|^_tex(ture)?\d?$/i;
+const OTHER_COLOUR = /^_(main|albedo|diffuse|base|tint)_?(colou?r|tint)?$/i;
+const NOT_COLOUR = /normal|bump|mask|rough|metal|detail/i;
+
+const WRAPS: Wrap[] = ['repeat', 'clamp', 'mirror', 'mirror'];
+const BLEND = { zero: 0, one: 1, sourceColour: 3, oneMinusSourceColour: 6, destinationColour: 2 };
+const CULL_BACK = 2;
+/** Added light has no counterpart in the renderer. A faint veil shows where it is, and hides nothing. */
+const GLOW_ALPHA = 0.15;
+const DARK = 0.02;
+
+export const GREY: Material = { name: 'grey', colour: [0.5, 0.5, 0.5, 1], alphaMode: 'opaque' };
+
+export const isInvisible = ({ alphaMode, colour }: Material): boolean => alphaMode === 'blend' && colour[3] < 0.01;
+
+function colourOf(field: UnityValue | undefined): Colour {
+  const { r, g, b, a } = mapOf(field);
+  const unit = (channel: UnityValue | undefined): number => Math.min(1, Math.max(0, numberOf(channel, 1)));
+  return [linearFromSrgb(unit(r)), linearFromSrgb(unit(g)), linearFromSrgb(unit(b)), unit(a)];
+}
+
+/** Null where nothing tells. */
+function coverageOf({ fields, numbers, keywords }: SavedMaterial, shader: ShaderTraits): Coverage | null {
+  if (shader.coverage) return shader.coverage;
+  const number = (name: string, fallback = 0): number => numberOf(numbers.get(name), fallback);
+  const has = (name: string): boolean => numbers.has(name) && (shader.properties?.has(name) ?? true);
+  if (has('_Invisible') && number('_Invisible') === 1) return 'invisible';
+  const onto = number(shader.destinationBlend ?? '_DstBlend');
+  const adds = [BLEND.one, BLEND.sourceColour, BLEND.oneMinusSourceColour].includes(onto);
+  if (adds || number('_SrcBlend') === BLEND.destinationColour) return 'glow';
+  const renderType = textOf(mapOf(fields.stringTagMap).RenderType);
+  const queue = numberOf(fields.m_CustomRenderQueue, -1);
+  if (onto !== BLEND.zero || keywords.has('_ALPHABLEND_ON') || keywords.has('_ALPHAPREMULTIPLY_ON')) return 'blend';
+  const cutsOut = ['_AlphaClip', '_AlphaToMask', '_AlphaCutoffEnable'].some((name) => has(name) && number(name) === 1);
+  if (cutsOut || keywords.has('_ALPHATEST_ON') || renderType === 'TransparentCutout' || queue === 2450) return 'mask';
+  if (has('_Mode') && number('_Mode') === 1) return 'mask';
+  if (has('_DstBlend')) return 'opaque';
+  if (renderType === 'Transparent' || queue > 2500 || number('_Mode') > 1 || number('_Surface') === 1) return 'blend';
+  return has('_Mode') || has('_Surface') || renderType === 'Opaque' ? 'opaque' : null;
+}
+
+function cullsBack({ numbers }: SavedMaterial, { cull }: ShaderTraits): boolean {
+  if (cull && !cull.startsWith('[')) return false;
+  const field = numbers.get(cull?.slice(1, -1) ?? '_Cull') ?? numbers.get('_CullMode') ?? numbers.get('_Culling');
+  return numberOf(field, CULL_BACK) === CULL_BACK;
+}
+
+/** The names of the base texture and colour. A material moved to a scriptable pipeline holds both sets. */
+function baseNames(saved: SavedMaterial, { properties }: ShaderTraits): { texture: string; colour: string } {
+  const scriptable = ['_Surface', '_SurfaceType'].some((name) => saved.numbers.has(name));
+  const pick = (usual: string[], other: RegExp, isSet: (name: string) => boolean): string => {
+    const ordered = scriptable ? [...usual.slice(1), usual[0]] : usual;
+    const declared = ordered.filter((name) => properties?.has(name) ?? true);
+    const others = [...(properties ?? [])].filter((name) => other.test(name) && !NOT_COLOUR.test(name));
+    return (declared.length > 0 ? declared : others).find(isSet) ?? '';
+  };
+  const isStandard = saved.shader !== null && isBuiltIn(saved.shader) && !properties;
+  if (isStandard) return { texture: '_MainTex', colour: '_Color' };
+  return {
+    texture: pick(TEXTURE_NAMES, OTHER_TEXTURE, (name) => !!saved.textures.get(name)?.link),
+    colour: pick(COLOUR_NAMES, OTHER_COLOUR, (name) => saved.colours.has(name)),
+  };
+}
+
+/** Turns a project's materials into the renderer's: one colour, one texture and an alpha mode. */
+export class MaterialLibrary {
+  readonly #shaders = new Map<string, ShaderTraits>();
+  readonly #images = new Map<string, { image: ImageSource; importer: UnityMap }>();
+  readonly #materials = new Map<string, Material | null>();
+
+  constructor(private readonly project: UnityProject) {}
+
+  /** A material in a text asset. Null once it has been noted as missing or unreadable. */
+  read(path: string, fileId: string, user: string): Material | null {
+    return cached(this.#materials, `${path}:${fileId}`, () => {
+      try {
+        const saved = readSavedMaterial(path, fileId, this.project);
+        if (!saved) this.project.noteMissing('material', `${fileId} in ${this.project.context.display(path)}`, user);
+        return saved && this.#convert(saved);
+      } catch (error) {
+        return this.project.noteUnreadable(path, error);
+      }
+    });
+  }
+
+  #convert(saved: SavedMaterial): Material {
+    const link = saved.shader;
+    const shader = link ? cached(this.#shaders, keyOf(link), () => shaderTraits(link, this.project)) : {};
+    const names = baseNames(saved, shader);
+    const coverage = coverageOf(saved, shader);
+    const colour = colourOf(saved.colours.get(names.colour));
+    const material: Material = {
+      name: textOf(saved.fields.m_Name),
+      colour,
+      alphaMode: coverage === 'glow' || coverage === 'invisible' ? 'blend' : (coverage ?? 'unstated'),
+      alphaCutoff: numberOf(saved.numbers.get('_Cutoff'), 0.5),
+      unlit: shader.unlit,
+      cullsBack: cullsBack(saved, shader),
+    };
+    if (coverage === 'invisible') return { ...material, colour: [0, 0, 0, 0] };
+    if (coverage === 'glow') colour[3] *= GLOW_ALPHA;
+    if (coverage === 'opaque' || coverage === null) colour[3] = 1;
+    // Screens and lamps are black, with all of their picture in the emission.
+    if (saved.keywords.has('_EMISSION') && Math.max(colour[0], colour[1], colour[2]) < DARK) {
+      const [red, green, blue] = colourOf(saved.colours.get('_EmissionColor'));
+      const texture = this.#texture(saved, '_EmissionMap');
+      if (red + green + blue > DARK) return { ...material, colour: [red, green, blue, colour[3]], texture, unlit: true };
+    }
+    return { ...material, texture: this.#texture(saved, names.texture) };
+  }
+
+  #texture(saved: SavedMaterial, name: string): TextureUse | undefined {
+    const { link, slot } = saved.textures.get(name) ?? {};
+    if (!link || !slot || isBuiltIn(link)) return undefined;
+    const path = this.project.locate(link, 'texture', textOf(saved.fields.m_Name));
+    // These are filled while the world runs.
+    if (!path || /\.(renderTexture|cubemap)$/i.test(path)) return undefined;
+    const { image, importer } = cached(this.#images, path, () => ({
+      image: { names: [path] },
+      importer: this.project.importerOf(path),
+    }));
+    const { wrapU, wrapV, wrapMode } = mapOf(importer.textureSettings);
+    const wrapOf = (field: UnityValue | undefined): Wrap => WRAPS[numberOf(field ?? wrapMode)] ?? 'repeat';
+    const [scaleU, scaleV] = vectorOf(slot.m_Scale, 1);
+    const [offsetU, offsetV] = vectorOf(slot.m_Offset);
+    const isTiled = scaleU !== 1 || scaleV !== 1 || offsetU !== 0 || offsetV !== 0;
+    return {
+      image,
+      uvSet: 0,
+      uvTransform: isTiled ? [scaleU, 0, 0, scaleV, offsetU, offsetV] : undefined,
+      wrap: [wrapOf(wrapU), wrapOf(wrapV)],
+    };
+  }
+
+  /** The material that a link names, where that is in a text asset. */
+  follow(link: AssetLink, user: string): Material | null {
+    if (isBuiltIn(link)) return builtInMaterial(link);
+    const path = this.project.locate(link, 'material', user);
+    return path ? this.read(path, link.fileId, user) : null;
+  }
+}
+
+const DEFAULT_MATERIAL: Material = { name: 'Default-Material', colour: [0.8, 0.8, 0.8, 1], alphaMode: 'opaque', cullsBack: true };
+const DEFAULT_VEIL: Material = { name: 'Default-Particle', colour: [1, 1, 1, GLOW_ALPHA], alphaMode: 'blend' };
+
+/** Default-Particle, Default-Line, Default-ParticleSystem and the font material are mostly see-through. */
+function builtInMaterial({ fileId }: AssetLink): Material {
+  return ['10100', '10301', '10306', '10308'].includes(fileId) ? DEFAULT_VEIL : DEFAULT_MATERIAL;
+}

@@ -1,0 +1,109 @@
+import type { ReadContext } from '../core/context.ts';
+import { AssetError } from '../core/errors.ts';
+import { parseUnityYaml, splitDocuments, type UnityDocument } from '../formats/unity-read/documents.ts';
+import { mapOf, referenceOf, type UnityMap, type UnityValue } from '../formats/unity-read/values.ts';
+import { cached } from '../core/cached.ts';
+import { projectFolders } from './project-folders.ts';
+
+export type AssetKind = 'prefab' | 'mesh' | 'material' | 'texture' | 'terrain';
+
+/** A reference with the file that holds it, which is also its target where `guid` is empty. */
+export interface AssetLink {
+  guid: string;
+  fileId: string;
+  from: string;
+}
+
+const MOST_LISTED = 40;
+
+export function linkOf(field: UnityValue | undefined, from: string): AssetLink | null {
+  const reference = referenceOf(field);
+  return reference && { guid: reference.guid, fileId: reference.fileId, from };
+}
+
+export const keyOf = ({ guid, fileId, from }: AssetLink): string => `${guid || from}:${fileId}`;
+
+/** Unity's own meshes, materials and shaders. */
+export const isBuiltIn = ({ guid }: AssetLink): boolean => /^0{16}[ef]0{15}$/.test(guid);
+
+/** Finds a project's assets, and keeps account of those that are missing or cannot be read. */
+export class UnityProject {
+  #folders: string[] | undefined;
+  readonly #paths = new Map<string, string | null>();
+  readonly #documents = new Map<string, Map<string, UnityDocument>>();
+  readonly #missing = new Map<AssetKind, Map<string, string>>();
+  readonly #unreadable = new Map<string, AssetError>();
+
+  /** `folder` is any folder inside the project. */
+  constructor(
+    private readonly folder: string,
+    readonly context: ReadContext,
+  ) {}
+
+  get folders(): string[] {
+    this.#folders ??= projectFolders(this.folder, this.context);
+    return this.#folders;
+  }
+
+  /** The path that a GUID's `.meta` stands for, whether or not the file is there. */
+  pathOf(guid: string): string | null {
+    return cached(this.#paths, guid, () => this.context.findGuid(this.folders, guid));
+  }
+
+  /** The file that a link names, or null once it has been noted as missing. */
+  locate(link: AssetLink, kind: AssetKind, user: string): string | null {
+    if (link.guid === '') return link.from;
+    const path = this.pathOf(link.guid);
+    if (path && this.context.typeOf(path) === 'file') return path;
+    this.noteMissing(kind, path ? this.context.display(path) : `GUID ${link.guid}`, user);
+    return null;
+  }
+
+  noteMissing(kind: AssetKind, what: string, user: string): void {
+    const missing = cached(this.#missing, kind, () => new Map<string, string>());
+    if (!missing.has(what)) missing.set(what, user);
+  }
+
+  /** Notes that a file is damaged or of an unsupported kind, so that the rest can still be drawn. */
+  noteUnreadable(path: string, error: unknown): null {
+    if (!(error instanceof AssetError)) throw error;
+    this.#unreadable.set(path, error);
+    return null;
+  }
+
+  /** A text asset's objects, by fileID. */
+  documentsOf(path: string, bytes?: Buffer): Map<string, UnityDocument> {
+    return cached(this.#documents, path, () => {
+      const documents = splitDocuments(bytes ?? this.context.read(path));
+      return new Map(documents.map((document) => [document.fileId, document]));
+    });
+  }
+
+  /** The importer's settings in an asset's `.meta`. Empty where there is none. */
+  importerOf(path: string): UnityMap {
+    const meta = `${path}.meta`;
+    if (this.context.typeOf(meta) !== 'file') return {};
+    try {
+      const fields = Object.entries(parseUnityYaml(this.context.read(meta)));
+      return mapOf(fields.find(([key]) => key.endsWith('Importer'))?.[1]);
+    } catch (error) {
+      return this.noteUnreadable(meta, error) ?? {};
+    }
+  }
+
+  get unresolved(): number {
+    return [...this.#missing.values()].reduce((sum, { size }) => sum + size, this.#unreadable.size);
+  }
+
+  /** Each kind of missing asset is one warning, since a project without its SDK lacks dozens. */
+  warnOfUnresolved(): void {
+    for (const [kind, missing] of this.#missing) {
+      const listed = [...missing].slice(0, MOST_LISTED).map(([what, user]) => `${what} (for "${user}")`);
+      if (missing.size > MOST_LISTED) listed.push(`and ${missing.size - MOST_LISTED} more`);
+      this.context.warn(`missing-${kind}`, `The project lacks a ${kind}: ${listed.join(', ')}.`);
+    }
+    for (const [path, { code, message }] of this.#unreadable) {
+      this.context.warn(code, `${this.context.display(path)} is left out. ${message}`);
+    }
+  }
+}
