@@ -1,8 +1,9 @@
 import type { MessagePort } from 'node:worker_threads';
 import { AssetError } from '../core/errors.ts';
+import { linearToSrgb, srgbToLinear } from '../core/srgb.ts';
 import type { PictureOptions } from '../options/picture.ts';
 import type { Size } from '../render/camera.ts';
-import { backgroundColor, linearToSrgb, srgbToLinear } from '../render/color.ts';
+import { backgroundColor } from '../render/color.ts';
 import type { Shot } from '../render/renderer.ts';
 import type { Orbit, Rgba, Scene } from '../render/scene.ts';
 import { screenArea } from '../render/screen-area.ts';

@@ -122,6 +122,10 @@ export interface Material {
   alphaCutoff?: number;
   /** The base colour. */
   texture?: TextureUse;
+  /** Shown at its own colour, as a sky or a screen is. */
+  unlit?: boolean;
+  /** Its shader hides back faces. */
+  cullsBack?: boolean;
 }
 
 export type Wrap = 'repeat' | 'clamp' | 'mirror';

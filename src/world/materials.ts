@@ -1,6 +1,6 @@
 import { cached } from '../core/cached.ts';
+import { srgbToLinear } from '../core/srgb.ts';
 import { mapOf, numberOf, textOf, type UnityMap, type UnityValue, vectorOf } from '../formats/unity-read/values.ts';
-import { linearFromSrgb } from '../core/colour.ts';
 import type { Colour, ImageSource, Material, TextureUse, Wrap } from '../model/model.ts';
 import { type AssetLink, isBuiltIn, keyOf, type UnityProject } from './project.ts';
 import { readSavedMaterial, type SavedMaterial } from './saved-material.ts';
@@ -27,7 +27,7 @@ export const isInvisible = ({ alphaMode, colour }: Material): boolean => alphaMo
 function colourOf(field: UnityValue | undefined): Colour {
   const { r, g, b, a } = mapOf(field);
   const unit = (channel: UnityValue | undefined): number => Math.min(1, Math.max(0, numberOf(channel, 1)));
-  return [linearFromSrgb(unit(r)), linearFromSrgb(unit(g)), linearFromSrgb(unit(b)), unit(a)];
+  return [srgbToLinear(unit(r)), srgbToLinear(unit(g)), srgbToLinear(unit(b)), unit(a)];
 }
 
 /** Null where nothing tells. */
@@ -115,7 +115,8 @@ export class MaterialLibrary {
     if (saved.keywords.has('_EMISSION') && Math.max(colour[0], colour[1], colour[2]) < DARK) {
       const [red, green, blue] = colourOf(saved.colours.get('_EmissionColor'));
       const texture = this.#texture(saved, '_EmissionMap');
-      if (red + green + blue > DARK) return { ...material, colour: [red, green, blue, colour[3]], texture, unlit: true };
+      if (red + green + blue > DARK)
+        return { ...material, colour: [red, green, blue, colour[3]], texture, unlit: true };
     }
     return { ...material, texture: this.#texture(saved, names.texture) };
   }
@@ -151,7 +152,12 @@ export class MaterialLibrary {
   }
 }
 
-const DEFAULT_MATERIAL: Material = { name: 'Default-Material', colour: [0.8, 0.8, 0.8, 1], alphaMode: 'opaque', cullsBack: true };
+const DEFAULT_MATERIAL: Material = {
+  name: 'Default-Material',
+  colour: [0.8, 0.8, 0.8, 1],
+  alphaMode: 'opaque',
+  cullsBack: true,
+};
 const DEFAULT_VEIL: Material = { name: 'Default-Particle', colour: [1, 1, 1, GLOW_ALPHA], alphaMode: 'blend' };
 
 /** Default-Particle, Default-Line, Default-ParticleSystem and the font material are mostly see-through. */

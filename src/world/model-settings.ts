@@ -38,7 +38,10 @@ export class ModelSettings {
     return numberOf(this.#meshes.globalScale, 1) / (convertsUnits ? 1 : metresPerUnit);
   }
 
-  flag(name: 'preserveHierarchy' | 'bakeAxisConversion' | 'importVisibility' | 'importBlendShapes', fallback: boolean): boolean {
+  flag(
+    name: 'preserveHierarchy' | 'bakeAxisConversion' | 'importVisibility' | 'importBlendShapes',
+    fallback: boolean,
+  ): boolean {
     return flagOf(this.#meshes[name], fallback);
   }
 
@@ -57,7 +60,11 @@ export class ModelSettings {
       name: textOf(name),
     }));
     const internal = pairsOf(this.#importer.internalIDToNameTable).flatMap(([key, name]) =>
-      Object.entries(mapOf(key)).map(([classId, id]) => ({ classId: Number(classId), fileId: textOf(id), name: textOf(name) })),
+      Object.entries(mapOf(key)).map(([classId, id]) => ({
+        classId: Number(classId),
+        fileId: textOf(id),
+        name: textOf(name),
+      })),
     );
     return [...recycled, ...internal];
   }
@@ -72,7 +79,9 @@ export class ModelSettings {
 
   /** The only way before 2017.2, and still an option: a `.mat` found by name in a Materials folder. */
   #legacyMaterialPath(own: Pick<Material, 'name' | 'texture'>): string | undefined {
-    const { materialLocation, materialName, materialSearch, importMaterials, materialImportMode } = mapOf(this.#importer.materials);
+    const { materialLocation, materialName, materialSearch, importMaterials, materialImportMode } = mapOf(
+      this.#importer.materials,
+    );
     const imports = flagOf(materialImportMode ?? importMaterials, false);
     if (!imports || numberOf(materialLocation) !== 0) return undefined;
     const naming = numberOf(materialName);
@@ -101,7 +110,10 @@ export class ModelSettings {
 }
 
 /** For a model that is drawn by itself. Call `project.warnOfUnresolved()` after the last `materialFor`. */
-export function unitySettingsOf(path: string, context: ReadContext): { settings: ModelSettings; project: UnityProject } {
+export function unitySettingsOf(
+  path: string,
+  context: ReadContext,
+): { settings: ModelSettings; project: UnityProject } {
   const project = new UnityProject(dirname(path), context);
   return { settings: new ModelSettings(path, project), project };
 }

@@ -1,8 +1,8 @@
+import { cached } from '../core/cached.ts';
 import type { ReadContext } from '../core/context.ts';
 import { AssetError } from '../core/errors.ts';
 import { parseUnityYaml, splitDocuments, type UnityDocument } from '../formats/unity-read/documents.ts';
 import { mapOf, referenceOf, type UnityMap, type UnityValue } from '../formats/unity-read/values.ts';
-import { cached } from '../core/cached.ts';
 import { projectFolders } from './project-folders.ts';
 
 export type AssetKind = 'prefab' | 'mesh' | 'material' | 'texture' | 'terrain';

@@ -30,7 +30,8 @@ export function readSavedMaterial(
   if (document?.classId !== MATERIAL_CLASS) return null;
   const fields = parseDocument(document);
   const parentLink = depth < MOST_PARENTS ? linkOf(fields.m_Parent, path) : null;
-  const parentPath = parentLink && !isBuiltIn(parentLink) && project.locate(parentLink, 'material', textOf(fields.m_Name));
+  const parentPath =
+    parentLink && !isBuiltIn(parentLink) && project.locate(parentLink, 'material', textOf(fields.m_Name));
   const parent =
     parentLink && parentPath && /\.(mat|asset)$/i.test(parentPath)
       ? readSavedMaterial(parentPath, parentLink.fileId, project, depth + 1)

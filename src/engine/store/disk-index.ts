@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync, realpathSync } from 'node:fs';
 import { extname, resolve, sep } from 'node:path';
+import { cached } from '../../core/cached.ts';
 import type { FileSearch } from '../../core/context.ts';
 import { fold, portablePath } from '../../core/paths.ts';
 import type { Answer, Folders, Query } from '../task/task.ts';
@@ -13,11 +14,6 @@ export interface Entry {
 }
 
 const stemOf = (name: string): string => fold(name.slice(0, name.length - extname(name).length));
-
-function cached<Value>(cache: Map<string, Value>, key: string, compute: () => Value): Value {
-  if (!cache.has(key)) cache.set(key, compute());
-  return cache.get(key) as Value;
-}
 
 /**
  * Answers questions about which files exist, reading each folder once. Tasks ask it, and the next run
