@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { between, type KindOptions, optional } from './fields.ts';
+import { between, type KindOptions, option, optional, path, positive } from './fields.ts';
 import { pictureOutputs } from './picture.ts';
 
 const job = z.strictObject({
@@ -11,8 +11,23 @@ const job = z.strictObject({
 
 export type SplatJobOptions = z.output<typeof job>;
 
+/** What pictures and the material have in common. */
+const look = {
+  style: optional(z.enum(['swatch', 'brush', 'obeloid']), 'How a splat is drawn; swatch by default.'),
+  brightness: option(positive, 1, 'Multiplies the colours.'),
+  gamma: option(positive, 1, 'Raises the colours to this power.'),
+  emission: option(z.number().check(z.gte(0)), 0.16, 'How much the colours glow without light.'),
+};
+
+const picture = z.strictObject({
+  ...look,
+  brush: optional(path, 'Your own brush: an upright red stroke on white. It selects the brush style.'),
+});
+
+export type SplatPictureOptions = z.output<typeof picture>;
+
 export const splats = {
   job,
   staging: z.strictObject({}),
-  outputs: { ...pictureOutputs({}) },
+  outputs: { ...pictureOutputs(picture.shape) },
 } satisfies KindOptions;

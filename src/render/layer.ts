@@ -7,8 +7,10 @@ export const SAMPLES = 4;
 
 /** A part of a scene that has been uploaded. Bind group 0 is the view, and is already set. */
 export interface Layer {
+  /** Work that must come before the render pass. */
+  prepare?(encoder: GPUCommandEncoder, orbit: Orbit): void;
   /** Draws what writes depth, in linear colour with an alpha of 1. */
-  draw(pass: GPURenderPassEncoder, orbit: Orbit): void;
+  draw(pass: GPURenderPassEncoder): void;
   /** Runs after every layer's `draw`. */
   drawBlended?(pass: GPURenderPassEncoder): void;
 }
@@ -41,6 +43,18 @@ export class Toolkit {
   once<Thing>(key: string, make: () => Thing): Thing {
     if (!this.#made.has(key)) this.#made.set(key, make());
     return this.#made.get(key) as Thing;
+  }
+
+  sampler(descriptor: GPUSamplerDescriptor): GPUSampler {
+    return this.once(JSON.stringify(descriptor), () => this.device.createSampler(descriptor));
+  }
+
+  /** The resources are bindings 0, 1 and so on. */
+  bindGroup(layout: GPUBindGroupLayout, ...resources: GPUBindingResource[]): GPUBindGroup {
+    return this.device.createBindGroup({
+      layout,
+      entries: resources.map((resource, binding) => ({ binding, resource })),
+    });
   }
 
   /** Compiled on first use, since a software adapter takes tens of milliseconds over each. */

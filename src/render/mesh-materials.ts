@@ -84,7 +84,7 @@ export function uploadUniforms(uploads: Uploads, mesh: SceneMesh, coats: Coat[])
   }
   const resource = { buffer: uploads.buffer(floats, GPUBufferUsage.UNIFORM), size: MATERIAL_BYTES };
   const [layout] = materialLayouts(uploads.toolkit);
-  return uploads.toolkit.device.createBindGroup({ layout, entries: [{ binding: 0, resource }] });
+  return uploads.toolkit.bindGroup(layout, resource);
 }
 
 /** Gives each material's texture and sampler as a bind group, uploading each texture once. */
@@ -94,8 +94,10 @@ export function textureBinder(uploads: Uploads): (material: SceneMaterial) => GP
   return ({ texture = WHITE, wrap = ['repeat', 'repeat'] }) => {
     const entry = uploaded.get(texture.pixels) ?? { view: uploadTexture(uploads, texture), groups: {} };
     uploaded.set(texture.pixels, entry);
-    const sampler = toolkit.once(`sampler ${wrap}`, () =>
-      toolkit.device.createSampler({
+    entry.groups[`${wrap}`] ??= toolkit.bindGroup(
+      materialLayouts(toolkit)[1],
+      entry.view,
+      toolkit.sampler({
         addressModeU: ADDRESS_MODES[wrap[0]],
         addressModeV: ADDRESS_MODES[wrap[1]],
         magFilter: 'linear',
@@ -103,10 +105,6 @@ export function textureBinder(uploads: Uploads): (material: SceneMaterial) => GP
         mipmapFilter: 'linear',
       }),
     );
-    entry.groups[`${wrap}`] ??= toolkit.device.createBindGroup({
-      layout: materialLayouts(toolkit)[1],
-      entries: [entry.view, sampler].map((resource, binding) => ({ binding, resource })),
-    });
     return entry.groups[`${wrap}`];
   };
 }

@@ -4,6 +4,7 @@ import { COLOR_FORMAT, DEPTH_FORMAT, type Layer, SAMPLES, Toolkit, Uploads } fro
 import { uploadMesh } from './mesh-layer.ts';
 import type { Layers, Orbit, Rgba } from './scene.ts';
 import { type Area, cropMatrix } from './screen-area.ts';
+import { uploadSplats } from './splat-layer.ts';
 
 const VIEW_BYTES = 80;
 
@@ -37,13 +38,15 @@ export class Renderer {
   constructor(readonly device: GPUDevice) {
     this.#toolkit = new Toolkit(device);
     this.#view = device.createBuffer({ size: VIEW_BYTES, usage: GPUBufferUsage.UNIFORM | GPUBufferUsage.COPY_DST });
-    const entries = [{ binding: 0, resource: { buffer: this.#view } }];
-    this.#viewGroup = device.createBindGroup({ layout: this.#toolkit.viewLayout, entries });
+    this.#viewGroup = this.#toolkit.bindGroup(this.#toolkit.viewLayout, { buffer: this.#view });
   }
 
-  upload({ meshes = [] }: Layers): UploadedScene {
+  upload({ meshes = [], splats = [] }: Layers): UploadedScene {
     const uploads = new Uploads(this.#toolkit);
-    const layers = [...meshes.map((mesh) => uploadMesh(uploads, mesh))];
+    const layers = [
+      ...meshes.map((mesh) => uploadMesh(uploads, mesh)),
+      ...splats.map((part) => uploadSplats(uploads, part)),
+    ];
     return { layers, uploads };
   }
 
@@ -54,6 +57,7 @@ export class Renderer {
 
     const [color, depth] = this.#multisampledTargets(area).map((texture) => texture.createView());
     const encoder = this.device.createCommandEncoder();
+    for (const layer of layers) layer.prepare?.(encoder, orbit);
     const pass = encoder.beginRenderPass({
       colorAttachments: [
         { view: color, resolveTarget: target, clearValue: background, loadOp: 'clear', storeOp: 'discard' },
@@ -61,7 +65,7 @@ export class Renderer {
       depthStencilAttachment: { view: depth, depthClearValue: 0, depthLoadOp: 'clear', depthStoreOp: 'discard' },
     });
     pass.setBindGroup(0, this.#viewGroup);
-    for (const layer of layers) layer.draw(pass, orbit);
+    for (const layer of layers) layer.draw(pass);
     for (const layer of layers) layer.drawBlended?.(pass);
     pass.end();
     this.device.queue.submit([encoder.finish()]);

@@ -1,4 +1,5 @@
 import type { Vec3 } from '../core/stats.ts';
+import type { PackedPart } from '../splat/packed-part.ts';
 
 /**
  * Everything that a picture shows, as JSON values and typed arrays alone, so that it can be sent to the
@@ -72,9 +73,19 @@ export interface SceneTexture {
 
 /** One part of a capture, in the bytes that the slapsplat shader reads. */
 export interface SplatLayer {
-  /** Sixteen bytes a splat. */
-  image: Uint8Array;
+  part: PackedPart;
+  /** From object space, where a packed position is in thousandths. */
   transform: Matrix;
+  look: SplatLook;
+}
+
+/** The settings of slapsplat's material. */
+export interface SplatLook {
+  style: 'swatch' | 'brush' | 'obeloid';
+  brush?: SceneTexture;
+  brightness: number;
+  gamma: number;
+  emission: number;
 }
 
 /** Where the camera goes. Nothing is ever clipped for being far away. */

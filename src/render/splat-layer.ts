@@ -1,0 +1,161 @@
+import { mat3, mat4, vec3 } from 'gl-matrix';
+import { axesOf, eyeOf } from './camera.ts';
+import { COLOR_FORMAT, type Layer, type Toolkit, type Uploads } from './layer.ts';
+import type { Orbit, SceneTexture, SplatLayer, SplatLook } from './scene.ts';
+import colorShader from './splat-colors.wgsl';
+import partShader from './splat-part.wgsl';
+import drawShader from './splats.wgsl';
+
+/** Splats a texture row, as in splat-part.wgsl. Textures, unlike storage buffers, hold millions everywhere. */
+const ROW = 2048;
+const WORKGROUP = 128;
+const PART_FLOATS = 28;
+/** As many as 16-bit indices reach. */
+const QUADS_A_DRAW = 16383;
+/** Each upload is staged in a copy, which this keeps small. */
+const ROWS_AN_UPLOAD = 256;
+const NO_BRUSH: SceneTexture = { width: 1, height: 1, pixels: new Uint8Array(4) };
+const PROGRAMS = {
+  swatch: { vertex: 'quadVertex', fragment: 'swatchFragment', power: 1.4 },
+  brush: { vertex: 'quadVertex', fragment: 'brushFragment', power: 1.4 },
+  obeloid: { vertex: 'obeloidVertex', fragment: 'obeloidFragment', power: 1 },
+};
+
+function layoutsOf(toolkit: Toolkit): Record<'part' | 'coloring' | 'drawing', GPUBindGroupLayout> {
+  const { VERTEX, FRAGMENT, COMPUTE } = GPUShaderStage;
+  const layout = (...entries: Omit<GPUBindGroupLayoutEntry, 'binding'>[]): GPUBindGroupLayout =>
+    toolkit.device.createBindGroupLayout({ entries: entries.map((entry, binding) => ({ binding, ...entry })) });
+  const texture = { sampleType: 'uint' } as const;
+  return toolkit.once('splat layouts', () => ({
+    part: layout({ visibility: VERTEX | COMPUTE, buffer: {} }, { visibility: VERTEX | COMPUTE, texture }),
+    coloring: layout(
+      { visibility: COMPUTE, texture },
+      { visibility: COMPUTE, storageTexture: { format: 'rgba16float' } },
+    ),
+    drawing: layout(
+      { visibility: VERTEX, texture },
+      { visibility: VERTEX, texture: {} },
+      { visibility: FRAGMENT, texture: {} },
+      { visibility: FRAGMENT, sampler: {} },
+    ),
+  }));
+}
+
+function colorPipeline(toolkit: Toolkit, hasHarmonics: boolean): GPUComputePipeline {
+  const { device } = toolkit;
+  const { coloring, part } = layoutsOf(toolkit);
+  return toolkit.once(`splat colors ${hasHarmonics}`, () =>
+    device.createComputePipeline({
+      layout: device.createPipelineLayout({ bindGroupLayouts: [coloring, part] }),
+      compute: {
+        module: device.createShaderModule({ code: partShader + colorShader }),
+        constants: { hasHarmonics: Number(hasHarmonics) },
+      },
+    }),
+  );
+}
+
+function drawPipeline(toolkit: Toolkit, style: SplatLook['style']): GPURenderPipeline {
+  const { part, drawing } = layoutsOf(toolkit);
+  return toolkit.pipeline(`splats ${style}`, () => ({
+    code: partShader + drawShader,
+    layouts: [part, drawing],
+    vertex: { entryPoint: PROGRAMS[style].vertex },
+    fragment: { entryPoint: PROGRAMS[style].fragment },
+  }));
+}
+
+function quadIndices(): Uint16Array {
+  const corners = [0, 1, 2, 2, 1, 3];
+  return Uint16Array.from({ length: QUADS_A_DRAW * 6 }, (_, at) => Math.floor(at / 6) * 4 + corners[at % 6]);
+}
+
+/** One record a splat, `ROW` to a row. A record is one word, or whole texels of four. */
+function uploadRecords(uploads: Uploads, records: Uint8Array | Uint32Array, count: number): GPUTextureView {
+  const { queue } = uploads.toolkit.device;
+  const recordBytes = records.byteLength / count;
+  const texelsEach = Math.ceil(recordBytes / 16);
+  const texture = uploads.texture({
+    size: [ROW * texelsEach, Math.ceil(count / ROW)],
+    format: recordBytes === 4 ? 'r32uint' : 'rgba32uint',
+    usage: GPUTextureUsage.TEXTURE_BINDING | GPUTextureUsage.COPY_DST,
+  });
+  for (let row = 0; row < texture.height; ) {
+    const left = count - row * ROW;
+    const [columns, rows] = left < ROW ? [left, 1] : [ROW, Math.min(ROWS_AN_UPLOAD, Math.floor(left / ROW))];
+    const bytesPerRow = ROW * recordBytes;
+    const data = new Uint8Array(records.buffer, records.byteOffset + row * bytesPerRow, columns * rows * recordBytes);
+    queue.writeTexture({ texture, origin: [0, row] }, data, { bytesPerRow }, [columns * texelsEach, rows]);
+    row += rows;
+  }
+  return texture.createView();
+}
+
+function uploadBrush(uploads: Uploads, { width, height, pixels }: SceneTexture): GPUTextureView {
+  const usage = GPUTextureUsage.TEXTURE_BINDING | GPUTextureUsage.COPY_DST;
+  const texture = uploads.texture({ size: [width, height], format: COLOR_FORMAT, usage });
+  uploads.toolkit.device.queue.writeTexture({ texture }, pixels, { bytesPerRow: width * 4 }, [width, height]);
+  return texture.createView();
+}
+
+/** Which of the six sorts runs front to back: that of the camera's dominant forward axis in object space. */
+function cardinalDirection(orbit: Orbit, toObject: mat4): number {
+  const back = vec3.transformMat3([], axesOf(orbit).back, mat3.fromMat4([], toObject));
+  const lengths = Array.from(back, Math.abs);
+  const axis = lengths.lastIndexOf(Math.max(...lengths));
+  return axis * 2 + (back[axis] < 0 ? 0 : 1);
+}
+
+export function uploadSplats(uploads: Uploads, { part, transform, look }: SplatLayer): Layer {
+  const { toolkit } = uploads;
+  const { device } = toolkit;
+  const { count } = part;
+  const layouts = layoutsOf(toolkit);
+  const toObject = mat4.invert([], transform) ?? mat4.create();
+
+  const uniforms = uploads.buffer(new Float32Array(PART_FLOATS), GPUBufferUsage.UNIFORM);
+  const indices = uploads.buffer(toolkit.once('quad indices', quadIndices), GPUBufferUsage.INDEX);
+  const image = uploadRecords(uploads, part.image, count);
+  const harmonics = part.harmonics ? uploadRecords(uploads, part.harmonics, count) : image;
+  const rows = Math.ceil(count / ROW);
+  const usage = GPUTextureUsage.TEXTURE_BINDING | GPUTextureUsage.STORAGE_BINDING;
+  const colors = uploads.texture({ size: [ROW, rows], format: 'rgba16float', usage }).createView();
+  const brush = uploadBrush(uploads, look.brush ?? NO_BRUSH);
+  const partGroup = toolkit.bindGroup(layouts.part, { buffer: uniforms }, image);
+  const coloringGroup = toolkit.bindGroup(layouts.coloring, harmonics, colors);
+  const drawingGroups: GPUBindGroup[] = [];
+  let direction = 0;
+
+  return {
+    prepare(encoder, orbit) {
+      const eye = vec3.transformMat4([], eyeOf(orbit), toObject);
+      const shading = [part.shImpact, look.brightness, look.gamma, look.emission, PROGRAMS[look.style].power];
+      device.queue.writeBuffer(uniforms, 0, Float32Array.of(...transform, ...eye, part.customScale, ...shading));
+      direction = cardinalDirection(orbit, toObject);
+      drawingGroups[direction] ??= toolkit.bindGroup(
+        layouts.drawing,
+        uploadRecords(uploads, part.order.subarray(direction * count, (direction + 1) * count), count),
+        colors,
+        brush,
+        toolkit.sampler({ magFilter: 'linear', minFilter: 'linear' }),
+      );
+
+      const pass = encoder.beginComputePass();
+      pass.setPipeline(colorPipeline(toolkit, part.harmonics !== null));
+      pass.setBindGroup(0, coloringGroup);
+      pass.setBindGroup(1, partGroup);
+      pass.dispatchWorkgroups(ROW / WORKGROUP, rows);
+      pass.end();
+    },
+
+    draw(pass) {
+      pass.setPipeline(drawPipeline(toolkit, look.style));
+      pass.setBindGroup(1, partGroup);
+      pass.setBindGroup(2, drawingGroups[direction]);
+      pass.setIndexBuffer(indices, 'uint16');
+      for (let first = 0; first < count; first += QUADS_A_DRAW) {
+        pass.drawIndexed(Math.min(QUADS_A_DRAW, count - first) * 6, 1, 0, first * 4);
+      }
+    },
+  };
+}
