@@ -19,7 +19,9 @@ export type Span = [start: number, end: number];
 
 /** From the GPU process to the host, and on to the task: a `capture` for each shot, then `done`, or a failure. */
 export type RenderReply =
-  { type: 'capture'; shot: number; capture: Capture } | { type: 'done'; span: Span } | { type: 'failed'; error: Diagnostic };
+  | { type: 'capture'; shot: number; capture: Capture }
+  | { type: 'done'; span: Span }
+  | { type: 'failed'; error: Diagnostic };
 
 /** To the GPU process. That many bytes of parcel follow on its standard input. */
 export interface ParcelNotice {

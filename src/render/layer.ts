@@ -1,3 +1,4 @@
+import { cached } from '../core/cached.ts';
 import type { Orbit } from './scene.ts';
 import viewShader from './view.wgsl';
 
@@ -41,8 +42,7 @@ export class Toolkit {
   }
 
   once<Thing>(key: string, make: () => Thing): Thing {
-    if (!this.#made.has(key)) this.#made.set(key, make());
-    return this.#made.get(key) as Thing;
+    return cached(this.#made, key, make) as Thing;
   }
 
   sampler(descriptor: GPUSamplerDescriptor): GPUSampler {
