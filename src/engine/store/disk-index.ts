@@ -15,12 +15,19 @@ export interface Entry {
 
 const stemOf = (name: string): string => fold(name.slice(0, name.length - extname(name).length));
 
+function groupBy(entries: Entry[], keyOf: (name: string) => string): Map<string, Entry[]> {
+  const groups = new Map<string, Entry[]>();
+  for (const entry of entries) cached(groups, keyOf(entry.name), () => []).push(entry);
+  return groups;
+}
+
 /**
  * Answers questions about which files exist, reading each folder once. Tasks ask it, and the next run
  * asks again to see whether an answer has changed. It never descends into `out` or a hidden folder.
  */
 export class DiskIndex {
   readonly #listings = new Map<string, Entry[]>();
+  readonly #entriesByName = new Map<string, Map<string, Entry[]>>();
   readonly #filesByStem = new Map<string, Map<string, Entry[]>>();
   readonly #assetsByGuid = new Map<string, Map<string, string>>();
   readonly #out: ReturnType<typeof statOf>;
@@ -50,6 +57,10 @@ export class DiskIndex {
         return [];
       }
     });
+  }
+
+  byFoldedName(folder: string): Map<string, Entry[]> {
+    return cached(this.#entriesByName, folder, () => groupBy(this.list(folder), fold));
   }
 
   /** Everything down to `depth` levels below `start`, nearest first. */
@@ -104,11 +115,7 @@ export class DiskIndex {
   #findFiles(folder: string, { stem, extensions, depth }: FileSearch): Entry[] {
     const files = (): Entry[] =>
       [...this.walk(folder, depth, ({ name }) => name !== 'node_modules')].filter((entry) => !entry.isFolder);
-    const byStem = (): Map<string, Entry[]> => {
-      const groups = new Map<string, Entry[]>();
-      for (const file of files()) cached(groups, stemOf(file.name), () => []).push(file);
-      return groups;
-    };
+    const byStem = (): Map<string, Entry[]> => groupBy(files(), stemOf);
     const named =
       stem === undefined ? files() : cached(this.#filesByStem, `${depth}:${folder}`, byStem).get(fold(stem));
     return (named ?? []).filter(({ name }) => extensions?.includes(extname(name).toLowerCase()) ?? true);

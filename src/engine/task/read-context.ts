@@ -31,13 +31,13 @@ export class RecordingContext implements ReadContext {
       file.finish();
       return bytes;
     } finally {
-      file.close();
+      if (!this.workspace.openFiles.has(path)) file.close();
     }
   }
 
   open(path: string): InputFile {
     const file = this.#open(path);
-    this.workspace.openFiles.push(file);
+    this.workspace.openFiles.set(path, file);
     return file;
   }
 
@@ -124,7 +124,7 @@ export class RecordingContext implements ReadContext {
     const name = this.display(path);
     confine(this.folders.root, path, name);
     try {
-      const file = new HashedFile(path, name);
+      const file = this.workspace.openFiles.get(path) ?? new HashedFile(path, name);
       this.footprint.files.set(name, file.version);
       this.workspace.attempted.files.set(name, file.version);
       return file;

@@ -128,6 +128,8 @@ export interface Span {
 export interface TaskResult {
   /** Null when nothing is to change. */
   commit: Commit | null;
+  /** Where its files are, if not in the task's own staging folder: a queue gives each attempt another. */
+  staging?: string;
   error: Diagnostic | null;
   /** Warnings about this run alone, which are not kept. */
   warnings: Diagnostic[];
@@ -141,7 +143,7 @@ export interface TaskResult {
   adapter: string | null;
 }
 
-/** Runs tasks: the local pool, or a queue. It never rejects, and it starts tasks in the order given. */
+/** Runs tasks: the local pool, or a queue. It starts them in the order given, and rejects only if it breaks down. */
 export interface Runner {
   /** Resolves to null for a task that `stop` caught before its end. */
   run(task: Task): Promise<TaskResult | null>;

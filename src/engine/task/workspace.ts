@@ -47,7 +47,8 @@ export function confine(root: string | undefined, path: string, shownAs: string)
 /** All that one task holds open, shared by its contexts. */
 export class Workspace {
   readonly results: SharedResults = new Map();
-  readonly openFiles: HashedFile[] = [];
+  /** By path: a file is opened once, so that it is hashed once. */
+  readonly openFiles = new Map<string, HashedFile>();
   readonly resources: Disposable[] = [];
   readonly spans: Span[] = [];
   /** Everything that any context of the task read, whether or not its work succeeded. */
@@ -56,7 +57,7 @@ export class Workspace {
   constructor(readonly memory: RunMemory) {}
 
   async finishFiles(): Promise<void> {
-    for (const file of this.openFiles) {
+    for (const file of this.openFiles.values()) {
       await file.settled();
       file.finish();
     }
@@ -64,10 +65,10 @@ export class Workspace {
 
   /** Waits for reads first: they may be filling an arena that the next task would reuse. */
   async close(): Promise<void> {
-    for (const file of this.openFiles.splice(0)) {
+    for (const file of this.openFiles.values()) {
       await file.settled();
       file.close();
     }
-    for (const resource of this.resources.splice(0).reverse()) resource[Symbol.dispose]();
+    for (const resource of this.resources.reverse()) resource[Symbol.dispose]();
   }
 }

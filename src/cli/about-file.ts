@@ -1,0 +1,14 @@
+import { AssetError, UsageError } from '../core/errors.ts';
+import { naming } from '../engine/asset-report.ts';
+import { diagnose } from '../engine/task/diagnose.ts';
+
+/** Runs a single-file command's work, so that its failure names the file as a run's would. */
+export async function aboutFile<Value>(path: string, work: () => Promise<Value>): Promise<Value> {
+  try {
+    return await work();
+  } catch (error) {
+    if (error instanceof UsageError) throw error;
+    const { code, message } = diagnose(error);
+    throw new AssetError(code, naming(path, message));
+  }
+}

@@ -1,0 +1,50 @@
+/** A command's help. Its code is `commands/<name>.ts`, which is loaded only when it runs. */
+export interface CommandHelp {
+  usage: string;
+  summary: string;
+  /** Each flag as cac spells it, and its help. */
+  flags?: Record<string, string>;
+}
+
+const poolFlags = {
+  '--workers <n>': 'Worker threads (default: one for each core)',
+  '--memory <size>': 'Memory budget, such as 4GB (default: 60% of what the machine allows)',
+  '--timeout <seconds>': 'Fail an asset that takes longer (default: 1800)',
+};
+
+const buildFlags = {
+  ...poolFlags,
+  '--force': 'Rebuild everything, and replace files that vrkiln did not write',
+  '--fail-fast': 'Start no more assets once one has failed',
+  '--trace <file>': 'Write a Chrome trace',
+  '--json': 'Print the report',
+};
+
+export const COMMANDS: CommandHelp[] = [
+  {
+    usage: 'run <manifest>',
+    summary: 'Build every asset that a manifest lists',
+    flags: {
+      '--out <dir>': "The output folder, in place of the manifest's",
+      '--only <glob>': 'Build only the inputs or jobs that match; may be repeated',
+      '--dry-run': 'Say what would be built and why',
+      '--prune': 'Delete the outputs of inputs that are gone',
+      '--watch': 'Keep building as files change',
+      '--shard <i/n>': 'Build one of n stable shares of the assets',
+      ...buildFlags,
+    },
+  },
+  {
+    usage: 'convert <...inputs>',
+    summary: 'Convert files with no manifest',
+    flags: {
+      '--to <outputs>': 'The outputs to make, such as slapsplat,png',
+      '--out <dir>': 'The folder that they land in (default: out)',
+      '--set <key=value>': 'An option, such as minOpacity=0.1 or slapsplat.sh=true; may be repeated',
+      ...buildFlags,
+    },
+  },
+  { usage: 'inspect <file>', summary: 'Say what a file holds', flags: { '--json': 'Print JSON' } },
+  { usage: 'init [dir]', summary: 'Write a commented manifest for what is in a folder' },
+  { usage: 'doctor', summary: 'Check Node, SIMD and the GPU adapter' },
+];

@@ -1,0 +1,233 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { dirname, join, posix, resolve } from 'node:path';
+import { setImmediate as breathe } from 'node:timers/promises';
+import { fold, isWithin, portablePath } from '../core/paths.ts';
+import type { AssetReport, Report } from '../report/report.ts';
+import { saveReport } from '../report/save.ts';
+import { chromeTrace } from '../report/trace.ts';
+import { type Outcome, reportAsset } from './asset-report.ts';
+import type { Plan } from './plan/plan.ts';
+import type { Shard } from './plan/select.ts';
+import type { PoolOptions } from './pool.ts';
+import { openSession, type Session } from './session.ts';
+import { applyCommit, discard } from './store/commit.ts';
+import { buildsOutputs, FreshnessCheck } from './store/freshness.ts';
+import { writeRecord } from './store/records.ts';
+import { diagnose, writeError } from './task/diagnose.ts';
+import { type Asset, now, type Runner, type Task, type TaskResult } from './task/task.ts';
+
+export type ProgressEvent =
+  /** Once every asset has been checked. `bytes` is the size of the inputs still to build. */
+  | { type: 'planned'; assets: number; toBuild: number; bytes: number }
+  /** For every asset, as it is found cached, is built or fails. `bytes` counts toward the planned ones. */
+  | { type: 'asset'; asset: AssetReport; bytes: number }
+  | { type: 'notice'; message: string };
+
+export interface BuildOptions extends PoolOptions {
+  /** Rebuild what is up to date too, and replace files that vrkiln did not write. */
+  force?: boolean;
+  /** Start no more assets once one has failed. */
+  failFast?: boolean;
+  /** A file to write a Chrome trace to. */
+  trace?: string;
+  /** Stops the run. What is done is kept and reported, and the call rejects with the signal's reason. */
+  signal?: AbortSignal;
+  onProgress?(event: ProgressEvent): void;
+}
+
+/** What the engine's own callers add. */
+export interface BuildSettings extends BuildOptions {
+  /** When the caller started, for the report's total. */
+  start: number;
+  shard?: Shard;
+  /** The manifest whose leftovers are to be deleted. */
+  prune?: string;
+  /** Runs the tasks elsewhere than on the local pool. */
+  openRunner?(tasks: Task[]): Promise<Runner>;
+  onResult?(asset: Asset, result: TaskResult): void;
+}
+
+/** Checking is synchronous, so it pauses this often to let signals and the lock's heartbeat through. */
+const ASSETS_BETWEEN_PAUSES = 256;
+
+/** For each folder below `out`, the run's inputs in it. Usually there are none. */
+function inputsInsideOut({ assets, index: { folders } }: Plan): Map<string, string[]> {
+  const byFolder = new Map<string, string[]>();
+  for (const path of assets.map(({ input }) => resolve(folders.base, input))) {
+    if (!isWithin(folders.out, path)) continue;
+    const inside = portablePath(folders.out, path);
+    const folder = fold(posix.dirname(inside));
+    byFolder
+      .set(folder, byFolder.get(folder) ?? [])
+      .get(folder)
+      ?.push(fold(inside));
+  }
+  return byFolder;
+}
+
+/** One pass over the chosen assets: check each, build the stale ones, and report. */
+class Build {
+  readonly #reports = new Map<Asset, AssetReport>();
+  readonly #traced: (TaskResult & { input: string })[] = [];
+  readonly #out: string;
+  #adapter: string | null = null;
+  #failed = false;
+
+  constructor(
+    private readonly plan: Plan,
+    private readonly assets: Asset[],
+    private readonly session: Session,
+    private readonly settings: BuildSettings,
+  ) {
+    this.#out = plan.index.folders.out;
+  }
+
+  async run(): Promise<Report> {
+    const { signal, failFast, onProgress } = this.settings;
+    const tasks = await this.#findWork();
+    const bytes = tasks.reduce((sum, { asset }) => sum + asset.inputBytes, 0);
+    onProgress?.({ type: 'planned', assets: this.assets.length, toBuild: tasks.length, bytes });
+    const stopped = (): boolean => Boolean(signal?.aborted || (failFast && this.#failed));
+    if (tasks.length > 0 && !stopped()) await this.#runTasks(tasks);
+    const report = this.#save(stopped() ? [] : await this.#prune());
+    signal?.throwIfAborted();
+    return report;
+  }
+
+  #finish(asset: Asset, outcome: Outcome, bytes = 0): void {
+    const report = reportAsset(asset, outcome);
+    this.#reports.set(asset, report);
+    this.#failed ||= report.status === 'failed';
+    this.settings.onProgress?.({ type: 'asset', asset: report, bytes });
+  }
+
+  async #findWork(): Promise<Task[]> {
+    const { force = false, signal } = this.settings;
+    const { runId, staging, temporary } = this.session;
+    const freshness = new FreshnessCheck(this.plan.index);
+    let inputsByFolder: Map<string, string[]> | undefined;
+    const tasks: Task[] = [];
+    for (const [position, asset] of this.assets.entries()) {
+      if (position % ASSETS_BETWEEN_PAUSES === ASSETS_BETWEEN_PAUSES - 1) await breathe();
+      if (signal?.aborted) break;
+      const error = this.plan.refused.get(asset);
+      if (error) {
+        this.#finish(asset, { status: 'failed', error });
+        continue;
+      }
+      const { record, stale, restamped } = await freshness.judge(asset, force);
+      if (record && stale.size === 0) {
+        if (restamped) this.#writing(() => writeRecord(this.#out, asset.assetPath, record, temporary));
+        this.#finish(asset, { status: 'cached', record });
+        continue;
+      }
+      inputsByFolder ??= inputsInsideOut(this.plan);
+      const neighbours = inputsByFolder.get(fold(posix.dirname(asset.assetPath))) ?? [];
+      const prefix = `${fold(asset.assetPath)}.`;
+      tasks.push({
+        runId,
+        folders: this.plan.index.folders,
+        asset,
+        stale: [...stale.keys()],
+        staging: `${staging}/${runId}-${position}`,
+        force,
+        inputsInTheWay: neighbours.filter((input) => input.startsWith(prefix)),
+      });
+    }
+    // The largest go first, so that none is left running alone at the end.
+    return tasks.sort((a, b) => b.asset.inputBytes - a.asset.inputBytes);
+  }
+
+  async #runTasks(tasks: Task[]): Promise<void> {
+    const { signal, failFast, openRunner } = this.settings;
+    const runner = openRunner ? await openRunner(tasks) : new (await import('./pool.ts')).Pool(this.settings);
+    const interrupt = (): void => runner.stop({ running: true });
+    signal?.addEventListener('abort', interrupt);
+    try {
+      if (signal?.aborted) return;
+      await Promise.all(
+        tasks.map(async (task) => {
+          const result = await runner.run(task);
+          if (result) this.#settle(task, result);
+          if (failFast && this.#failed) runner.stop({ running: false });
+        }),
+      );
+    } finally {
+      signal?.removeEventListener('abort', interrupt);
+      await runner.close();
+    }
+  }
+
+  #settle({ asset, stale, staging }: Task, result: TaskResult): void {
+    let { commit, error } = result;
+    const folder = join(this.#out, result.staging ?? staging);
+    try {
+      if (commit) applyCommit(this.#out, folder, commit);
+    } catch (failure) {
+      [commit, error] = [null, diagnose(failure)];
+    }
+    discard(folder);
+    this.#adapter ??= result.adapter;
+    if (this.settings.trace) this.#traced.push({ ...result, commit: null, input: asset.input });
+    this.settings.onResult?.(asset, { ...result, error });
+    const status = error ? 'failed' : buildsOutputs(asset, stale) ? 'built' : 'cached';
+    const ms = result.end - result.start;
+    this.#finish(
+      asset,
+      { status, ms, error, record: commit?.record, warnings: commit ? result.warnings : [] },
+      asset.inputBytes,
+    );
+  }
+
+  async #prune(): Promise<string[]> {
+    const { prune: origin, onProgress } = this.settings;
+    if (origin === undefined) return [];
+    const { applyPruning, findPrunings } = await import('./store/prune.ts');
+    const prunings = await findPrunings(this.plan, origin);
+    for (const pruning of prunings) {
+      this.#writing(() => applyPruning(this.#out, pruning, this.session.temporary));
+      for (const { message } of pruning.warnings) onProgress?.({ type: 'notice', message });
+    }
+    return prunings.flatMap(({ removals }) => removals);
+  }
+
+  #save(pruned: string[]): Report {
+    const { start, trace, force = false, onProgress } = this.settings;
+    const assets = this.assets.flatMap((asset) => this.#reports.get(asset) ?? []);
+    const unfinished = this.assets.length - assets.length;
+    const report: Report = {
+      version: 1,
+      adapter: this.#adapter,
+      ms: Math.round(now() - start),
+      assets,
+      unfinished,
+      pruned,
+    };
+    const foreign = this.#writing(() => saveReport(report, this.#out, this.session.temporary, force));
+    for (const name of foreign) {
+      onProgress?.({ type: 'notice', message: `${name} was not written: the one in ${this.#out} is not vrkiln's.` });
+    }
+    if (trace) {
+      this.#writing(() => {
+        mkdirSync(dirname(trace), { recursive: true });
+        writeFileSync(trace, JSON.stringify(chromeTrace(this.#traced, start)));
+      }, dirname(trace));
+    }
+    return report;
+  }
+
+  #writing<Value>(write: () => Value, folder = this.#out): Value {
+    try {
+      return write();
+    } catch (error) {
+      throw writeError(error, folder);
+    }
+  }
+}
+
+/** Brings `assets`, which are some or all of the plan's, up to date. */
+export async function build(plan: Plan, assets: Asset[], settings: BuildSettings): Promise<Report> {
+  settings.signal?.throwIfAborted();
+  using session = await openSession(plan.index.folders.out, settings.shard, settings.openRunner !== undefined);
+  return await new Build(plan, assets, session, settings).run();
+}

@@ -1,0 +1,38 @@
+import { prepareRun, type RunOptions } from './run.ts';
+import { FreshnessCheck } from './store/freshness.ts';
+import { findPrunings } from './store/prune.ts';
+import { STATS_STEP } from './task/task.ts';
+
+export interface DryRun {
+  version: 1;
+  assets: {
+    job: string;
+    input: string;
+    status: 'stale' | 'cached' | 'failed';
+    /** Why each output would be built, or why the asset would fail. */
+    reasons: Record<string, string>;
+  }[];
+  /** The files that `prune` would delete, relative to `out`. */
+  pruned: string[];
+}
+
+/** Says what `run` would build and why, and writes nothing. */
+export async function dryRun(manifestPath: string, options: RunOptions = {}): Promise<DryRun> {
+  const { plan, assets, settings } = await prepareRun(manifestPath, options);
+  const freshness = new FreshnessCheck(plan.index);
+  const entries: DryRun['assets'] = [];
+  for (const asset of assets) {
+    const { job, input } = asset;
+    const error = plan.refused.get(asset);
+    const { stale } = await freshness.judge(asset, options.force);
+    if (asset.steps.length > 1) stale.delete(STATS_STEP);
+    const status = stale.size > 0 ? 'stale' : 'cached';
+    entries.push(
+      error
+        ? { job, input, status: 'failed', reasons: { [error.code]: error.message } }
+        : { job, input, status, reasons: Object.fromEntries(stale) },
+    );
+  }
+  const prunings = settings.prune === undefined ? [] : await findPrunings(plan, settings.prune);
+  return { version: 1, assets: entries, pruned: prunings.flatMap(({ removals }) => removals) };
+}

@@ -1,0 +1,98 @@
+import { readFileSync } from 'node:fs';
+import { basename, dirname } from 'node:path';
+import type { KindName } from '../../core/context.ts';
+import { distFile } from '../../core/dist.ts';
+import { catalog } from '../../options/catalog.ts';
+import type { Layer } from '../manifest/manifest.ts';
+import { check, type KeyPath, type Mistake } from '../manifest/mistakes.ts';
+import type { DiskIndex } from '../store/disk-index.ts';
+import { statOf } from '../store/stamps.ts';
+import { type Asset, isPicture, type Options, STATS_STEP } from '../task/task.ts';
+
+/** What is to be made of one or more inputs, with every default filled in. */
+export interface Recipe {
+  kind: KindName;
+  options: Options;
+  steps: { output: string; options: Options; settings: string }[];
+}
+
+let fingerprints: Record<string, string> | undefined;
+
+/** The build hashes each output's code, so that an upgrade rebuilds only what it changes. */
+export function codeFingerprints(): Record<string, string> {
+  fingerprints ??= JSON.parse(readFileSync(distFile('fingerprints.json'), 'utf8')) as Record<string, string>;
+  return fingerprints;
+}
+
+const only = (shape: object, options: Options): Options =>
+  Object.fromEntries(Object.entries(options).filter(([key]) => key in shape));
+
+/** Lays `layers` over one another, the last on top. `defaults` may hold options of other kinds too. */
+export function recipeOf(
+  kind: KindName,
+  layers: Layer[],
+  defaults: Record<string, Options | null>,
+  path: KeyPath,
+): { recipe: Recipe; mistakes: Mistake[] } {
+  const { job, staging, outputs } = catalog[kind];
+  const typed: Options = Object.assign({}, ...layers.map(({ options }) => options));
+  const wanted = new Map<string, Options>();
+  for (const [output, options] of layers.flatMap((layer) => Object.entries(layer.outputs))) {
+    if (options === false) wanted.delete(output);
+    else
+      wanted.set(output, {
+        ...(wanted.get(output) ?? only(outputs[output].shape, defaults[output] ?? {})),
+        ...options,
+      });
+  }
+
+  const mistakes: Mistake[] = [];
+  const parse = (schema: typeof job, options: Options, at: KeyPath): Options => {
+    const result = check(schema, options, at);
+    mistakes.push(...result.mistakes);
+    return result.value;
+  };
+  const options = parse(job, only(job.shape, typed), path);
+  const stage = parse(staging, only(staging.shape, typed), path);
+  const steps = [...wanted].map(([output, given]) => ({
+    output,
+    options: { ...parse(outputs[output], given, [...path, 'outputs', output]), ...(isPicture(output) && stage) },
+  }));
+  return {
+    mistakes,
+    recipe: {
+      kind,
+      options,
+      steps: [...steps, { output: STATS_STEP, options: {} }].map((step) => ({
+        ...step,
+        settings: JSON.stringify([options, step.options]),
+      })),
+    },
+  };
+}
+
+/** A folder input, or the small index file of one, weighs what the folder holds. */
+function bytesOf(index: DiskIndex, path: string): number {
+  const stats = statOf(path);
+  if (!stats?.isDirectory() && basename(path).toLowerCase() !== 'meta.json') return stats?.size ?? 0;
+  const folder = stats?.isDirectory() ? path : dirname(path);
+  return index.list(folder).reduce((sum, entry) => sum + (statOf(entry.path)?.size ?? 0), 0);
+}
+
+export type AssetIdentity = Pick<Asset, 'job' | 'input' | 'assetPath' | 'guidSeed' | 'origin'>;
+
+export function assetOf(index: DiskIndex, path: string, identity: AssetIdentity, recipe: Recipe): Asset {
+  const seed = JSON.stringify([identity.input, identity.guidSeed]);
+  return {
+    ...identity,
+    kind: recipe.kind,
+    options: recipe.options,
+    steps: recipe.steps.map(({ output, options, settings }) => ({
+      output,
+      options,
+      code: codeFingerprints()[`${recipe.kind}/${output}`],
+      settings: seed + settings,
+    })),
+    inputBytes: bytesOf(index, path),
+  };
+}

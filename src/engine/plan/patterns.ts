@@ -1,0 +1,100 @@
+import { basename, dirname, join, parse, resolve } from 'node:path';
+import type { KindName } from '../../core/context.ts';
+import { fold, isWithin, portablePath, withForwardSlashes } from '../../core/paths.ts';
+import { isFolderInput } from '../../kinds/folders.ts';
+import type { DiskIndex } from '../store/disk-index.ts';
+import { statOf } from '../store/stamps.ts';
+
+export interface Match {
+  path: string;
+  /** The path below the pattern's fixed folders. */
+  name: string;
+}
+
+/** A path or a glob. */
+export interface Pattern {
+  /** A plain path matches itself and, as an exclusion or an override, everything below it. */
+  matches(path: string): boolean;
+  /** The folder that a glob starts in; undefined for a plain path. */
+  start?: string;
+  expand(kind: KindName | undefined): Match[];
+}
+
+const WILDCARD = /[*?[{]/;
+
+/** Parentheses are common in file names, and mean nothing special here. */
+export async function compileGlob(glob: string): Promise<(path: string) => boolean> {
+  const { default: picomatch } = await import('picomatch');
+  const test = picomatch(fold(glob).replace(/[()|"]/g, '\\$&'), { noextglob: true, nonegate: true, posix: true });
+  return (path) => test(fold(path));
+}
+
+/** The entry of `folder` that `name` means: itself, or else one that differs only in case or accents. */
+function findEntry(index: DiskIndex, folder: string, name: string): string | undefined {
+  const path = join(folder, name);
+  if (name === '..' || name === '.') return path;
+  const entries = index.byFoldedName(folder).get(fold(name)) ?? [];
+  // A folder may be open to pass through but not to list.
+  return (entries.find((entry) => entry.name === name) ?? entries[0])?.path ?? (statOf(path) ? path : undefined);
+}
+
+/**
+ * Leading parts that exist are taken as they stand, so a folder named `[2027] trip` needs no escapes.
+ * The rest is a glob.
+ */
+export async function compilePattern(index: DiskIndex, typed: string): Promise<Pattern> {
+  const text = withForwardSlashes(typed);
+  const { root } = parse(text);
+  const parts = text.slice(root.length).split('/').filter(Boolean);
+  let fixed = resolve(index.folders.base, root);
+  while (parts.length > 0) {
+    const entry = findEntry(index, fixed, parts[0]);
+    if (!entry && WILDCARD.test(parts[0])) break;
+    fixed = entry ?? join(fixed, parts[0]);
+    parts.shift();
+  }
+  if (parts.length === 0) {
+    return {
+      matches: (path) => isWithin(fixed, path),
+      expand: () => (statOf(fixed) ? [{ path: fixed, name: basename(fixed) }] : []),
+    };
+  }
+
+  const glob = parts.join('/');
+  const test = await compileGlob(glob);
+  return {
+    start: fixed,
+    matches: (path) => isWithin(fixed, path) && test(portablePath(fixed, path)),
+    expand(kind) {
+      const matches: Match[] = [];
+      const folderInputs = new Set<string>();
+      const depth = glob.includes('**') ? Infinity : parts.length - 1;
+      for (const { path, isFolder } of index.walk(fixed, depth, (folder) => !folderInputs.has(folder.path))) {
+        const name = portablePath(fixed, path);
+        if (!test(name)) continue;
+        if (
+          isFolder &&
+          !isFolderInput(
+            kind,
+            index.list(path).map((entry) => entry.name),
+          )
+        )
+          continue;
+        if (isFolder) folderInputs.add(path);
+        matches.push({ path, name });
+      }
+      return matches.sort((a, b) => (a.name < b.name ? -1 : 1));
+    },
+  };
+}
+
+/** Where two inputs would get one name, every name starts from the inputs' common folder instead. */
+export function withDistinctNames<Input extends Match>(inputs: Input[]): Input[] {
+  if (new Set(inputs.map(({ name }) => fold(name))).size === inputs.length) return inputs;
+  let common = dirname(inputs[0].path);
+  for (const { path } of inputs) {
+    while (!isWithin(common, dirname(path)) && dirname(common) !== common) common = dirname(common);
+  }
+  // Windows drives have no common folder, so a drive's letter becomes one.
+  return inputs.map((input) => ({ ...input, name: portablePath(common, input.path).replace(/^([a-z]):|^\/+/i, '$1') }));
+}

@@ -1,0 +1,107 @@
+import { realpathSync } from 'node:fs';
+import { isWithin, portablePath } from '../../core/paths.ts';
+import type { Job, Manifest } from '../manifest/manifest.ts';
+import type { Mistake } from '../manifest/mistakes.ts';
+import { DiskIndex } from '../store/disk-index.ts';
+import { statOf } from '../store/stamps.ts';
+import type { Asset, Folders } from '../task/task.ts';
+import { assetOf, type Recipe, recipeOf } from './assets.ts';
+import { compilePattern, type Match, withDistinctNames } from './patterns.ts';
+import { type Plan, refuseNameClashes } from './plan.ts';
+
+const realPathOf = (path: string): string => (statOf(path) ? realpathSync.native(path) : path);
+
+function noMatch(typed: string, startsInOut: boolean): string {
+  if (startsInOut) return `"${typed}" is inside the output folder, where globs never match. Move one of them.`;
+  const hint = /\p{Cc}/u.test(typed)
+    ? "Put a path with backslashes in 'single quotes', or use forward slashes."
+    : 'Paths are relative to the manifest.';
+  return `matches nothing: ${JSON.stringify(typed)}. ${hint}`;
+}
+
+async function findInputs(index: DiskIndex, job: Job, mistakes: Mistake[]): Promise<Match[]> {
+  const path = ['jobs', job.name, job.kind];
+  const found = new Map<string, Match>();
+  const exclusions = [];
+  const before = mistakes.length;
+  for (const [position, typed] of job.patterns.entries()) {
+    if (typed.startsWith('!')) {
+      exclusions.push(await compilePattern(index, typed.slice(1)));
+      continue;
+    }
+    const pattern = await compilePattern(index, typed);
+    const startsInOut = Boolean(pattern.start && isWithin(realPathOf(index.folders.out), realPathOf(pattern.start)));
+    const matches = startsInOut ? [] : pattern.expand(job.kind);
+    if (matches.length === 0) {
+      mistakes.push({
+        path: job.patterns.length > 1 ? [...path, position] : path,
+        message: noMatch(typed, startsInOut),
+      });
+    }
+    for (const match of matches) if (!found.has(match.path)) found.set(match.path, match);
+  }
+  for (const pattern of exclusions) for (const input of found.keys()) if (pattern.matches(input)) found.delete(input);
+  if (found.size === 0 && mistakes.length === before) {
+    mistakes.push({ path, message: 'matches nothing once its exclusions are taken away.' });
+  }
+  return withDistinctNames([...found.values()]);
+}
+
+/** The positions in `job.overrides` that apply to each input. */
+async function matchOverrides(
+  index: DiskIndex,
+  job: Job,
+  inputs: Match[],
+  mistakes: Mistake[],
+): Promise<Map<string, number[]>> {
+  const applying = new Map(inputs.map(({ path }) => [path, [] as number[]]));
+  for (const [position, { pattern: typed }] of job.overrides.entries()) {
+    const pattern = await compilePattern(index, typed);
+    // Most overrides name one input, and a manifest may have one for each.
+    const exact = pattern.start ? [] : pattern.expand(job.kind).filter(({ path }) => applying.has(path));
+    const matches = exact.length > 0 ? exact : inputs.filter(({ path }) => pattern.matches(path));
+    for (const { path } of matches) applying.get(path)?.push(position);
+    if (matches.length === 0 && inputs.length > 0) {
+      const example = portablePath(index.folders.base, inputs[0].path);
+      const message = `matches none of the job's inputs. Give its path from the manifest, such as ${example}.`;
+      mistakes.push({ path: ['jobs', job.name, 'overrides', typed], inKey: true, message });
+    }
+  }
+  return applying;
+}
+
+async function planJob(index: DiskIndex, manifest: Manifest, job: Job, mistakes: Mistake[]): Promise<Asset[]> {
+  const inputs = await findInputs(index, job, mistakes);
+  const overrides = await matchOverrides(index, job, inputs, mistakes);
+  const recipes = new Map<string, Recipe>();
+  return inputs.map(({ path, name }) => {
+    const positions = overrides.get(path) ?? [];
+    let recipe = recipes.get(positions.join());
+    if (!recipe) {
+      const layers = [job, ...positions.map((position) => job.overrides[position])];
+      const result = recipeOf(job.kind, layers, manifest.defaults, ['jobs', job.name]);
+      mistakes.push(...result.mistakes);
+      recipe = result.recipe;
+      recipes.set(positions.join(), recipe);
+    }
+    const input = portablePath(manifest.base, path) || '.';
+    const identity = {
+      job: job.name,
+      input,
+      assetPath: `${job.name}/${name}`,
+      // macOS spells accents in another Unicode form, and a GUID must not depend on the system.
+      guidSeed: [manifest.namespace, job.name, input].join('\0').normalize('NFC'),
+      origin: manifest.fileName,
+    };
+    return assetOf(index, path, identity, recipe);
+  });
+}
+
+export async function planManifest(manifest: Manifest, folders: Folders): Promise<Plan> {
+  const index = new DiskIndex(folders);
+  const mistakes: Mistake[] = [];
+  let assets: Asset[] = [];
+  for (const job of manifest.jobs) assets = assets.concat(await planJob(index, manifest, job, mistakes));
+  if (mistakes.length > 0) throw manifest.refuse(mistakes);
+  return { index, assets, refused: refuseNameClashes(assets) };
+}

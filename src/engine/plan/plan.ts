@@ -1,0 +1,27 @@
+import type { Diagnostic } from '../../core/errors.ts';
+import { fold } from '../../core/paths.ts';
+import type { DiskIndex } from '../store/disk-index.ts';
+import type { Asset } from '../task/task.ts';
+
+/** Every asset of a manifest or a conversion, whether or not it is up to date. */
+export interface Plan {
+  index: DiskIndex;
+  assets: Asset[];
+  /** The assets that are already known to fail. */
+  refused: Map<Asset, Diagnostic>;
+}
+
+/** Inputs that differ only in letter case would share their outputs on Windows, on macOS and in Unity. */
+export function refuseNameClashes(assets: Asset[]): Plan['refused'] {
+  const owners = new Map<string, Asset>();
+  const refused: Plan['refused'] = new Map();
+  for (const asset of assets) {
+    const owner = owners.get(fold(asset.assetPath));
+    if (!owner) owners.set(fold(asset.assetPath), asset);
+    else {
+      const message = `Its name differs from that of ${owner.input} only in letter case. Rename one.`;
+      refused.set(asset, { code: 'name-clash', message });
+    }
+  }
+  return refused;
+}

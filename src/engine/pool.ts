@@ -1,0 +1,149 @@
+import { availableParallelism } from 'node:os';
+import { Piscina } from 'piscina';
+import { distFile } from '../core/dist.ts';
+import { codeOf, type Diagnostic, messageOf } from '../core/errors.ts';
+import type { GpuHost } from '../gpu/host.ts';
+import { defaultMemoryBudget, estimateMemory } from './memory.ts';
+import { OUT_OF_MEMORY } from './task/diagnose.ts';
+import { failedResult, isPicture, now, type Runner, type Task, type TaskResult } from './task/task.ts';
+import type { WorkerMessage } from './worker.ts';
+
+export interface PoolOptions {
+  /** Worker threads; one for each core by default. */
+  workers?: number;
+  /** Bytes that running assets may need together. One asset always runs, however large. */
+  memory?: number;
+  /** Seconds that one asset may take. */
+  timeout?: number;
+}
+
+const DEFAULT_TIMEOUT_SECONDS = 1800;
+const MAX_TIMER_MS = 2 ** 31 - 1;
+const HEAP_MEGABYTES = { least: 256, most: 4096 };
+/** How far past a task that does not fit in memory the pool looks for one that does. */
+const LOOK_AHEAD = 64;
+
+interface Waiting {
+  task: Task;
+  bytes: number;
+  settle(result: TaskResult | null): void;
+}
+
+/**
+ * This machine's Piscina threads and its GPU worker, both started on first need. A task goes to Piscina
+ * only when a thread is free, since Piscina's own queue knows nothing of memory and its clock would
+ * count waiting as hanging.
+ */
+export class Pool implements Runner {
+  readonly workers: number;
+  readonly #budget: number;
+  readonly #timeout: number;
+  readonly #waiting = new Set<Waiting>();
+  /** By lane, as traces show them. */
+  readonly #running = new Map<number, AbortController>();
+  #bytesInUse = 0;
+  #threads: Piscina<WorkerMessage, TaskResult> | undefined;
+  #gpu: Promise<GpuHost> | undefined;
+
+  constructor({ workers, memory, timeout }: PoolOptions = {}) {
+    this.workers = workers ?? availableParallelism();
+    this.#budget = memory ?? defaultMemoryBudget();
+    this.#timeout = timeout ?? DEFAULT_TIMEOUT_SECONDS;
+  }
+
+  run(task: Task): Promise<TaskResult | null> {
+    return new Promise((settle) => {
+      this.#waiting.add({ task, bytes: estimateMemory(task), settle });
+      this.#admit();
+    });
+  }
+
+  stop({ running }: { running: boolean }): void {
+    for (const { settle } of this.#waiting) settle(null);
+    this.#waiting.clear();
+    if (running) for (const controller of this.#running.values()) controller.abort('stopped');
+  }
+
+  async close(): Promise<void> {
+    this.stop({ running: true });
+    await Promise.all([this.#threads?.destroy(), this.#gpu?.then((gpu) => gpu.close())]);
+  }
+
+  #admit(): void {
+    let passedOver = 0;
+    for (const waiting of this.#waiting) {
+      if (this.#running.size >= this.workers || passedOver > LOOK_AHEAD) return;
+      if (this.#running.size > 0 && this.#bytesInUse + waiting.bytes > this.#budget) passedOver++;
+      else void this.#start(waiting);
+    }
+  }
+
+  async #start(waiting: Waiting): Promise<void> {
+    let lane = 1;
+    while (this.#running.has(lane)) lane++;
+    const controller = new AbortController();
+    this.#waiting.delete(waiting);
+    this.#running.set(lane, controller);
+    this.#bytesInUse += waiting.bytes;
+    const result = await this.#execute(waiting.task, `worker ${lane}`, controller);
+    this.#running.delete(lane);
+    this.#bytesInUse -= waiting.bytes;
+    // The caller hears first, so that it can stop the pool before another task starts.
+    waiting.settle(result);
+    if (result?.error) setImmediate(() => this.#admit());
+    else this.#admit();
+  }
+
+  async #execute(task: Task, lane: string, controller: AbortController): Promise<TaskResult | null> {
+    const start = now();
+    const timer = setTimeout(() => controller.abort('timeout'), Math.min(this.#timeout * 1000, MAX_TIMER_MS));
+    try {
+      const threads = this.#startThreads();
+      const gpu = task.stale.some(isPicture) ? await this.#startGpu() : undefined;
+      const gpuPort = gpu?.connect() ?? null;
+      const result = await threads.run(
+        { task, gpuPort },
+        { signal: controller.signal, transferList: gpuPort ? [gpuPort] : [] },
+      );
+      return { ...result, lane, adapter: gpu?.adapter ?? null };
+    } catch (error) {
+      const { reason } = controller.signal;
+      return reason === 'stopped' ? null : failedResult(this.#causeOfDeath(reason ?? error), start, lane);
+    } finally {
+      clearTimeout(timer);
+    }
+  }
+
+  #causeOfDeath(error: unknown): Diagnostic {
+    if (codeOf(error) === 'ERR_WORKER_OUT_OF_MEMORY') return OUT_OF_MEMORY;
+    return error === 'timeout'
+      ? { code: 'timeout', message: `It timed out after ${this.#timeout} s. Raise --timeout if it needs longer.` }
+      : { code: 'worker-died', message: `Its worker died (${messageOf(error)}). Please report it with this file.` };
+  }
+
+  #startThreads(): Piscina<WorkerMessage, TaskResult> {
+    if (this.#threads) return this.#threads;
+    const heap = Math.min(Math.max(this.#budget / 2 ** 20, HEAP_MEGABYTES.least), HEAP_MEGABYTES.most);
+    this.#threads = new Piscina({
+      filename: distFile('worker.js'),
+      minThreads: 0,
+      maxThreads: this.workers,
+      idleTimeout: Infinity,
+      // The caller's own flags, such as --input-type or --test, do not suit a worker.
+      execArgv: [],
+      recordTiming: false,
+      resourceLimits: { maxOldGenerationSizeMb: heap },
+    });
+    // A thread that dies while idle has harmed no asset, and Piscina replaces it.
+    return this.#threads.on('error', () => {});
+  }
+
+  #startGpu(): Promise<GpuHost> {
+    this.#gpu ??= import('../gpu/host.ts').then(({ GpuHost }) => {
+      const gpu = new GpuHost();
+      gpu.start();
+      return gpu;
+    });
+    return this.#gpu;
+  }
+}

@@ -1,0 +1,50 @@
+import { mkdirSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Shard } from './plan/select.ts';
+import { discard, recoverCommits } from './store/commit.ts';
+import { STAGING_FOLDER } from './store/layout.ts';
+import { lockOutput } from './store/lock.ts';
+import { statOf } from './store/stamps.ts';
+import { writeError } from './task/diagnose.ts';
+
+/** One run's hold on the output folder. The holder alone changes it; workers only stage files. */
+export interface Session extends Disposable {
+  runId: string;
+  /** The folder for this run's temporary files, relative to `out`. */
+  staging: string;
+  /** A free name in that folder. */
+  temporary: string;
+}
+
+/**
+ * Locks `out`, finishes what a dead run had completed, and clears the rest of its temporary files.
+ * With `keepUnfinished` they stay until this run ends, since a queue's workers may still be writing them.
+ */
+export async function openSession(out: string, shard: Shard | undefined, keepUnfinished: boolean): Promise<Session> {
+  const runId = `${Date.now().toString(36)}-${Math.random().toString(36).slice(2, 10)}`;
+  const owner = shard ? `shard-${shard.index}-of-${shard.count}` : 'all';
+  const staging = `${STAGING_FOLDER}/${owner}`;
+  let lock: Disposable | undefined;
+  try {
+    lock = await lockOutput(out, runId, shard);
+    const everyOwner = join(out, STAGING_FOLDER);
+    const mayBeAlive = (name: string): boolean => name !== owner && name.endsWith(`-of-${shard?.count}`);
+    for (const name of statOf(everyOwner) ? readdirSync(everyOwner).filter((other) => !mayBeAlive(other)) : []) {
+      recoverCommits(out, join(everyOwner, name));
+      if (name !== owner || !keepUnfinished) discard(join(everyOwner, name));
+    }
+    mkdirSync(join(out, staging), { recursive: true });
+  } catch (error) {
+    lock?.[Symbol.dispose]();
+    throw writeError(error, out);
+  }
+  return {
+    runId,
+    staging,
+    temporary: join(out, staging, 'temporary'),
+    [Symbol.dispose]() {
+      using _ = lock;
+      discard(join(out, staging));
+    },
+  };
+}

@@ -1,0 +1,79 @@
+import { linkSync, mkdirSync, readdirSync, renameSync, rmSync } from 'node:fs';
+import { dirname, join, posix } from 'node:path';
+import { AssetError } from '../../core/errors.ts';
+import { writeError } from '../task/diagnose.ts';
+import type { Commit } from '../task/task.ts';
+import { COMMIT_FILE } from './layout.ts';
+import { readJson, writeRecord } from './records.ts';
+import { sizeAndTimeOf, stampOf, statOf } from './stamps.ts';
+
+export const discard = (folder: string): void => rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
+
+/** Moves files into place. If one cannot be moved, those before it are put back, so the set still matches. */
+function moveAll(out: string, staging: string, moves: Commit['moves']): void {
+  const undo: (() => void)[] = [];
+  try {
+    for (const { staged, path, replaces } of moves) {
+      const [source, target] = [join(staging, staged), join(out, path)];
+      const backup = `${source}.old`;
+      if (replaces !== null) keepAs(target, backup);
+      renameSync(source, target);
+      undo.unshift(() => (replaces === null ? rmSync(target) : renameSync(backup, target)));
+    }
+  } catch (error) {
+    for (const step of undo) step();
+    throw error;
+  }
+}
+
+function keepAs(path: string, backup: string): void {
+  try {
+    linkSync(path, backup);
+  } catch {
+    // FAT and some network disks have no links. There the old file steps aside for an instant.
+    if (!statOf(backup) && statOf(path)) renameSync(path, backup);
+  }
+}
+
+/** Makes a task's files and its record the current ones. Only the holder of the lock calls this. */
+export function applyCommit(out: string, staging: string, { assetPath, record, moves, removals }: Commit): void {
+  // After a crash, some have been moved already.
+  const pending = moves.filter(({ staged }) => statOf(join(staging, staged)));
+  for (const { path, replaces } of pending) {
+    const current = sizeAndTimeOf(statOf(join(out, path)));
+    if (current !== null && current !== replaces) {
+      throw new AssetError(
+        'output-changed',
+        `${path} changed while it was being rebuilt, and was left alone. Run again.`,
+      );
+    }
+  }
+  try {
+    if (pending.length > 0) mkdirSync(dirname(join(out, assetPath)), { recursive: true });
+    moveAll(out, staging, pending);
+    for (const path of removals) rmSync(join(out, path), { force: true });
+    const moved = new Set(pending.map(({ path }) => path));
+    for (const output of Object.values(record.steps).flatMap(({ outputs }) => outputs)) {
+      const stats = moved.has(output.path) && statOf(join(out, output.path));
+      if (stats) output.stamp = stampOf(stats);
+    }
+    writeRecord(out, assetPath, record, join(staging, 'record.json'));
+  } catch (error) {
+    throw writeError(error, `the output folder's "${posix.dirname(assetPath)}"`);
+  }
+}
+
+/** Finishes the commits of tasks that were complete when their run died. */
+export function recoverCommits(out: string, ownerFolder: string): void {
+  for (const name of statOf(ownerFolder)?.isDirectory() ? readdirSync(ownerFolder) : []) {
+    const staging = join(ownerFolder, name);
+    const commit = readJson<Commit>(join(staging, COMMIT_FILE));
+    if (!commit) continue;
+    try {
+      applyCommit(out, staging, commit);
+    } catch {
+      // The asset is then out of date, and its rebuild reports the cause.
+    }
+    discard(staging);
+  }
+}

@@ -1,0 +1,105 @@
+import { resolve } from 'node:path';
+import {
+  type Answer,
+  type Asset,
+  type AssetRecord,
+  type Dependencies,
+  type FileVersion,
+  type Query,
+  STATS_STEP,
+  type Step,
+  type StepRecord,
+} from '../task/task.ts';
+import { holdsVersion } from './content.ts';
+import type { DiskIndex } from './disk-index.ts';
+import { readRecord } from './records.ts';
+import { settledStampOf, stampOf, statOf } from './stamps.ts';
+
+export interface Verdict {
+  record: AssetRecord | undefined;
+  /** Why each out-of-date step must be built, by output. */
+  stale: Map<string, string>;
+  /** The record has new stamps for files that were touched but not changed, and is worth saving. */
+  restamped: boolean;
+}
+
+function describeChange(query: Query, before: Answer, after: Answer): string {
+  const [had, has] = [before, after].map((answer) =>
+    query.ask === 'typeOf' ? (answer ? [query.path] : []) : [answer ?? []].flat(),
+  );
+  const added = has.find((path) => !had.includes(path));
+  return added ? `${added} has turned up` : `${had.find((path) => !has.includes(path)) ?? had[0]} is gone`;
+}
+
+export function changedAnswer(index: DiskIndex, { queries }: Dependencies): string | undefined {
+  for (const { query, answer } of queries) {
+    const current = index.answer(query);
+    if (String(current) !== String(answer)) return describeChange(query, answer, current);
+  }
+  return undefined;
+}
+
+/** Compares assets' records with the disk, as it is when the run starts. */
+export class FreshnessCheck {
+  /** By input: many steps and assets read the same ones. */
+  readonly #inputs = new Map<string, { hash: string; change?: string; stamp: string | null }>();
+
+  constructor(private readonly index: DiskIndex) {}
+
+  async judge(asset: Asset, force = false): Promise<Verdict> {
+    const verdict: Verdict = {
+      record: readRecord(this.index.folders.out, asset.assetPath),
+      stale: new Map(),
+      restamped: false,
+    };
+    for (const step of asset.steps) {
+      const recorded = verdict.record?.steps[step.output];
+      const reason = force ? 'forced' : recorded ? await this.#reason(step, recorded, verdict) : 'not built yet';
+      if (reason) verdict.stale.set(step.output, reason);
+    }
+    return verdict;
+  }
+
+  async #reason(step: Step, recorded: StepRecord, verdict: Verdict): Promise<string | undefined> {
+    if (recorded.settings !== step.settings) return 'its options changed';
+    if (recorded.code !== step.code) return 'the code that makes it changed';
+    const { base, out } = this.index.folders;
+    for (const file of recorded.dependencies.files) {
+      let known = this.#inputs.get(file.path);
+      if (known?.hash !== file.hash) {
+        known = { hash: file.hash, ...(await compare(resolve(base, file.path), file, 'changed')) };
+        this.#inputs.set(file.path, known);
+      }
+      if (known.change) return known.change;
+      verdict.restamped ||= file.stamp !== known.stamp;
+      file.stamp = known.stamp;
+    }
+    for (const file of recorded.outputs) {
+      const { change, stamp } = await compare(
+        `${out}/${file.path}`,
+        file,
+        file.editable ? 'was edited' : 'was altered',
+      );
+      if (change) return change;
+      verdict.restamped ||= file.stamp !== stamp;
+      file.stamp = stamp;
+    }
+    return changedAnswer(this.index, recorded.dependencies);
+  }
+}
+
+async function compare(
+  path: string,
+  version: FileVersion,
+  verb: string,
+): Promise<{ change?: string; stamp: string | null }> {
+  const stats = statOf(path);
+  if (!stats) return { change: `${version.path} is missing`, stamp: null };
+  if (stampOf(stats) === version.stamp) return { stamp: version.stamp };
+  const stamp = settledStampOf(stats);
+  return (await holdsVersion(path, stats, version)) ? { stamp } : { change: `${version.path} ${verb}`, stamp };
+}
+
+/** Stale figures alone are refreshed quietly: the asset counts as built only if one of its outputs is. */
+export const buildsOutputs = (asset: Asset, stale: string[]): boolean =>
+  asset.steps.length === 1 || stale.some((output) => output !== STATS_STEP);

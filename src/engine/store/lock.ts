@@ -1,0 +1,108 @@
+import { mkdirSync, readdirSync, readFileSync, readlinkSync, renameSync, rmSync, utimes, writeFileSync } from 'node:fs';
+import { hostname } from 'node:os';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { AssetError, codeOf } from '../../core/errors.ts';
+import type { Shard } from '../plan/select.ts';
+import { locksFolder } from './layout.ts';
+import { readJson } from './records.ts';
+import { statOf } from './stamps.ts';
+
+// Lock libraries either wait out a dead run's heartbeat or know no shared holders, and shards need both.
+
+const HEARTBEAT_MS = 500;
+/** A run that we cannot see as a process is dead once its heartbeat has been silent this long. */
+const SILENCE_MS = 10_000;
+/** A heartbeat this old is not waited for, even allowing for the clocks of two machines. */
+const LONG_DEAD_MS = 600_000;
+const POLL_MS = 25;
+
+interface Holder {
+  host: string;
+  /** Process ids mean the same only where this is the same. */
+  processSpace: string;
+  pid: number;
+  /** Tells a process from a later one with the same id. Linux only. */
+  started: string | undefined;
+  shard: Shard | undefined;
+}
+
+function onLinux<Value>(read: () => Value): Value | undefined {
+  try {
+    return process.platform === 'linux' ? read() : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+function startOf(pid: number): string | undefined {
+  const fields = onLinux(() => readFileSync(`/proc/${pid}/stat`, 'latin1').split(') ').at(-1)?.split(' '));
+  return fields?.[0] === 'Z' ? 'ended' : fields?.[19];
+}
+
+function exists(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return codeOf(error) === 'EPERM';
+  }
+}
+
+async function isAlive(path: string, holder: Holder | undefined, self: Holder): Promise<boolean> {
+  if (holder?.processSpace === self.processSpace) {
+    if (!exists(holder.pid)) return false;
+    const started = startOf(holder.pid);
+    if (started) return started === holder.started;
+  }
+  const beat = statOf(path)?.mtimeMs ?? 0;
+  if (Date.now() - beat > LONG_DEAD_MS) return false;
+  for (let waited = 0; waited < SILENCE_MS; waited += POLL_MS) {
+    await sleep(POLL_MS);
+    const latest = statOf(path)?.mtimeMs;
+    if (latest !== beat) return latest !== undefined;
+  }
+  return false;
+}
+
+const mayShare = (a?: Shard, b?: Shard): boolean => Boolean(a && b && a.count === b.count && a.index !== b.index);
+
+/** Of two runs that start in the same instant, each sees the other. The later name gives way. */
+async function givesWay(path: string): Promise<boolean> {
+  for (let waited = 0; waited < HEARTBEAT_MS && statOf(path); waited += POLL_MS) await sleep(POLL_MS);
+  return !statOf(path);
+}
+
+/** Claims `out`, or one shard of it, until the result is disposed of. */
+export async function lockOutput(out: string, runId: string, shard?: Shard): Promise<Disposable> {
+  const folder = locksFolder(out);
+  const linuxSpace = onLinux(() => readFileSync('/proc/sys/kernel/random/boot_id') + readlinkSync('/proc/self/ns/pid'));
+  const { pid } = process;
+  const self: Holder = { host: hostname(), processSpace: linuxSpace ?? hostname(), pid, started: startOf(pid), shard };
+  const ownName = `${runId}.json`;
+  const ownPath = join(folder, ownName);
+  mkdirSync(folder, { recursive: true });
+  writeFileSync(`${ownPath}.tmp`, JSON.stringify(self));
+  renameSync(`${ownPath}.tmp`, ownPath);
+  const heartbeat = setInterval(() => utimes(ownPath, new Date(), new Date(), () => {}), HEARTBEAT_MS).unref();
+  const release = (): void => {
+    clearInterval(heartbeat);
+    rmSync(ownPath, { force: true });
+  };
+
+  for (const name of readdirSync(folder).filter((other) => other !== ownName)) {
+    const path = join(folder, name);
+    if (name.endsWith('.tmp')) {
+      if (Date.now() - (statOf(path)?.mtimeMs ?? 0) > SILENCE_MS) rmSync(path, { force: true });
+      continue;
+    }
+    const holder = readJson<Holder>(path);
+    if (mayShare(holder?.shard, shard)) continue;
+    if (!(await isAlive(path, holder, self))) rmSync(path, { force: true });
+    else if (name < ownName || !(await givesWay(path))) {
+      release();
+      const who = holder ? ` (process ${holder.pid} on ${holder.host})` : '';
+      throw new AssetError('locked', `Another vrkiln run${who} is using ${out}. Wait for it, or choose another --out.`);
+    }
+  }
+  return { [Symbol.dispose]: release };
+}

@@ -1,0 +1,79 @@
+import { readdirSync, rmdirSync, rmSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import type { Diagnostic } from '../../core/errors.ts';
+import { fold, portablePath } from '../../core/paths.ts';
+import type { Plan } from '../plan/plan.ts';
+import type { AssetRecord } from '../task/task.ts';
+import { recordPath, recordsFolder } from './layout.ts';
+import { sortLeftovers } from './leftovers.ts';
+import { readRecord, writeRecord } from './records.ts';
+import { statOf } from './stamps.ts';
+
+/** What one asset no longer needs. */
+export interface Pruning {
+  assetPath: string;
+  removals: string[];
+  warnings: Diagnostic[];
+  /** What is left of its record; nothing if the asset is gone. */
+  rest: AssetRecord | undefined;
+}
+
+function recordedAssetPaths(out: string): string[] {
+  const folder = recordsFolder(out);
+  const names = statOf(folder) ? readdirSync(folder, { recursive: true, encoding: 'utf8' }) : [];
+  return names.filter((name) => name.endsWith('.json')).map((name) => portablePath('', name).slice(0, -'.json'.length));
+}
+
+/** Finds the files that this manifest wrote for inputs, or outputs, that it no longer has. */
+export async function findPrunings({ assets, index }: Plan, origin: string): Promise<Pruning[]> {
+  const { base, out } = index.folders;
+  const planned = new Map(assets.map((asset) => [asset.assetPath, asset]));
+  const inputs = new Set(assets.map(({ input }) => resolve(base, input)));
+  const candidates = [];
+  // Where the disk ignores letter case, a renamed input's old files are its new ones.
+  const wanted = new Map<string, string>();
+  for (const assetPath of new Set([...recordedAssetPaths(out), ...planned.keys()])) {
+    const record = readRecord(out, assetPath);
+    if (!record) continue;
+    const asset = planned.get(assetPath);
+    const isWanted = (output: string): boolean =>
+      asset ? asset.steps.some((step) => step.output === output) : record.origin !== origin;
+    const steps = Object.entries(record.steps);
+    const kept = steps.filter(([output]) => isWanted(output));
+    for (const { path } of kept.flatMap(([, step]) => step.outputs)) wanted.set(fold(path), path);
+    if (kept.length === steps.length) continue;
+    const outputs = steps.filter(([output]) => !isWanted(output)).flatMap(([, step]) => step.outputs);
+    candidates.push({ assetPath, outputs, rest: asset && { ...record, steps: Object.fromEntries(kept) } });
+  }
+
+  const isInUse = (path: string): boolean => {
+    const twin = wanted.get(fold(path));
+    return inputs.has(join(out, path)) || (twin !== undefined && isSameFile(join(out, twin), join(out, path)));
+  };
+  const prunings: Pruning[] = [];
+  for (const { assetPath, outputs, rest } of candidates) {
+    const unused = outputs.filter(({ path }) => !isInUse(path));
+    prunings.push({ assetPath, rest, ...(await sortLeftovers(out, unused)) });
+  }
+  return prunings;
+}
+
+const isSameFile = (a: string, b: string): boolean => statOf(a) !== null && statOf(a)?.ino === statOf(b)?.ino;
+
+function removeWithEmptyFolders(path: string, top: string): void {
+  rmSync(path, { force: true });
+  for (let folder = dirname(path); folder.length > top.length; folder = dirname(folder)) {
+    try {
+      rmdirSync(folder);
+    } catch {
+      return;
+    }
+  }
+}
+
+/** `temporary` is a free name on the same disk. */
+export function applyPruning(out: string, { assetPath, removals, rest }: Pruning, temporary: string): void {
+  for (const path of removals) removeWithEmptyFolders(join(out, path), out);
+  if (rest) writeRecord(out, assetPath, rest, temporary);
+  else removeWithEmptyFolders(recordPath(out, assetPath), recordsFolder(out));
+}

@@ -1,0 +1,88 @@
+import { resolve } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { AssetError, UsageError } from '../core/errors.ts';
+import type { Report } from '../report/report.ts';
+import { build } from './build.ts';
+import type { PreparedRun } from './run.ts';
+import { changedAnswer, FreshnessCheck } from './store/freshness.ts';
+import { stampOf, statOf } from './store/stamps.ts';
+import { type Asset, type Dependencies, now } from './task/task.ts';
+
+const LEAST_PAUSE_MS = 300;
+/** The pause is this many times the length of a check, so a large library does not keep a core busy. */
+const PAUSE_PER_CHECK = 5;
+
+/** What a failed asset had read. It is tried again when one of those files, or its options, change. */
+interface Failure {
+  attempted: Dependencies;
+  signature: string;
+}
+
+function signatureOf(base: string, asset: Asset, { files }: Dependencies): string {
+  const stats = [asset.input, ...files.map(({ path }) => path)].map((path) => statOf(resolve(base, path)));
+  return JSON.stringify([asset.steps, stats.map((found) => found && stampOf(found))]);
+}
+
+async function hasWork({ plan, assets }: PreparedRun, failures: Map<string, Failure>): Promise<boolean> {
+  const freshness = new FreshnessCheck(plan.index);
+  for (const asset of assets.filter((candidate) => !plan.refused.has(candidate))) {
+    const failure = failures.get(asset.assetPath);
+    if (!failure) {
+      const { stale, restamped } = await freshness.judge(asset);
+      if (stale.size > 0) return true;
+      // Otherwise a large file that was only touched would be hashed at every check.
+      if (restamped && asset.inputBytes > 2 ** 24) return true;
+    } else if (failure.signature !== signatureOf(plan.index.folders.base, asset, failure.attempted)) return true;
+    else if (changedAnswer(plan.index, failure.attempted)) return true;
+  }
+  return false;
+}
+
+/**
+ * Builds, and builds again whenever there is work, until the run's signal aborts. It polls with the same
+ * check as a run, so it sees every dependency and works on network shares, which send no change events.
+ */
+export async function watch(prepare: () => Promise<PreparedRun>, onReport: (report: Report) => void): Promise<never> {
+  const failures = new Map<string, Failure>();
+  const { signal, onProgress } = (await prepare()).settings;
+  let builtAssets: string | undefined;
+  let complaint = '';
+  for (;;) {
+    const start = now();
+    let checkMs = 0;
+    try {
+      const prepared = await prepare();
+      const { plan, assets, settings } = prepared;
+      const current = assets.map(({ assetPath, steps }) => `${assetPath}:${steps.length}`).join('\n');
+      const due = current !== builtAssets || (await hasWork(prepared, failures));
+      checkMs = now() - start;
+      if (due) {
+        const force = settings.force && builtAssets === undefined;
+        failures.clear();
+        const report = await build(plan, assets, {
+          ...settings,
+          force,
+          failFast: false,
+          onResult(asset, result) {
+            if (!result.error) return;
+            const attempted = result.attempted ?? { files: [], queries: [] };
+            // A file that was still being copied has changed since the task saw it.
+            const settled = attempted.files.every(
+              ({ path, bytes }) => statOf(resolve(plan.index.folders.base, path))?.size === bytes,
+            );
+            const signature = settled ? signatureOf(plan.index.folders.base, asset, attempted) : '';
+            failures.set(asset.assetPath, { attempted, signature });
+          },
+        });
+        builtAssets = current;
+        onReport(report);
+      }
+      complaint = '';
+    } catch (error) {
+      if (!(error instanceof UsageError || error instanceof AssetError)) throw error;
+      if (error.message !== complaint) onProgress?.({ type: 'notice', message: error.message });
+      complaint = error.message;
+    }
+    await sleep(Math.max(LEAST_PAUSE_MS, checkMs * PAUSE_PER_CHECK), undefined, { signal });
+  }
+}
