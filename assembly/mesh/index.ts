@@ -1,3 +1,5 @@
+export { indexFbxText, parseNumberList } from './fbx-text';
+export { parseObjLines } from './obj-text';
 export { countByMaterial, listCorners, triangulate } from './polygons';
 export { scalePoints } from './scale-points';
 export { smoothNormals } from './smooth-normals';

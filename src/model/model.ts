@@ -117,6 +117,8 @@ export interface Material {
   name: string;
   /** Multiplies the texture. */
   colour: Colour;
+  /** Takes the place of `colour` where the texture cannot be loaded. */
+  flatColour?: Colour;
   /** `unstated` where the format has no such flag, so that the texture's alpha decides. */
   alphaMode: 'unstated' | 'opaque' | 'mask' | 'blend';
   alphaCutoff?: number;

@@ -1,0 +1,97 @@
+import { mat4, vec3 } from 'gl-matrix';
+import type { Matrix, ModelNode, Transform, Vector3 } from '../../model/model.ts';
+import { invertMatrix, matrixOf, multiplyMatrices, transformOf } from '../../model/nodes.ts';
+import { damagedFbx } from './element.ts';
+import type { FbxObject, FbxScene } from './objects.ts';
+import { readTransform } from './transforms.ts';
+
+/** Values of `InheritType`. The third, 1, is plain matrix multiplication. */
+const SCALE_AFTER_ROTATION = 0;
+const IGNORE_PARENT_SCALE = 2;
+
+const BONE_SUBTYPES = ['LimbNode', 'Limb', 'Root'];
+const NO_SCALE: Vector3 = [1, 1, 1];
+
+/** What a node passes on to its children. */
+interface Frame {
+  pivot: Vector3;
+  world: Matrix;
+  /** `world` is this times `scale`. */
+  unscaledWorld: Matrix;
+  scale: Vector3;
+  /** The part of `scale` that came from above. */
+  inheritedScale: Vector3;
+}
+
+export interface PlacedNode extends Frame {
+  index: number;
+  node: ModelNode;
+}
+
+const product = (first: Vector3, second: Vector3): Vector3 => vec3.multiply([0, 0, 0], first, second) as Vector3;
+const isEven = ([x, y, z]: Vector3): boolean => Math.abs(x - y) + Math.abs(x - z) <= Math.abs(x) * 1e-6;
+
+function place(object: FbxObject, parent: Frame, unit: number): Frame & { local: Transform } {
+  const { pivot, ...local } = readTransform(object.properties, parent.pivot, unit);
+  const inheritance = object.properties.number('InheritType', 1);
+  const special = inheritance === SCALE_AFTER_ROTATION || inheritance === IGNORE_PARENT_SCALE;
+  const ignored = inheritance === IGNORE_PARENT_SCALE;
+  const inheritedScale = special ? (ignored ? parent.inheritedScale : parent.scale) : NO_SCALE;
+  const translation = special ? product(local.translation, parent.scale) : local.translation;
+  const unscaled = matrixOf({ translation, rotation: local.rotation, scale: NO_SCALE });
+  const unscaledWorld = multiplyMatrices(special ? parent.unscaledWorld : parent.world, unscaled);
+  const scale = product(local.scale, inheritedScale);
+  const world = new Float64Array(16);
+  mat4.scale(world, unscaledWorld, scale);
+
+  // Local transforms are to multiply plainly, so the special modes are folded into them.
+  const frame = { pivot, world, unscaledWorld, scale, inheritedScale };
+  if (!special || (isEven(parent.scale) && vec3.exactEquals(inheritedScale, parent.scale))) return { ...frame, local };
+  return { ...frame, local: transformOf(multiplyMatrices(invertMatrix(parent.world), world)) };
+}
+
+/** Every node, parents first. One that is attached to nothing goes at the top. */
+export function placeNodes(scene: FbxScene, root: Matrix, unit: number): Map<FbxObject, PlacedNode> {
+  const models = scene.objects.filter((object) => object.element.name === 'Model');
+  const children = new Map(models.map((model) => [model, model.attached('Model')]));
+  const hasParent = new Set([...children.values()].flat());
+  const tops = [...scene.root.attached('Model'), ...models].filter((model) => !hasParent.has(model));
+  const origin: Frame = {
+    pivot: [0, 0, 0],
+    world: root,
+    unscaledWorld: root,
+    scale: NO_SCALE,
+    inheritedScale: NO_SCALE,
+  };
+
+  const placed = new Map<FbxObject, PlacedNode>();
+  const pending = tops
+    .reverse()
+    .map((object): [object: FbxObject, parent?: PlacedNode, lowerDetail?: boolean] => [object]);
+  for (let next = pending.pop(); next; next = pending.pop()) {
+    const [object, parent, lowerDetail] = next;
+    if (placed.has(object)) continue;
+    const { local, ...frame } = place(object, parent ?? origin, unit);
+    if (!frame.world.every(Number.isFinite)) throw damagedFbx(`the node "${object.name}" has an impossible transform`);
+    const node: ModelNode = {
+      name: object.name,
+      parent: parent?.index ?? -1,
+      ...local,
+      world: frame.world,
+      materials: [],
+    };
+    const { properties } = object;
+    const hiddenAbove = parent?.node.hidden && properties.number('Visibility Inheritance', 1);
+    if (lowerDetail || hiddenAbove || !properties.number('Visibility', 1)) node.hidden = true;
+    if (BONE_SUBTYPES.includes(object.subtype)) node.bone = true;
+
+    const self = { ...frame, index: placed.size, node };
+    placed.set(object, self);
+    const below = children.get(object) ?? [];
+    for (let index = below.length - 1; index >= 0; index--) {
+      pending.push([below[index], self, object.subtype === 'LodGroup' && index > 0]);
+    }
+  }
+  if (placed.size < models.length) throw damagedFbx('a node is its own ancestor');
+  return placed;
+}

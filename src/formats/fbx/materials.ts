@@ -1,0 +1,131 @@
+import { mat2d } from 'gl-matrix';
+import { linearColour } from '../../model/colour.ts';
+import type { ImageSource, Material, TextureUse, Vector2 } from '../../model/model.ts';
+import type { FbxObject, FbxScene, Properties } from './objects.ts';
+
+/** Where the standard materials, and those of Arnold, Stingray and 3ds Max, take their base colour from. */
+const BASE_TEXTURE = /(^|\|)(DiffuseColor|Diffuse|base_?color(_?map)?|TEX_color_map|texmap_diffuse)$/i;
+const BASE_COLOURS = [
+  'Maya|baseColor',
+  'Maya|base_color',
+  '3dsMax|Parameters|base_color',
+  '3dsMax|main|baseColor',
+  '3dsMax|main|basecolor',
+  'DiffuseColor',
+  'Diffuse',
+];
+
+function pathsOf({ element }: FbxObject): string[] {
+  return ['RelativeFilename', 'FileName', 'Filename'].map((name) => element.textOf(name)).filter(Boolean);
+}
+
+/** The first texture with a file, through any layers and shader nodes in between. */
+function fileTexture(start: FbxObject): FbxObject | undefined {
+  const reached = new Set([start]);
+  for (const object of reached) {
+    if ([object, ...object.attached('Video')].some((holder) => pathsOf(holder).length > 0)) return object;
+    for (const link of object.links) if (link.object.element.name.endsWith('Texture')) reached.add(link.object);
+  }
+  return undefined;
+}
+
+function uvTransformOf(properties: Properties): TextureUse['uvTransform'] {
+  const pair = (name: string, fallback = 0, sign = 1): Vector2 => [
+    properties.number(name, fallback) * sign,
+    properties.number(name, fallback, 1) * sign,
+  ];
+  const matrix: TextureUse['uvTransform'] = properties.number('UVSwap', 0) ? [0, 1, 1, 0, 0, 0] : [1, 0, 0, 1, 0, 0];
+  mat2d.translate(matrix, matrix, pair('Translation'));
+  mat2d.translate(matrix, matrix, pair('TextureRotationPivot'));
+  mat2d.rotate(matrix, matrix, (properties.number('Rotation', 0, 2) * Math.PI) / 180);
+  mat2d.translate(matrix, matrix, pair('TextureRotationPivot', 0, -1));
+  mat2d.translate(matrix, matrix, pair('TextureScalingPivot'));
+  // A scale of zero is an exporter's unset value.
+  mat2d.scale(
+    matrix,
+    matrix,
+    pair('Scaling', 1).map((scale) => scale || 1),
+  );
+  mat2d.translate(matrix, matrix, pair('TextureScalingPivot', 0, -1));
+  return mat2d.equals(matrix, mat2d.create()) ? undefined : matrix;
+}
+
+/** Exporters disagree on these three settings. As in Unity, a factor or colour of exactly 1 means "unused". */
+function opacityOf(material: FbxObject): number {
+  const { properties, links } = material;
+  if (links.some((link) => link.property.startsWith('Transparen'))) return 1;
+  if (properties.has('Opacity')) return Math.min(Math.max(properties.number('Opacity', 1), 0), 1);
+  const transparency = ['TransparencyFactor', 'TransparentColor'].map((name) => properties.number(name, 0));
+  return 1 - (transparency.find((value) => value > 0 && value < 1) ?? 0);
+}
+
+/** Builds the model's list of materials as nodes ask for them. */
+export class MaterialTable {
+  readonly materials: Material[] = [];
+  readonly #indices = new Map<FbxObject | undefined, Map<FbxObject | undefined, number>>();
+  readonly #images = new Map<string, ImageSource>();
+  /** By path: a file that several textures use is embedded in only one of their videos. */
+  readonly #videos = new Map<string, FbxObject[]>();
+
+  constructor(scene: FbxScene) {
+    for (const video of scene.objects) {
+      if (video.element.name !== 'Video' || !video.element.child('Content')) continue;
+      const [path] = pathsOf(video);
+      if (!this.#videos.get(path)?.push(video)) this.#videos.set(path, [video]);
+    }
+  }
+
+  /** -1 where there is neither a material nor, as version 6100 allows, a texture on the polygons. */
+  indexOf(material: FbxObject | undefined, polygonTexture: FbxObject | undefined, secondUvName?: string): number {
+    const linked = material?.links.find(
+      ({ object, property }) => object.element.name.endsWith('Texture') && BASE_TEXTURE.test(property),
+    );
+    const texture = linked?.object ?? polygonTexture;
+    if (!material && !texture) return -1;
+    const variants = this.#indices.get(material) ?? new Map<FbxObject | undefined, number>();
+    const index = variants.get(texture) ?? this.materials.push(this.read(material, texture, secondUvName)) - 1;
+    this.#indices.set(material, variants.set(texture, index));
+    return index;
+  }
+
+  private read(material: FbxObject | undefined, texture: FbxObject | undefined, secondUvName?: string): Material {
+    const opacity = material ? opacityOf(material) : 1;
+    const colourName = BASE_COLOURS.find((name) => material?.properties.has(name)) ?? 'DiffuseColor';
+    const colour = linearColour(material?.properties.vector(colourName, 0.8) ?? [0.8, 0.8, 0.8], opacity);
+    const plain: Material = {
+      name: (material ?? texture)?.name ?? '',
+      colour,
+      alphaMode: opacity < 1 ? 'blend' : 'unstated',
+    };
+    const file = texture && fileTexture(texture);
+    if (!file) return plain;
+
+    const { properties } = file;
+    const use: TextureUse = {
+      image: this.imageOf(file),
+      uvSet: secondUvName && properties.text('UVSet') === secondUvName ? 1 : 0,
+      uvTransform: uvTransformOf(properties),
+      wrap: [
+        properties.number('WrapModeU', 0) ? 'clamp' : 'repeat',
+        properties.number('WrapModeV', 0) ? 'clamp' : 'repeat',
+      ],
+    };
+    // A texture takes the colour's place; it is not tinted by it.
+    return { ...plain, colour: [1, 1, 1, opacity], flatColour: colour, texture: use };
+  }
+
+  private imageOf(texture: FbxObject): ImageSource {
+    const own = texture.attached('Video');
+    const names = [...new Set([texture, ...own].flatMap(pathsOf))];
+    const key = names.join('\n');
+    const known = this.#images.get(key);
+    if (known) return known;
+    const image: ImageSource = { names };
+    this.#images.set(key, image);
+    for (const video of [...own, ...names.flatMap((name) => this.#videos.get(name) ?? [])]) {
+      const bytes = video.element.child('Content')?.bytes();
+      if (bytes?.length) return Object.assign(image, { bytes });
+    }
+    return image;
+  }
+}

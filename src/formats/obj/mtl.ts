@@ -1,0 +1,65 @@
+import { cached } from '../../core/cached.ts';
+import { linearColour } from '../../model/colour.ts';
+import type { ImageSource, Material, TextureUse } from '../../model/model.ts';
+
+/** An option before a map's file name: a flag with up to three numbers, or with one word. */
+const MAP_OPTION =
+  /^-(?:(mm|o|s|t|bm|boost|texres)((?:\s+[-+]?[\d.]+(?:e[-+]?\d+)?(?=\s)){1,3})|(blendu|blendv|cc|clamp|imfchan|type|colorspace)\s+(\S+))\s+/i;
+
+/** A statement's keyword, in lower case, and the rest of its line. */
+export function splitStatement(line: string): [keyword: string, rest: string] {
+  const text = line.trim();
+  const [keyword] = text.split(/\s/, 1);
+  return [keyword.toLowerCase(), text.slice(keyword.length).trim()];
+}
+
+/** The numbers before the first word that is not one. */
+function numbersIn(text = ''): number[] {
+  const numbers = text.trim().split(/\s+/, 3).map(Number.parseFloat);
+  const end = numbers.findIndex((value) => !Number.isFinite(value));
+  return end < 0 ? numbers : numbers.slice(0, end);
+}
+
+function readMap(statement: string, images: Map<string, ImageSource>): TextureUse {
+  const options = new Map<string, string>();
+  let rest = statement;
+  for (let option = MAP_OPTION.exec(rest); option; option = MAP_OPTION.exec(rest)) {
+    options.set((option[1] ?? option[3]).toLowerCase(), option[2] ?? option[4]);
+    rest = rest.slice(option[0].length);
+  }
+  const name = rest.replace(/^"(.*)"$/, '$1');
+  const [scaleU = 1, scaleV = 1] = numbersIn(options.get('s'));
+  const [offsetU = 0, offsetV = 0] = numbersIn(options.get('o'));
+  const wrap = options.get('clamp') === 'on' ? 'clamp' : 'repeat';
+  return {
+    image: cached(images, name, () => ({ names: [name] })),
+    uvSet: 0,
+    uvTransform: options.has('s') || options.has('o') ? [scaleU, 0, 0, scaleV, offsetU, offsetV] : undefined,
+    wrap: [wrap, wrap],
+  };
+}
+
+function toMaterial(name: string, fields: Map<string, string>, images: Map<string, ImageSource>): Material {
+  const [red = 0.8, green = red, blue = red] = numbersIn(fields.get('kd'));
+  // Some exporters write `Tr 1` for opaque, so only a value in between counts.
+  const [transparency = 0] = numbersIn(fields.get('tr'));
+  const [dissolve = transparency < 1 ? 1 - transparency : 1] = numbersIn(fields.get('d'));
+  const opacity = Math.min(Math.max(dissolve, 0), 1);
+  const colour = linearColour([red, green, blue], opacity);
+  const plain: Material = { name, colour, alphaMode: opacity < 1 ? 'blend' : 'unstated' };
+  const map = fields.get('map_kd');
+  // Exporters leave Kd at grey or black beside a texture, so it is no tint.
+  return map ? { ...plain, colour: [1, 1, 1, opacity], flatColour: colour, texture: readMap(map, images) } : plain;
+}
+
+export function decodeMtl(bytes: Uint8Array): Material[] {
+  const definitions = new Map<string, Map<string, string>>();
+  let fields: Map<string, string> | undefined;
+  for (const line of new TextDecoder().decode(bytes).split(/[\r\n]+/)) {
+    const [keyword, rest] = splitStatement(line);
+    if (keyword === 'newmtl') fields = cached(definitions, rest, () => new Map());
+    else fields?.set(keyword, rest);
+  }
+  const images = new Map<string, ImageSource>();
+  return [...definitions].map(([name, definition]) => toMaterial(name, definition, images));
+}
