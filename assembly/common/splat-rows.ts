@@ -38,7 +38,7 @@ function isSound(row: usize, columns: Columns): bool {
   );
   return (
     scale < LARGEST &&
-    !isNaN(load<f32>(row + columns.opacity)) &&
+    !Number.isNaN(load<f32>(row + columns.opacity)) &&
     isTame(row, offsets + offsetof<Columns>('x'), 3) &&
     isTame(row, offsets + offsetof<Columns>('rotationW'), 7) &&
     isTame(row, offsets + offsetof<Columns>(), columns.harmonicsCount)

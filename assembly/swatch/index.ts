@@ -1,1 +1,7 @@
 export { selectRows } from '../common/splat-rows';
+export { listAll, measureGroup, partitionGroup } from './groups';
+export { countPeaks, encodeHarmonics, gatherHarmonics, holdHarmonics } from './harmonics';
+export { axisKeys, encodeImage, mortonKeys } from './image';
+export { makeSwatches } from './make-swatches';
+export { encodeQuadFaces, encodeQuadVertices } from './quads';
+export { sortByKey } from './sort';

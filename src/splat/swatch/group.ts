@@ -1,0 +1,79 @@
+import type { Bounds, Vec3 } from '../../core/stats.ts';
+import type { Swatches } from './swatches.ts';
+
+/** As in `assembly/swatch/record.ts`. */
+const LEAST_LOG_SIZE = -20;
+const GREATEST_LOG_SIZE = 28;
+
+export const SIZE_STEPS_PER_LOG = 32;
+/** The log of the ratio between the sizes of bytes 255 and 0. */
+export const SIZE_BYTE_SPAN = 255 / SIZE_STEPS_PER_LOG;
+export const GRID_STEPS = 65535;
+/** A swatch's half-size, in standard deviations. */
+export const HALF_SIZE = 2.5;
+
+/** Some of a capture's swatches, measured. */
+export interface Group {
+  /** Their indices, in the arena. */
+  members: Uint32Array;
+  bounds: Bounds;
+  /** The log of the largest standard deviation. */
+  topLogSize: number;
+  /** How many have a visible side too small for a size byte that also holds the largest. */
+  undersized: number;
+}
+
+/** Limits on x, y, z and the largest log size. */
+export interface Range {
+  least: number[];
+  greatest: number[];
+}
+
+export function measureGroup({ arena, records }: Swatches, members: Uint32Array): Group {
+  using _ = arena.scope();
+  const range = arena.allocate(Float32Array, 8);
+  const bins = arena.zeros(Uint32Array, (GREATEST_LOG_SIZE - LEAST_LOG_SIZE) * SIZE_STEPS_PER_LOG + 1);
+  arena.kernels.measureGroup(records.byteOffset, members.byteOffset, members.length, range.byteOffset, bins.byteOffset);
+  const topLogSize = range[7];
+  const binsBelow = Math.max(0, Math.ceil((topLogSize - SIZE_BYTE_SPAN - LEAST_LOG_SIZE) * SIZE_STEPS_PER_LOG));
+  return {
+    members,
+    bounds: { min: [range[0], range[1], range[2]], max: [range[4], range[5], range[6]] },
+    topLogSize,
+    undersized: bins.subarray(0, binsBelow).reduce((sum, count) => sum + count, 0),
+  };
+}
+
+/** Every swatch, in the file's order. The list stays allocated. */
+export function wholeGroup(swatches: Swatches): Group {
+  const members = swatches.arena.allocate(Uint32Array, swatches.count);
+  swatches.arena.kernels.listAll(members.length, members.byteOffset);
+  return measureGroup(swatches, members);
+}
+
+/** Reorders a group's members into those within `range` and the rest. Null if either would be none. */
+export function splitGroup(swatches: Swatches, { members }: Group, range: Range): [Group, Group] | null {
+  const { arena, records } = swatches;
+  using _ = arena.scope();
+  const limits = arena.adopt(Float32Array.of(...range.least, ...range.greatest));
+  const scratch = arena.allocate(Uint32Array, members.length);
+  const inside = arena.kernels.partitionGroup(
+    records.byteOffset,
+    members.byteOffset,
+    members.length,
+    limits.byteOffset,
+    scratch.byteOffset,
+  );
+  if (inside === 0 || inside === members.length) return null;
+  return [measureGroup(swatches, members.subarray(0, inside)), measureGroup(swatches, members.subarray(inside))];
+}
+
+/** The middle of a box, as the float32 that kernels and Unity will use. */
+export const centerOf = ({ min, max }: Bounds): Vec3 =>
+  min.map((low, axis) => Math.fround((low + max[axis]) / 2)) as Vec3;
+
+/** The side of the smallest cube about `centerOf` that holds a box. */
+export function sideOf(bounds: Bounds): number {
+  const { min, max } = bounds;
+  return 2 * Math.max(...centerOf(bounds).flatMap((middle, axis) => [max[axis] - middle, middle - min[axis]]));
+}

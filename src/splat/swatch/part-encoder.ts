@@ -1,0 +1,92 @@
+import { GRID_STEPS, HALF_SIZE } from './group.ts';
+import { LEAST_HALF_SIZE, OBJECT_WIDTH, type Part } from './part.ts';
+import type { Swatches } from './swatches.ts';
+
+export const PIXEL_BYTES = 16;
+
+const KEY_VALUES = 65536;
+/** Leaves the 6 bits that tell 64 slabs apart. */
+const SLAB_SHIFT = 10;
+
+/** Room for sorting a part of up to so many splats. Parts take turns with it. */
+export interface SortSpace {
+  keys: Uint16Array;
+  bins: Uint32Array;
+  sorted: Uint32Array;
+}
+
+export function allocateSortSpace({ arena }: Swatches, mostSplats: number): SortSpace {
+  return {
+    keys: arena.allocate(Uint16Array, 3 * mostSplats),
+    bins: arena.allocate(Uint32Array, KEY_VALUES),
+    sorted: arena.allocate(Uint32Array, mostSplats),
+  };
+}
+
+/** Makes any stretch of a part's textures on demand, so that none has to exist whole. */
+export class PartEncoder {
+  readonly #frame: number;
+
+  constructor(
+    readonly swatches: Swatches,
+    readonly part: Part,
+  ) {
+    const { center, extent, customScale } = part.frame;
+    const leastLogSize = Math.log((LEAST_HALF_SIZE * customScale * extent) / OBJECT_WIDTH / HALF_SIZE);
+    const frame = swatches.arena.zeros(Float32Array, 12);
+    frame.set(center);
+    this.#frame = frame.fill(GRID_STEPS / extent, 4, 7).fill(leastLogSize, 8, 11).byteOffset;
+  }
+
+  /** Stores the splats along the Morton curve, so that neighbours in the textures are alike. */
+  arrangeInMortonOrder({ keys, bins, sorted }: SortSpace): void {
+    const { arena, records } = this.swatches;
+    const { members } = this.part;
+    const sortBy = (shift: number, from: Uint32Array, to: Uint32Array): void => {
+      arena.kernels.mortonKeys(records.byteOffset, from.byteOffset, members.length, this.#frame, shift, keys.byteOffset);
+      arena.kernels.sortByKey(keys.byteOffset, members.length, 0, 0, from.byteOffset, bins.byteOffset, to.byteOffset);
+    };
+    sortBy(0, members, sorted);
+    sortBy(16, sorted, members);
+  }
+
+  /** Writes the pixels of `count` splats from `first` on. */
+  encodeImage(first: number, count: number, target: Uint8Array): void {
+    const { arena, records } = this.swatches;
+    const members = this.part.members.byteOffset + 4 * first;
+    arena.kernels.encodeImage(records.byteOffset, members, count, this.#frame, target.byteOffset);
+  }
+
+  /** Writes four rows of 12 bytes for each splat, and spoils the 4 bytes after each row. */
+  encodeHarmonics(first: number, count: number, target: Uint8Array, splatStride: number, rowStride: number): void {
+    const { arena, harmonics } = this.swatches;
+    if (!harmonics) throw new Error('These swatches were read without their harmonics.');
+    arena.kernels.encodeHarmonics(
+      harmonics.bytes.byteOffset,
+      harmonics.peaks.byteOffset,
+      this.part.members.byteOffset + 4 * first,
+      count,
+      this.part.frame.shImpact,
+      target.byteOffset,
+      splatStride,
+      rowStride,
+    );
+  }
+
+  /** The six cardinal sorts, each valid until the next. In slabs, indices rise within each slab. */
+  *cardinalSorts({ keys, bins, sorted }: SortSpace, inSlabs: boolean): Generator<Uint32Array> {
+    const { arena, records } = this.swatches;
+    const { byteOffset, length } = this.part.members;
+    const block = sorted.subarray(0, length);
+    const sortAlong = (axis: number, flip: number): Uint32Array => {
+      const axisKeys = keys.byteOffset + 2 * axis * length;
+      arena.kernels.sortByKey(axisKeys, length, flip, inSlabs ? SLAB_SHIFT : 0, 0, bins.byteOffset, block.byteOffset);
+      return block;
+    };
+    arena.kernels.axisKeys(records.byteOffset, byteOffset, length, this.#frame, keys.byteOffset);
+    for (const axis of [0, 1, 2]) {
+      yield sortAlong(axis, 0);
+      yield inSlabs ? sortAlong(axis, KEY_VALUES - 1) : block.reverse();
+    }
+  }
+}
