@@ -1,2 +1,3 @@
 export { expandRuns } from './expand-runs';
+export { halve } from './halve';
 export { convertRow, reduceRow } from './reduce-row';

@@ -8,6 +8,7 @@ import type { Shot } from '../render/renderer.ts';
 import type { Orbit, Rgba, Scene } from '../render/scene.ts';
 import { screenArea } from '../render/screen-area.ts';
 import { requestRender } from './client.ts';
+import { withMipmaps } from './mipmaps.ts';
 import type { Capture, Span } from './protocol.ts';
 
 /** Pictures of one size, one below the other: sRGB, as RGB or as RGBA with straight alpha. */
@@ -59,7 +60,7 @@ export async function takePictures(
   const pictureBytes = width * height * channels;
   const pixels = Buffer.alloc(pictureBytes * shots.length, Uint8Array.from([red, green, blue], toByte));
   let drawn = false;
-  const span = await requestRender(port, { layers, shots }, (capture, shot) => {
+  const span = await requestRender(port, { layers: withMipmaps(layers), shots }, (capture, shot) => {
     drawn = paste(capture, shots[shot], pixels.subarray(shot * pictureBytes), channels) || drawn;
   });
   if (!drawn) {

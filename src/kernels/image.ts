@@ -43,6 +43,21 @@ export function reduceImage(raw: RawImage, width: number, height: number): RgbaI
   return { width, height, pixels };
 }
 
+/** Every mipmap after the image itself, down to one pixel, one after another. */
+export function mipmapsOf({ width, height, pixels }: RgbaImage): Uint8Array {
+  using arena = openImageKernels(pixels.length * 2 + width * 16);
+  const sums = arena.allocate(Uint8Array, width * 16 + 16);
+  const chain = arena.allocate(Uint8Array, pixels.length * 2);
+  chain.set(pixels);
+  let end = pixels.length;
+  for (let start = 0; width > 1 || height > 1; ) {
+    arena.kernels.halve(chain.byteOffset + start, width, height, sums.byteOffset, chain.byteOffset + end);
+    [width, height] = [Math.max(1, width >> 1), Math.max(1, height >> 1)];
+    [start, end] = [end, end + width * height * 4];
+  }
+  return chain.slice(pixels.length, end);
+}
+
 /** TGA's run-length packets unpacked to `length` bytes, or null if they end too soon. */
 export function expandRuns(packets: Uint8Array, length: number, pixelBytes: number): Uint8Array | null {
   using arena = openImageKernels(packets.length + length);

@@ -1,5 +1,5 @@
 import { cached } from '../core/cached.ts';
-import type { Orbit } from './scene.ts';
+import type { Orbit, SceneTexture } from './scene.ts';
 import viewShader from './view.wgsl';
 
 export const COLOR_FORMAT: GPUTextureFormat = 'rgba8unorm-srgb';
@@ -94,6 +94,23 @@ export class Uploads {
     const texture = this.toolkit.device.createTexture(descriptor);
     this.#resources.push(texture);
     return texture;
+  }
+
+  /** An sRGB image, with its mipmaps if it has them. */
+  image({ width, height, pixels, mipmaps }: SceneTexture): GPUTextureView {
+    const mipLevelCount = mipmaps ? 32 - Math.clz32(Math.max(width, height)) : 1;
+    const usage = GPUTextureUsage.TEXTURE_BINDING | GPUTextureUsage.COPY_DST;
+    const texture = this.texture({ size: [width, height], format: COLOR_FORMAT, mipLevelCount, usage });
+    let rest = pixels;
+    for (let mipLevel = 0; mipLevel < mipLevelCount; mipLevel++) {
+      const [columns, rows] = [width, height].map((side) => Math.max(1, side >> mipLevel));
+      this.toolkit.device.queue.writeTexture({ texture, mipLevel }, rest, { bytesPerRow: columns * 4 }, [
+        columns,
+        rows,
+      ]);
+      rest = mipLevel === 0 && mipmaps ? mipmaps : rest.subarray(columns * rows * 4);
+    }
+    return texture.createView();
   }
 
   destroy(): void {

@@ -1,7 +1,6 @@
 import { mat4 } from 'gl-matrix';
 import type { Toolkit, Uploads } from './layer.ts';
 import type { Batch, SceneMaterial, SceneMesh, SceneTexture, Wrap } from './scene.ts';
-import { uploadTexture } from './textures.ts';
 
 /** The spacing of dynamic offsets that every adapter accepts. */
 export const MATERIAL_STRIDE = 256;
@@ -92,7 +91,7 @@ export function textureBinder(uploads: Uploads): (material: SceneMaterial) => GP
   const { toolkit } = uploads;
   const uploaded = new Map<Uint8Array, { view: GPUTextureView; groups: Record<string, GPUBindGroup> }>();
   return ({ texture = WHITE, wrap = ['repeat', 'repeat'] }) => {
-    const entry = uploaded.get(texture.pixels) ?? { view: uploadTexture(uploads, texture), groups: {} };
+    const entry = uploaded.get(texture.pixels) ?? { view: uploads.image(texture), groups: {} };
     uploaded.set(texture.pixels, entry);
     entry.groups[`${wrap}`] ??= toolkit.bindGroup(
       materialLayouts(toolkit)[1],

@@ -64,11 +64,13 @@ export interface SceneMaterial {
 
 export type Wrap = 'repeat' | 'clamp' | 'mirror';
 
-/** sRGB with straight alpha, four bytes a pixel, top row first. Any size up to 4096; mipmaps are made for it. */
+/** sRGB with straight alpha, four bytes a pixel, top row first. Any size up to 4096. */
 export interface SceneTexture {
   width: number;
   height: number;
   pixels: Uint8Array;
+  /** The smaller levels, one after another. `withMipmaps` adds them as a scene is sent. */
+  mipmaps?: Uint8Array;
 }
 
 /** One part of a capture, in the bytes that the slapsplat shader reads. */

@@ -1,6 +1,6 @@
 import { mat3, mat4, vec3 } from 'gl-matrix';
 import { axesOf, eyeOf } from './camera.ts';
-import { COLOR_FORMAT, type Layer, type Toolkit, type Uploads } from './layer.ts';
+import type { Layer, Toolkit, Uploads } from './layer.ts';
 import type { Orbit, SceneTexture, SplatLayer, SplatLook } from './scene.ts';
 import colorShader from './splat-colors.wgsl';
 import partShader from './splat-part.wgsl';
@@ -91,13 +91,6 @@ function uploadRecords(uploads: Uploads, records: Uint8Array | Uint32Array, coun
   return texture.createView();
 }
 
-function uploadBrush(uploads: Uploads, { width, height, pixels }: SceneTexture): GPUTextureView {
-  const usage = GPUTextureUsage.TEXTURE_BINDING | GPUTextureUsage.COPY_DST;
-  const texture = uploads.texture({ size: [width, height], format: COLOR_FORMAT, usage });
-  uploads.toolkit.device.queue.writeTexture({ texture }, pixels, { bytesPerRow: width * 4 }, [width, height]);
-  return texture.createView();
-}
-
 /** Which of the six sorts runs front to back: that of the camera's dominant forward axis in object space. */
 function cardinalDirection(orbit: Orbit, toObject: mat4): number {
   const back = vec3.transformMat3([], axesOf(orbit).back, mat3.fromMat4([], toObject));
@@ -120,7 +113,7 @@ export function uploadSplats(uploads: Uploads, { part, transform, look }: SplatL
   const rows = Math.ceil(count / ROW);
   const usage = GPUTextureUsage.TEXTURE_BINDING | GPUTextureUsage.STORAGE_BINDING;
   const colors = uploads.texture({ size: [ROW, rows], format: 'rgba16float', usage }).createView();
-  const brush = uploadBrush(uploads, look.brush ?? NO_BRUSH);
+  const brush = uploads.image(look.brush ?? NO_BRUSH);
   const partGroup = toolkit.bindGroup(layouts.part, { buffer: uniforms }, image);
   const coloringGroup = toolkit.bindGroup(layouts.coloring, harmonics, colors);
   const drawingGroups: GPUBindGroup[] = [];
