@@ -1,0 +1,51 @@
+import { mirrorVectors, reverseWinding } from '../../kernels/mesh-codecs.ts';
+import { joinArrays } from '../../model/join-arrays.ts';
+import type { Material, Mesh, ModelNode } from '../../model/model.ts';
+import { withNormals } from '../../model/normals.ts';
+import { indexListsOf } from '../../model/submeshes.ts';
+import { withTextureUvs } from '../../model/texture-uvs.ts';
+import { createUnityMesh, MAX_VERTICES, type UnityMesh } from './mesh.ts';
+
+/** `mesh` mirrored into Unity's space, without its weights. */
+export function unityMeshOf(mesh: Mesh): UnityMesh {
+  const result = createUnityMesh({
+    positions: mirrorVectors(mesh.positions, 3),
+    indices: reverseWinding(joinArrays(Uint32Array, indexListsOf(mesh.indices, mesh.submeshes))),
+    submeshes: mesh.submeshes.map(({ count }) => count),
+  });
+  if (mesh.normals) result.normals = mirrorVectors(mesh.normals, 3);
+  if (mesh.tangents) result.tangents = mirrorVectors(mesh.tangents, 4);
+  if (mesh.uv0) result.uv0 = mesh.uv0;
+  if (mesh.uv1) result.uv1 = mesh.uv1;
+  if (mesh.colours) result.colours = colourBytesOf(mesh.colours);
+  return result;
+}
+
+export function colourBytesOf(colours: ArrayLike<number>): Uint8Array {
+  const bytes = new Uint8ClampedArray(colours.length);
+  for (let at = 0; at < bytes.length; at++) bytes[at] = colours[at] * 255;
+  return new Uint8Array(bytes.buffer);
+}
+
+/** Normals that the source lacks have creases, unless only the creases would force the mesh into two parts. */
+function withNormalsThatFit(mesh: Mesh): Mesh {
+  const creased = withNormals(mesh);
+  if (mesh.positions.length > MAX_VERTICES * 3 || creased.positions.length <= MAX_VERTICES * 3) return creased;
+  const normals = new Float32Array(mesh.positions.length);
+  for (let corner = 0; corner < mesh.indices.length; corner++) {
+    for (let axis = 0; axis < 3; axis++) {
+      normals[mesh.indices[corner] * 3 + axis] += creased.normals[creased.indices[corner] * 3 + axis];
+    }
+  }
+  for (let at = 0; at < normals.length; at += 3) {
+    const length = Math.hypot(normals[at], normals[at + 1], normals[at + 2]);
+    for (let axis = 0; length > 0 && axis < 3; axis++) normals[at + axis] /= length;
+  }
+  return { ...mesh, normals };
+}
+
+/** Adds what these loaders do not work out for themselves: normals, and the UVs that the textures need. */
+export function readyForUnity(mesh: Mesh, node: ModelNode, materials: Material[]): Mesh {
+  const textures = node.materials.map((material) => materials[material]?.texture);
+  return withTextureUvs(withNormalsThatFit(mesh), textures);
+}
