@@ -71,9 +71,9 @@ export function holdHarmonics(
     store<f32>(peaks, root);
 
     const toSteps = f32x4.splat(127 / root);
-    const bytes0 = inline.always(rootBytes(value0, value1, value2, value3, toSteps));
-    const bytes1 = inline.always(rootBytes(value4, value5, value6, value7, toSteps));
-    const bytes2 = inline.always(rootBytes(value8, value9, value10, value11, toSteps));
+    const bytes0 = rootBytes(value0, value1, value2, value3, toSteps);
+    const bytes1 = rootBytes(value4, value5, value6, value7, toSteps);
+    const bytes2 = rootBytes(value8, value9, value10, value11, toSteps);
     v128.store(held, pickBytes(bytes0, bytes1, bytes2, picks0));
     v128.store(held, pickBytes(bytes0, bytes1, bytes2, picks1), 16);
     v128.store(held, pickBytes(bytes0, bytes1, bytes2, picks2), 32);

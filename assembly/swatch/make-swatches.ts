@@ -34,7 +34,7 @@ function colorByte(band0: v128): v128 {
 }
 
 function opacityByte(logit: v128): v128 {
-  const odds = inline.always(exponential(f32x4.neg(clampLanes(logit, -20, 20))));
+  const odds = exponential(f32x4.neg(clampLanes(logit, -20, 20)));
   return roundedBits(f32x4.div(f32x4.splat(255), f32x4.add(odds, f32x4.splat(1))));
 }
 
@@ -53,7 +53,7 @@ function quaternionBytes(w: v128, x: v128, y: v128, z: v128): v128 {
   const yByte = f32x4.nearest(f32x4.sub(y, f32x4.div(f32x4.mul(drift, y), multiplyAdd(y, y, lastTwo))));
   drift = multiplyAdd(y, f32x4.sub(yByte, y), drift);
   const zByte = f32x4.sub(z, f32x4.div(f32x4.mul(drift, z), lastTwo));
-  return inline.always(joinBytes(i32x4.splat(0), roundedBits(xByte), roundedBits(yByte), roundedBits(zByte)));
+  return joinBytes(i32x4.splat(0), roundedBits(xByte), roundedBits(yByte), roundedBits(zByte));
 }
 
 /**
@@ -70,18 +70,14 @@ export function makeSwatches(kept: usize, count: u32, layout: usize, swatches: u
     const row2 = load<u32>(kept, 8);
     const row3 = load<u32>(kept, 12);
 
-    const color = inline.always(
-      joinBytes(
-        colorByte(gather(row0, row1, row2, row3, columns.red)),
-        colorByte(gather(row0, row1, row2, row3, columns.green)),
-        colorByte(gather(row0, row1, row2, row3, columns.blue)),
-        opacityByte(gather(row0, row1, row2, row3, columns.opacity)),
-      ),
-    );
+    const red = colorByte(gather(row0, row1, row2, row3, columns.red));
+    const green = colorByte(gather(row0, row1, row2, row3, columns.green));
+    const blue = colorByte(gather(row0, row1, row2, row3, columns.blue));
+    const color = joinBytes(red, green, blue, opacityByte(gather(row0, row1, row2, row3, columns.opacity)));
     const positionX = gather(row0, row1, row2, row3, columns.x);
     const positionY = gather(row0, row1, row2, row3, columns.y);
     const positionZ = gather(row0, row1, row2, row3, columns.z);
-    inline.always(storeTransposed(swatches, SWATCH_BYTES, positionX, positionY, positionZ, color));
+    storeTransposed(swatches, SWATCH_BYTES, positionX, positionY, positionZ, color);
 
     let w = gather(row0, row1, row2, row3, columns.rotationW);
     let x = gather(row0, row1, row2, row3, columns.rotationX);
@@ -140,9 +136,9 @@ export function makeSwatches(kept: usize, count: u32, layout: usize, swatches: u
     size0 = clampLanes(size0, LEAST_LOG_SIZE, GREATEST_LOG_SIZE);
     size1 = clampLanes(size1, LEAST_LOG_SIZE, GREATEST_LOG_SIZE);
     size2 = clampLanes(size2, LEAST_LOG_SIZE, GREATEST_LOG_SIZE);
-    inline.always(storeTransposed(swatches + 16, SWATCH_BYTES, size0, size1, size2, quaternionBytes(w, x, y, z)));
+    storeTransposed(swatches + 16, SWATCH_BYTES, size0, size1, size2, quaternionBytes(w, x, y, z));
     if (rotations) {
-      inline.always(storeTransposed(rotations, 16, w, x, y, z));
+      storeTransposed(rotations, 16, w, x, y, z);
       rotations += 64;
     }
   }

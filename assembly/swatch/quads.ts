@@ -49,8 +49,8 @@ export function encodeQuadVertices(
     const z = oddLanes(xz01, xz23);
     const sizes02 = zipLow(v128.load(swatches, 16), v128.load(swatches, 2 * SWATCH_BYTES + 16));
     const sizes13 = zipLow(v128.load(swatches, SWATCH_BYTES + 16), v128.load(swatches, 3 * SWATCH_BYTES + 16));
-    const length = f32x4.mul(inline.always(exponential(zipLow(sizes02, sizes13))), toEdge);
-    const width = f32x4.mul(inline.always(exponential(zipHigh(sizes02, sizes13))), toEdge);
+    const length = f32x4.mul(exponential(zipLow(sizes02, sizes13)), toEdge);
+    const width = f32x4.mul(exponential(zipHigh(sizes02, sizes13)), toEdge);
 
     const rest = f32x4.sub(halfSquare, f32x4.mul(z, z));
     const alongX = f32x4.mul(f32x4.sub(rest, f32x4.mul(y, y)), length);
@@ -65,10 +65,10 @@ export function encodeQuadVertices(
     let acrossXZ = zipLow(acrossX, acrossZ);
     let acrossYS = zipLow(acrossY, zero);
     for (let pair = swatches; pair < swatches + 4 * SWATCH_BYTES; pair += 2 * SWATCH_BYTES) {
-      inline.always(storeQuad(target, pair, origin, zipLow(alongXZ, alongYS), zipLow(acrossXZ, acrossYS)));
+      storeQuad(target, pair, origin, zipLow(alongXZ, alongYS), zipLow(acrossXZ, acrossYS));
       target += QUAD_BYTES;
       const second = pair + SWATCH_BYTES;
-      inline.always(storeQuad(target, second, origin, zipHigh(alongXZ, alongYS), zipHigh(acrossXZ, acrossYS)));
+      storeQuad(target, second, origin, zipHigh(alongXZ, alongYS), zipHigh(acrossXZ, acrossYS));
       target += QUAD_BYTES;
       alongXZ = zipHigh(alongX, alongZ);
       alongYS = zipHigh(alongY, half);

@@ -11,7 +11,7 @@ export function sortByKey(
   bins: usize,
   target: usize,
 ): void {
-  const binBytes = (<usize>(65536 * 4)) >> shift;
+  const binBytes = <usize>(65536 * 4) >> shift;
   memory.fill(bins, 0, binBytes);
   for (let key = keys, end = keys + 2 * count; key < end; key += 2) {
     const bin = bins + (((load<u16>(key) ^ flip) >> shift) << 2);

@@ -43,7 +43,14 @@ export class PartEncoder {
     const { arena, records } = this.swatches;
     const { members } = this.part;
     const sortBy = (shift: number, from: Uint32Array, to: Uint32Array): void => {
-      arena.kernels.mortonKeys(records.byteOffset, from.byteOffset, members.length, this.#frame, shift, keys.byteOffset);
+      arena.kernels.mortonKeys(
+        records.byteOffset,
+        from.byteOffset,
+        members.length,
+        this.#frame,
+        shift,
+        keys.byteOffset,
+      );
       arena.kernels.sortByKey(keys.byteOffset, members.length, 0, 0, from.byteOffset, bins.byteOffset, to.byteOffset);
     };
     sortBy(0, members, sorted);

@@ -1,7 +1,7 @@
 import type { OutputContext, ReadContext } from '../../core/context.ts';
 import { AssetError } from '../../core/errors.ts';
 import type { Capture } from '../source.ts';
-import { readSwatches, type SwatchNeeds, type Swatches } from './swatches.ts';
+import { readSwatches, type Swatches, type SwatchNeeds } from './swatches.ts';
 
 function needsOf(requested: OutputContext['requested']): SwatchNeeds {
   const slapsplat = requested.slapsplat as { sh: boolean } | undefined;

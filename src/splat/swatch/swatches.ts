@@ -60,7 +60,8 @@ function harmonicsHolder(capture: Capture, arena: SwatchArena, { bytes, peaks }:
   const gathered = arena.allocate(Float32Array, together ? 0 : chunkRows(capture) * length);
   const { kernels } = arena;
   return (kept, firstSwatch) => {
-    if (!together) kernels.gatherHarmonics(kept.byteOffset, kept.length, offsets.byteOffset, length, gathered.byteOffset);
+    if (!together)
+      kernels.gatherHarmonics(kept.byteOffset, kept.length, offsets.byteOffset, length, gathered.byteOffset);
     kernels.holdHarmonics(
       kept.byteOffset,
       kept.length,
