@@ -128,6 +128,12 @@ export interface Material {
   unlit?: boolean;
   /** Its shader hides back faces. */
   cullsBack?: boolean;
+  /** Normal maps and the like: never drawn, but they take texture memory. */
+  otherImages?: ImageSource[];
+  /** Absent where the format does not say whether vertex colours are shown. They are then sRGB. */
+  vertexColours?: 'linear' | 'ignored';
+  /** Blended materials are drawn from the lowest to the highest; 0 by default. */
+  renderOrder?: number;
 }
 
 export type Wrap = 'repeat' | 'clamp' | 'mirror';
@@ -147,4 +153,6 @@ export interface ImageSource {
   names: string[];
   /** The encoded image, where the file embeds it. */
   bytes?: Uint8Array;
+  /** Where the search for `names` starts: the model's folder, which `readModel` fills in. */
+  folder?: string;
 }

@@ -1,9 +1,34 @@
 import * as z from 'zod/mini';
-import type { KindOptions } from './fields.ts';
+import { type KindOptions, optional, path, positive } from './fields.ts';
 import { pictureOutputs } from './picture.ts';
 
+function hasFactor(rule: string): boolean {
+  const colon = rule.lastIndexOf(':');
+  const factor = Number(rule.slice(colon + 1));
+  return colon > 0 && factor > 0 && factor < Infinity;
+}
+
+const stretchRule = z
+  .string()
+  .check(z.refine(hasFactor, 'Expected HINGE:FACTOR with a factor above 0, such as "Skirt_*:1.5"'));
+const textureRule = z.string().check(z.regex(/^.+=.+$/, 'Expected NAME=IMAGE, such as "Hair=blue.png"'));
+
+const job = z.strictObject({
+  pose: optional(path, 'A prefab whose bone transforms the model takes.'),
+  stretch: optional(
+    z.union([stretchRule, z.array(stretchRule), z.record(z.string(), positive)]),
+    'HINGE:FACTOR lengthens the bones below each bone that HINGE matches. "*" is a wildcard, and the last match wins.',
+  ),
+  materialTextures: optional(
+    z.union([textureRule, z.array(textureRule), z.record(z.string(), path)]),
+    'Images that replace the textures of the named materials.',
+  ),
+});
+
+export type ModelJobOptions = z.output<typeof job>;
+
 export const models = {
-  job: z.strictObject({}),
+  job,
   staging: z.strictObject({}),
   outputs: { ...pictureOutputs({}) },
 } satisfies KindOptions;

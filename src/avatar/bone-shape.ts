@@ -1,0 +1,91 @@
+import { vec3 } from 'gl-matrix';
+import { type HumanoidMap, sideOf } from './bone-names.ts';
+import { type Skeleton, subtreeOf } from './skeleton.ts';
+
+/** Two limbs are a pair when the shorter is at least this part of the longer. */
+const LIKENESS = 0.8;
+/** Of the longest path through the skeleton. It rules out fingers, eyes and ribbons. */
+const SHORTEST_LIMB = 0.25;
+/** A hub with more long branches than this is a skirt or a head of hair. */
+const MOST_BRANCHES = 64;
+
+interface LimbPair {
+  fork: number;
+  length: number;
+  /** Each from the fork outward. */
+  limbs: number[][];
+}
+
+/** The pairs of like limbs, nearest the root first, with the longest pair at each fork. */
+function findLimbPairs({ children, centroids, depths, model }: Skeleton): LimbPair[] {
+  const reach = children.map(() => 0);
+  const farthest = children.map(() => -1);
+  for (let node = children.length - 1; node >= 0; node--) {
+    const { parent } = model.nodes[node];
+    const [here, above] = [centroids[node], centroids[parent]];
+    if (!here || !above) continue;
+    reach[node] += vec3.distance(here, above);
+    if (reach[node] > reach[parent] || farthest[parent] < 0) [reach[parent], farthest[parent]] = [reach[node], node];
+  }
+  const chainFrom = (top: number): number[] => {
+    const chain = [top];
+    for (const node of chain) if (farthest[node] >= 0) chain.push(farthest[node]);
+    return chain;
+  };
+
+  const shortest = reach.reduce((most, length) => Math.max(most, length), 0) * SHORTEST_LIMB;
+  const pairs: LimbPair[] = [];
+  for (const [fork, below] of children.entries()) {
+    const branches = below
+      .filter((child) => reach[child] > shortest && farthest[child] >= 0)
+      .sort((a, b) => reach[b] - reach[a]);
+    if (branches.length < 2 || branches.length > MOST_BRANCHES) continue;
+    // A spine may be as long as a leg, but only the other leg is built like it.
+    const sizes = branches.map((top) => subtreeOf({ children }, top).filter((node) => centroids[node]).length);
+    const isPair = (at: number, other: number): boolean =>
+      other > at &&
+      reach[branches[other]] >= reach[branches[at]] * LIKENESS &&
+      Math.abs(sizes[at] - sizes[other]) <= sizes[at] / 4;
+    for (const at of branches.keys()) {
+      const twin = branches.findIndex((_, other) => isPair(at, other));
+      if (twin < 0) continue;
+      pairs.push({ fork, length: reach[branches[at]], limbs: [branches[at], branches[twin]].map(chainFrom) });
+      break;
+    }
+  }
+  return pairs.sort((a, b) => depths[a.fork] - depths[b.fork] || b.length - a.length);
+}
+
+/**
+ * The humanoid bones of a skeleton whose names say nothing: a pair of legs, a pair of arms farther from the
+ * root, and a head beyond those. Empty for any other shape. `sided` tells whether left and right are known.
+ */
+export function mapByShape(skeleton: Skeleton): { map: HumanoidMap; sided: boolean } {
+  const [legs, ...others] = findLimbPairs(skeleton);
+  const outside = (pair: LimbPair): Set<number> => new Set(pair.limbs.flatMap(([top]) => subtreeOf(skeleton, top)));
+  const inLegs = legs && outside(legs);
+  for (const arms of others.filter(({ fork }) => !inLegs.has(fork)).slice(0, MOST_BRANCHES)) {
+    const inArms = outside(arms);
+    const [head] = subtreeOf(skeleton, arms.fork)
+      .filter((node) => node !== arms.fork && !inArms.has(node) && !inLegs.has(node) && skeleton.weights[node] > 0)
+      .sort((a, b) => skeleton.weights[b] - skeleton.weights[a]);
+    if (head === undefined) continue;
+
+    const map: HumanoidMap = { hips: legs.fork, head };
+    const sides = legs.limbs.map((limb) => sideOf(skeleton.model.nodes[limb[0]].name));
+    const sided = sides.includes('left') && sides.includes('right');
+    for (const [index, leg] of legs.limbs.entries()) {
+      const side = (sided && sides[index]) || ['left', 'right'][index];
+      // Thigh, shin, foot and toes, perhaps after a hip bone.
+      const [upper, lower, foot, toes] = leg.slice(-4);
+      Object.assign(map, {
+        [`${side}UpperLeg`]: upper,
+        [`${side}LowerLeg`]: lower,
+        [`${side}Foot`]: foot ?? lower,
+        [`${side}Toes`]: toes,
+      });
+    }
+    return { map, sided };
+  }
+  return { map: {}, sided: false };
+}

@@ -1,0 +1,53 @@
+import { dirname } from 'node:path';
+import type { ReadContext } from '../core/context.ts';
+import { AssetError } from '../core/errors.ts';
+
+import { isGltf } from '../formats/gltf/signature.ts';
+import type { Model } from '../model/model.ts';
+import { findSibling } from './find-file.ts';
+import { imagesOf } from './images.ts';
+
+interface ModelReader {
+  /** As messages list it. */
+  name: string;
+  matches(bytes: Buffer): boolean;
+  read(bytes: Buffer, path: string, context: ReadContext): Promise<Model>;
+}
+
+/** The file that a model names, such as its `.bin` or `.mtl`, in any letter case, or else that file beside it. */
+function readSibling(names: string[], modelPath: string, context: ReadContext): Buffer | null {
+  const path = findSibling(names, dirname(modelPath), context);
+  return path ? context.read(path) : null;
+}
+
+/** The first that matches reads the file, so formats with no signature go last. Each loads its code on demand. */
+const READERS: ModelReader[] = [
+  {
+    name: 'glTF, VRM',
+    matches: isGltf,
+    read: async (bytes, path, context) =>
+      (await import('../formats/gltf/index.ts')).decodeGltf(bytes, (names) => readSibling(names, path, context)),
+  },
+];
+
+function unknownFormat(bytes: Buffer): AssetError {
+  if (bytes.length === 0) return new AssetError('empty-file', 'It is empty. Export or download it again.');
+  if (bytes.toString('latin1', 0, 23) === 'version https://git-lfs') {
+    return new AssetError('lfs-pointer', 'It is a Git LFS pointer, not the model. Run "git lfs pull".');
+  }
+  const formats = READERS.map(({ name }) => name).join(', ');
+  return new AssetError(
+    'unknown-format',
+    `It is not a model that vrkiln reads (${formats}). Export it as one of those.`,
+  );
+}
+
+/** A model as its file has it, in whichever format the content shows. Its images are not looked for yet. */
+export async function readModel(path: string, context: ReadContext): Promise<Model> {
+  const bytes = context.stage('read', () => context.read(path));
+  const reader = READERS.find(({ matches }) => matches(bytes));
+  if (!reader) throw unknownFormat(bytes);
+  const model = await context.stage('decode', () => reader.read(bytes, path, context));
+  for (const image of model.materials.flatMap(imagesOf)) image.folder ??= dirname(path);
+  return model;
+}

@@ -1,0 +1,12 @@
+import type { Model } from '../model/model.ts';
+
+/** A loaded `models:` input, as its outputs receive it. */
+export interface ModelSource {
+  path: string;
+  /** Posed as the job asks, upright and facing +Z. Take its materials from `materialsOf`. */
+  model: Model;
+  /** The same before it was stood upright. */
+  unturned: Model;
+  /** The image files that replace materials' textures, by material name. */
+  materialTextures: Map<string, string>;
+}

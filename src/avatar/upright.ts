@@ -1,0 +1,119 @@
+import { vec3 } from 'gl-matrix';
+import type { Matrix, Model, Vector3 } from '../model/model.ts';
+import { multiplyMatrices } from '../model/nodes.ts';
+import { findLandmarks, type Landmarks } from './landmarks.ts';
+
+const UP: Vector3 = [0, 1, 0];
+const FRONT: Vector3 = [0, 0, 1];
+/** A body this near an axis was built along it, and the rest is its pose. */
+const LEAN_DEGREES = 22;
+/** Without legs to go by, a stoop cannot be told from a tilt, so more is put down to the pose. */
+const STOOP_DEGREES = 46;
+/** A hint that is less forward or backward than this part of its length says nothing. */
+const CLEAREST_DOUBT = 0.08;
+const SIDES_TRUST = 1;
+const DECLARED_TRUST = 0.8;
+/** Enough to settle a tie, so that a model with no hints is left facing as it does. */
+const HABIT_TRUST = 0.1;
+
+const degreesBetween = (a: Vector3, b: Vector3): number => (vec3.angle(a, b) * 180) / Math.PI;
+const unit = (direction: Vector3): Vector3 => vec3.normalize([0, 0, 0], direction) as Vector3;
+const cross = (a: Vector3, b: Vector3): Vector3 => vec3.cross([0, 0, 0], a, b) as Vector3;
+const opposite = (direction: Vector3): Vector3 => vec3.negate([0, 0, 0], direction) as Vector3;
+const level = (direction: Vector3, up: Vector3): Vector3 => cross(up, cross(direction, up));
+
+/**
+ * The directions that a model is likely to have been built along: the world's, and those of the nodes above
+ * its skeleton and meshes. Snapping to them gives a turned copy the very same picture.
+ */
+function likelyAxes({ nodes }: Model): Vector3[] {
+  const skinned = nodes.find(({ skin }) => skin);
+  let top = skinned?.skin?.joints.find((joint) => joint >= 0) ?? 0;
+  while (nodes[top].parent >= 0) top = nodes[top].parent;
+  const frames = [skinned?.skin?.trusted ? nodes[top] : (skinned ?? nodes[top])].map(({ world }) => world);
+  const own = frames.flatMap((world) =>
+    [0, 4, 8].map((column) => unit([...world.subarray(column, column + 3)] as Vector3)),
+  );
+  const worldAxes: Vector3[] = [UP, FRONT, [1, 0, 0]];
+  const others = own.filter(
+    (axis) => vec3.length(axis) > 0 && worldAxes.every((other) => Math.abs(vec3.dot(axis, other)) < 0.9999),
+  );
+  return [...worldAxes, ...others].flatMap((axis) => [axis, opposite(axis)]);
+}
+
+const nearestTo = (direction: Vector3, axes: Vector3[]): Vector3 =>
+  axes.reduce((best, axis) => (vec3.dot(axis, direction) > vec3.dot(best, direction) ? axis : best));
+
+function chooseUp({ spine, legs }: Landmarks, axes: Vector3[]): Vector3 {
+  const body = legs ? (vec3.add([0, 0, 0], spine, legs) as Vector3) : spine;
+  // Sitting keeps the spine upright, crouching the whole body, and stooping or going on all fours the legs.
+  const standsAlong = (axis: Vector3): boolean =>
+    legs
+      ? [spine, body, legs].some((part) => degreesBetween(part, axis) < LEAN_DEGREES) && degreesBetween(body, axis) < 90
+      : degreesBetween(spine, axis) < STOOP_DEGREES;
+  const fitting = axes.filter(standsAlong);
+  if (fitting.includes(UP)) return UP;
+  return fitting.length > 0 ? nearestTo(body, fitting) : unit(body);
+}
+
+function chooseFront(
+  { across, sided, hints }: Landmarks,
+  up: Vector3,
+  axes: Vector3[],
+  declared: Vector3 | undefined,
+): Vector3 {
+  const levelAxes = axes.filter((axis) => Math.abs(vec3.dot(axis, up)) < 1e-3);
+  // With nothing to go by, the shortest way up decides.
+  const tipped: Vector3 = Math.abs(up[2]) > 0.7 ? [0, -Math.sign(up[2]), 0] : FRONT;
+  const lines = [
+    across && cross(across, up),
+    ...hints.map(({ direction }) => level(direction, up)),
+    declared && level(declared, up),
+    level(tipped, up),
+  ];
+  const line = unit(lines.find((candidate) => candidate && vec3.length(candidate) > 1e-9) as Vector3);
+
+  const votes = [...hints, { direction: tipped, trust: HABIT_TRUST }];
+  // Names alone do not settle it: a mirrored rig has its left on the right.
+  if (across && sided) votes.push({ direction: cross(across, up), trust: SIDES_TRUST });
+  if (declared) votes.push({ direction: declared, trust: DECLARED_TRUST });
+  let tally = 0;
+  for (const { direction, trust } of votes) {
+    const forward = vec3.dot(unit(direction), line);
+    if (Math.abs(forward) > CLEAREST_DOUBT) tally += Math.sign(forward) * trust;
+  }
+  const front = tally < 0 ? opposite(line) : line;
+  const fitting = levelAxes.filter((axis) => degreesBetween(axis, front) < LEAN_DEGREES);
+  return fitting.length > 0 ? nearestTo(front, fitting) : front;
+}
+
+function turned(model: Model, up: Vector3, front: Vector3): Model {
+  if (vec3.equals(up, UP) && vec3.equals(front, FRONT)) return model;
+  const left = cross(up, front);
+  const rows = [left, up, cross(left, up)];
+  const turn: Matrix = Float64Array.from([
+    ...[0, 1, 2].flatMap((axis) => [...rows.map((row) => row[axis]), 0]),
+    0,
+    0,
+    0,
+    1,
+  ]);
+  return {
+    ...model,
+    root: multiplyMatrices(turn, model.root),
+    nodes: model.nodes.map((node) => ({ ...node, world: multiplyMatrices(turn, node.world) })),
+    facing: FRONT,
+  };
+}
+
+/**
+ * A humanoid turned about the origin to stand along +Y and face +Z. Other models keep the axes that their
+ * file declares. `imported` is the humanoid map of the model's `.meta`.
+ */
+export function standUpright(model: Model, imported: Record<string, string> = {}): Model {
+  const landmarks = findLandmarks(model, imported);
+  if (!landmarks) return turned(model, UP, model.facing ?? FRONT);
+  const axes = likelyAxes(model);
+  const up = chooseUp(landmarks, axes);
+  return turned(model, up, chooseFront(landmarks, up, axes, model.facing));
+}

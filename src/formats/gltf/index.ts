@@ -1,0 +1,38 @@
+import type { Model } from '../../model/model.ts';
+import { identityMatrix, updateWorldMatrices } from '../../model/nodes.ts';
+import { BufferViews, MESHOPT_EXTENSIONS, type ReadSibling } from './buffers.ts';
+import { openDocument, readingJson } from './document.ts';
+import { DRACO_EXTENSION, loadDraco } from './draco.ts';
+import { readMaterials } from './materials.ts';
+import { readMesh } from './meshes.ts';
+import { readNodes } from './nodes.ts';
+import { readVrm } from './vrm.ts';
+
+/**
+ * Reads a `.gltf`, a GLB or a VRM. It goes straight from the JSON to the model, since a general glTF
+ * library would first unpack every animation, morph target and image, which are most of an avatar.
+ */
+export async function decodeGltf(data: Uint8Array, readSibling: ReadSibling = () => null): Promise<Model> {
+  const { json, binary, format } = openDocument(Buffer.from(data.buffer, data.byteOffset, data.length));
+  const extensions = [json.extensionsUsed, json.extensionsRequired].flat();
+  const draco = extensions.includes(DRACO_EXTENSION) ? await loadDraco() : undefined;
+  const usesMeshopt = MESHOPT_EXTENSIONS.some((name) => extensions.includes(name));
+  const meshopt = usesMeshopt ? (await import('meshoptimizer/decoder')).MeshoptDecoder : undefined;
+  await meshopt?.ready;
+
+  return readingJson(() => {
+    const views = new BufferViews(json, binary, readSibling, meshopt);
+    const { nodes, nodeIndices } = readNodes(views);
+    const model: Model = {
+      format,
+      nodes,
+      meshes: (json.meshes ?? []).map((mesh, index) => readMesh(views, draco, mesh, index)),
+      materials: readMaterials(views, format === 'vrm'),
+      root: identityMatrix(),
+      metresPerUnit: 1,
+      ...readVrm(json, nodeIndices),
+    };
+    updateWorldMatrices(model);
+    return model;
+  });
+}

@@ -1,0 +1,22 @@
+import { checkModel } from '../avatar/check-model.ts';
+import { importSettingsOf } from '../avatar/import-settings.ts';
+import { chosenTextures } from '../avatar/materials.ts';
+import { applyPose, withStretch } from '../avatar/pose.ts';
+import { readModel } from '../avatar/read-model.ts';
+import type { ModelSource } from '../avatar/source.ts';
+import { standUpright } from '../avatar/upright.ts';
+import type { ReadContext } from '../core/context.ts';
+import type { ModelJobOptions } from '../options/models.ts';
+
+export { describeModel as describe } from '../avatar/stats.ts';
+
+export async function load(path: string, options: ModelJobOptions, context: ReadContext): Promise<ModelSource> {
+  const saved = await readModel(path, context);
+  checkModel(saved);
+  const materialTextures = chosenTextures(saved, options.materialTextures, context);
+  const unity = saved.nodes.some(({ skin }) => skin) ? await importSettingsOf(path, context) : null;
+  return context.stage('transform', () => {
+    const unturned = applyPose(saved, withStretch(saved, new Map(), options.stretch));
+    return { path, model: standUpright(unturned, unity?.settings.humanoid), unturned, materialTextures };
+  });
+}

@@ -1,0 +1,99 @@
+import { readImage, warnOfImage } from '../../avatar/images.ts';
+import type { ReadContext } from '../../core/context.ts';
+import { decodeImage } from '../../formats/image/decode.ts';
+import { readImageHeader } from '../../formats/image/header.ts';
+import type { ImageSource, Material } from '../../model/model.ts';
+import type { SceneMaterial, SceneMesh, SceneTexture } from '../../render/scene.ts';
+import type { MergedGeometry } from './merge.ts';
+import { areaOf, metresPerRepeat, type Sample, sampleRun, solidArea } from './texture-need.ts';
+
+/** How fine textures have to be. */
+export interface TextureDetail {
+  /** How large a metre is in the picture. */
+  pixelsPerMetre: number;
+  maxSide: number;
+}
+
+const LEAST_SIDE = 64;
+const RENDERER_MAX_SIDE = 4096;
+/** All the textures of one mesh, in texels: 256 MB. Past it, each is made smaller. */
+const MOST_TEXELS = 2 ** 26;
+/** A cutout that leaves under this part of a material, which is over that part of the model, was not meant. */
+const [LEAST_LEFT, LARGE_PART] = [0.02, 0.25];
+
+/** The same mapping for UVs that count v from the top. */
+function uvTransformOf({ texture }: Material): SceneMaterial['uvTransform'] {
+  if (!texture?.uvTransform) return undefined;
+  const [uFromU, vFromU, uFromV, vFromV, uOffset, vOffset] = texture.uvTransform;
+  return [uFromU, -vFromU, -uFromV, vFromV, uFromV + uOffset, 1 - vFromV - vOffset];
+}
+
+/** `side` is what a square image would need. The result is the nearest halving of the image. */
+async function loadTexture(
+  image: ImageSource,
+  side: number,
+  maxSide: number,
+  context: ReadContext,
+): Promise<SceneTexture | null> {
+  const found = readImage(image, context);
+  if (!found) return null;
+  const { width = 1, height = 1 } = readImageHeader(found.bytes) ?? {};
+  const longSide = side * Math.sqrt(Math.max(width / height, height / width));
+  const limit = Math.min(Math.max(longSide * Math.SQRT2, LEAST_SIDE), maxSide, RENDERER_MAX_SIDE);
+  try {
+    return await context.stage('decode', () => decodeImage(found.bytes, limit));
+  } catch (error) {
+    return warnOfImage(found.name, error, context);
+  }
+}
+
+function alphaOf(
+  { alphaMode }: Material,
+  texture: SceneTexture | undefined,
+  samples: Sample[],
+  modelArea: number,
+): SceneMaterial['alpha'] {
+  if (alphaMode !== 'unstated') return alphaMode === 'mask' ? 'cutout' : alphaMode;
+  if (!texture) return 'opaque';
+  // Some skins keep their gloss in the alpha channel.
+  const area = areaOf(samples);
+  return area > modelArea * LARGE_PART && solidArea(samples, texture) < area * LEAST_LEFT ? 'opaque' : 'cutout';
+}
+
+/** Gives merged geometry its batches. Only the images that it draws are read, one at a time. */
+export async function dressGeometry(
+  geometry: MergedGeometry,
+  detail: TextureDetail,
+  context: ReadContext,
+): Promise<SceneMesh> {
+  const { runs, ...arrays } = geometry;
+  const samples = runs.map((run) => sampleRun(geometry, run, uvTransformOf(run.material)));
+  const sides = new Map<ImageSource, number>();
+  for (const [index, { material }] of runs.entries()) {
+    const image = material.texture?.image;
+    if (image)
+      sides.set(image, Math.max(sides.get(image) ?? 0, metresPerRepeat(samples[index]) * detail.pixelsPerMetre || 0));
+  }
+  const maxSide = Math.min(Math.max(detail.maxSide, LEAST_SIDE), Math.sqrt(MOST_TEXELS / sides.size));
+  const textures = new Map<ImageSource | undefined, SceneTexture | null>();
+  for (const [image, side] of sides) textures.set(image, await loadTexture(image, side, maxSide, context));
+
+  const modelArea = areaOf(samples.flat());
+  const batches = runs.map(({ material, firstIndex, indexCount, hasColours }, index) => {
+    const texture = textures.get(material.texture?.image) ?? undefined;
+    const [red, green, blue, alpha] = texture ? material.colour : (material.flatColour ?? material.colour);
+    const dressed: SceneMaterial = {
+      color: [red, green, blue, material.alphaMode === 'unstated' ? 1 : alpha],
+      alpha: alphaOf(material, texture, samples[index], modelArea),
+      cutoff: material.alphaCutoff,
+      texture,
+      wrap: material.texture?.wrap,
+      uvTransform: uvTransformOf(material),
+      vertexColors: hasColours,
+      unlit: material.unlit,
+      frontOnly: material.cullsBack,
+    };
+    return { firstIndex, indexCount, material: dressed };
+  });
+  return { ...arrays, batches };
+}

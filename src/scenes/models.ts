@@ -1,0 +1,31 @@
+import { materialsOf } from '../avatar/materials.ts';
+import type { ModelSource } from '../avatar/source.ts';
+import type { ReadContext } from '../core/context.ts';
+import { AssetError } from '../core/errors.ts';
+import { boundsOf } from '../model/bounds.ts';
+import type { PictureOptions } from '../options/picture.ts';
+import type { Scene, SceneMesh } from '../render/scene.ts';
+import { dressGeometry } from './model/dress.ts';
+import { mergeGeometry } from './model/merge.ts';
+
+/** A model as one mesh, two-sided, with textures fine enough for it to fill a picture of this size. */
+export async function modelMesh(
+  source: ModelSource,
+  { width, height }: PictureOptions,
+  context: ReadContext,
+): Promise<SceneMesh> {
+  const materials = (await materialsOf(source, context)).map((material) => ({ ...material, cullsBack: false }));
+  const geometry = context.stage('transform', () => mergeGeometry({ ...source.model, materials }));
+  if (geometry.indices.length === 0) {
+    throw new AssetError('nothing-drawn', 'It has no visible triangles. Check that it was exported with its meshes.');
+  }
+  const { min, max } = boundsOf([geometry.positions]);
+  const across = Math.max(max[0] - min[0], max[2] - min[2]);
+  const pixelsPerMetre = Math.min(height / (max[1] - min[1]), (2 * width) / across);
+  return dressGeometry(geometry, { pixelsPerMetre, maxSide: 2 * Math.max(width, height) }, context);
+}
+
+export async function buildScene(source: ModelSource, options: PictureOptions, context: ReadContext): Promise<Scene> {
+  const mesh = await modelMesh(source, options, context);
+  return { meshes: [mesh], framing: { points: mesh.positions } };
+}
