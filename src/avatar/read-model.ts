@@ -2,7 +2,9 @@ import { dirname } from 'node:path';
 import type { ReadContext } from '../core/context.ts';
 import { AssetError } from '../core/errors.ts';
 
+import { isFbx } from '../formats/fbx/signature.ts';
 import { isGltf } from '../formats/gltf/signature.ts';
+import { isObj } from '../formats/obj/signature.ts';
 import type { Model } from '../model/model.ts';
 import { findSibling } from './find-file.ts';
 import { imagesOf } from './images.ts';
@@ -23,10 +25,26 @@ function readSibling(names: string[], modelPath: string, context: ReadContext): 
 /** The first that matches reads the file, so formats with no signature go last. Each loads its code on demand. */
 const READERS: ModelReader[] = [
   {
+    name: 'FBX',
+    matches: isFbx,
+    read: async (bytes, _path, context) =>
+      (await import('../formats/fbx/index.ts')).decodeFbx(bytes, context.warn.bind(context)),
+  },
+  {
     name: 'glTF, VRM',
     matches: isGltf,
     read: async (bytes, path, context) =>
       (await import('../formats/gltf/index.ts')).decodeGltf(bytes, (names) => readSibling(names, path, context)),
+  },
+  {
+    name: 'OBJ',
+    matches: isObj,
+    read: async (bytes, path, context) =>
+      (await import('../formats/obj/index.ts')).decodeObj(
+        bytes,
+        (name) => readSibling([name], path, context),
+        context.warn.bind(context),
+      ),
   },
 ];
 
