@@ -1,6 +1,7 @@
-import { AssetError, UsageError } from '../core/errors.ts';
+import { AssetError, type Diagnostic, UsageError } from '../core/errors.ts';
 import { naming } from '../engine/asset-report.ts';
 import { diagnose } from '../engine/task/diagnose.ts';
+import { printable } from './progress.ts';
 
 /** Runs a single-file command's work, so that its failure names the file as a run's would. */
 export async function aboutFile<Value>(path: string, work: () => Promise<Value>): Promise<Value> {
@@ -11,4 +12,8 @@ export async function aboutFile<Value>(path: string, work: () => Promise<Value>)
     const { code, message } = diagnose(error);
     throw new AssetError(code, naming(path, message));
   }
+}
+
+export function printWarnings(path: string, warnings: Diagnostic[]): void {
+  for (const { message } of warnings) console.error(printable(`warning ${path}: ${message}`));
 }

@@ -20,6 +20,23 @@ const buildFlags = {
   '--json': 'Print the report',
 };
 
+const pictureFlags = {
+  '--avatar <file>': 'A model, prefab or Unity package',
+  '--world <file>': 'A Unity scene, prefab or project folder; an avatar stands at its spawn',
+  '--width <pixels>': 'The width (default: 960)',
+  '--height <pixels>': 'The height (default: 720)',
+  '--yaw <degrees>': 'Around the subject; 90 is the front',
+  '--pitch <degrees>': 'Above the horizon',
+  '--view <side>': 'front, side or back',
+  '--background <colour>': 'transparent, or a colour such as 20242c',
+  '--style <style>': 'For splats: swatch, brush or obeloid',
+  '--frame <what>': 'In a world: avatar or world',
+  '--stretch <hinge:factor>': 'Lengthen the bones below a hinge; may be repeated',
+  '--material-texture <name=image>': "Replace a material's texture; may be repeated",
+  '--pose <prefab>': "Take the bones' transforms from a prefab",
+  '--set <key=value>': 'Any other job or picture option, such as minOpacity=0.1; may be repeated',
+};
+
 export const COMMANDS: CommandHelp[] = [
   {
     usage: 'run <manifest>',
@@ -42,6 +59,20 @@ export const COMMANDS: CommandHelp[] = [
       '--out <dir>': 'The folder that they land in (default: out)',
       '--set <key=value>': 'An option, such as minOpacity=0.1 or slapsplat.sh=true; may be repeated',
       ...buildFlags,
+    },
+  },
+  {
+    usage: 'render [input]',
+    summary: 'Draw one picture of any input',
+    flags: { '-o, --output <file>': 'The PNG to write', ...pictureFlags },
+  },
+  {
+    usage: 'view [input]',
+    summary: 'Look around any input in a browser',
+    flags: {
+      ...pictureFlags,
+      '--port <n>': 'The port on 127.0.0.1 (default: a free one)',
+      '--no-open': 'Only print the address',
     },
   },
   { usage: 'inspect <file>', summary: 'Say what a file holds', flags: { '--json': 'Print JSON' } },

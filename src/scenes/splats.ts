@@ -28,7 +28,11 @@ function placement({ center: [x, y, z], extent }: PartFrame): number[] {
   return Array.from(mat4.scale([], mat4.fromTranslation([], [x, -y, -z]), [scale, -scale, -scale]));
 }
 
-export async function buildScene(capture: Capture, options: PictureOptions & SplatPictureOptions, context: ReadContext): Promise<Scene> {
+export async function buildScene(
+  capture: Capture,
+  options: PictureOptions & SplatPictureOptions,
+  context: ReadContext,
+): Promise<Scene> {
   const { style = options.brush ? 'brush' : 'swatch', brightness, gamma, emission } = options;
   const look: SplatLook = { style, brightness, gamma, emission };
   if (style === 'brush') look.brush = options.brush ? await readBrush(options.brush, context) : defaultBrush();

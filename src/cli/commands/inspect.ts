@@ -1,5 +1,5 @@
 import { inspect } from '../../engine/inspect.ts';
-import { aboutFile } from '../about-file.ts';
+import { aboutFile, printWarnings } from '../about-file.ts';
 import type { Invocation } from '../invocation.ts';
 import { printable } from '../progress.ts';
 
@@ -15,7 +15,7 @@ function show(value: unknown): string {
 export async function execute(invocation: Invocation): Promise<number> {
   const [path] = invocation.args;
   const { warnings, ...stats } = await aboutFile(path, () => inspect(path));
-  for (const { message } of warnings) console.error(printable(`warning ${path}: ${message}`));
+  printWarnings(path, warnings);
   const width = Math.max(...Object.keys(stats).map((key) => key.length));
   const lines = Object.entries(stats).map(([key, value]) => `${key.padEnd(width)}  ${show(value)}`);
   console.log(invocation.isOn('json') ? JSON.stringify({ ...stats, warnings }) : printable(lines.join('\n')));

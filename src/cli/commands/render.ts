@@ -1,0 +1,29 @@
+import { extname } from 'node:path';
+import { UsageError } from '../../core/errors.ts';
+import { standalone } from '../../engine/standalone.ts';
+import { importOutput } from '../../engine/task/modules.ts';
+import { GpuHost } from '../../gpu/host.ts';
+import { aboutFile, printWarnings } from '../about-file.ts';
+import type { Invocation } from '../invocation.ts';
+import { chooseSubject } from '../subject.ts';
+
+export async function execute(invocation: Invocation): Promise<number> {
+  const output = invocation.text('output');
+  if (!output || extname(output).toLowerCase() !== '.png') throw new UsageError('Name the picture with -o FILE.png.');
+  const gpu = new GpuHost();
+  gpu.start();
+  try {
+    const { path, kind, picture, load } = await chooseSubject(invocation);
+    const place = { destination: () => output, requested: { png: picture }, gpuPort: gpu.connect() };
+    const { warnings } = await aboutFile(path, () =>
+      standalone(place, async (context) => {
+        const source = await load(context);
+        await (await importOutput('png')).build(source, picture, context, kind);
+      }),
+    );
+    printWarnings(path, warnings);
+    return 0;
+  } finally {
+    await gpu.close();
+  }
+}

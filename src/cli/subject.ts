@@ -1,0 +1,81 @@
+import { resolve } from 'node:path';
+import type { KindName, ReadContext } from '../core/context.ts';
+import { UsageError } from '../core/errors.ts';
+import { kindOfInput } from '../engine/inspect.ts';
+import { suggest } from '../engine/manifest/mistakes.ts';
+import { recipeOf } from '../engine/plan/assets.ts';
+import { statOf } from '../engine/store/stamps.ts';
+import { importKind } from '../engine/task/modules.ts';
+import type { Options } from '../engine/task/task.ts';
+import { catalog } from '../options/catalog.ts';
+import type { PictureOptions } from '../options/picture.ts';
+import type { Invocation } from './invocation.ts';
+import { parseSettings } from './settings.ts';
+
+/** What `render` and `view` are asked to show. */
+export interface Subject {
+  path: string;
+  kind: KindName;
+  picture: PictureOptions;
+  load(context: ReadContext): Promise<unknown>;
+}
+
+/** With both an avatar and a world, the avatar is the input and the world its setting. */
+function chooseInput(invocation: Invocation): { path: string; kind: KindName; setting: Options } {
+  const [input] = invocation.args;
+  const given: Partial<Record<KindName, string>> = {
+    models: invocation.text('avatar'),
+    worlds: invocation.text('world'),
+  };
+  for (const path of Object.values(given)) {
+    if (path !== undefined && !statOf(path)) throw new UsageError(`${path}: there is no such file.`);
+  }
+  if (input !== undefined) {
+    const detected = kindOfInput(input);
+    // A prefab or a model beside --avatar can only be meant as the world.
+    const kind = detected === 'models' && given.models ? 'worlds' : detected;
+    if (!given.models && !given.worlds) return { path: input, kind, setting: {} };
+    if (!(kind in given) || given[kind]) throw new UsageError('Give one input, or one avatar and one world.');
+    given[kind] = input;
+  }
+  if (given.models) return { path: given.models, kind: 'models', setting: { world: given.worlds } };
+  if (given.worlds) return { path: given.worlds, kind: 'worlds', setting: {} };
+  throw new UsageError('Say what to show: a file, --avatar FILE or --world FILE.');
+}
+
+async function typedOptions(invocation: Invocation): Promise<Options> {
+  const repeated = (name: string): string[] | undefined => (invocation.text(name) ? invocation.list(name) : undefined);
+  const flags = {
+    ...Object.fromEntries(['width', 'height', 'yaw', 'pitch'].map((name) => [name, invocation.number(name)])),
+    ...Object.fromEntries(
+      ['view', 'background', 'style', 'frame', 'pose'].map((name) => [name, invocation.text(name)]),
+    ),
+    stretch: repeated('stretch'),
+    materialTextures: repeated('materialTexture'),
+  };
+  return { ...(await parseSettings(invocation.list('set'))), ...definedOnly(flags) };
+}
+
+const definedOnly = (options: Options): Options =>
+  Object.fromEntries(Object.entries(options).filter(([, value]) => value !== undefined));
+
+export async function chooseSubject(invocation: Invocation): Promise<Subject> {
+  const { path, kind, setting } = chooseInput(invocation);
+  const options = { ...(await typedOptions(invocation)), ...definedOnly(setting) };
+  const { job, staging, outputs } = catalog[kind];
+  const known = Object.keys({ ...outputs.png.shape, ...staging.shape, ...job.shape });
+  const unknown = Object.keys(options).find((name) => !known.includes(name));
+  if (unknown) throw new UsageError(`"${unknown}" is not an option for ${kind}. ${suggest(unknown, known)}`);
+
+  const { recipe, mistakes } = recipeOf(kind, [{ options, outputs: { png: {} } }], { png: options }, []);
+  if (mistakes.length > 0) {
+    const nameOf = (keys: PropertyKey[]): string => keys.slice(keys[0] === 'outputs' ? 2 : 0).join('.');
+    throw new UsageError(mistakes.map((mistake) => `${nameOf(mistake.path)} ${mistake.message}`).join('\n'));
+  }
+  return {
+    path,
+    kind,
+    picture: recipe.steps[0].options as PictureOptions,
+    load: async (context) => (await importKind(kind)).load(resolve(path), recipe.options, context),
+  };
+}
