@@ -7,6 +7,7 @@ import { MaterialLibrary } from './materials.ts';
 import { type AssetLink, linkOf, UnityProject } from './project.ts';
 
 const MAIN_MATERIAL_ID = '2100000';
+const TRANSFORM_CLASS = 4;
 const NAMING = { byTexture: 0, byMaterial: 1, byModelAndMaterial: 2 };
 const SEARCH = { local: 0, upward: 1, everywhere: 2 };
 
@@ -67,6 +68,13 @@ export class ModelSettings {
       })),
     );
     return [...recycled, ...internal];
+  }
+
+  /** The nodes that the `.meta` happens to list as lying below the root. */
+  get namesBelowRoot(): Set<string> {
+    const skeleton = listOf(mapOf(this.#importer.humanDescription).skeleton).slice(1);
+    const transforms = this.idTable.filter(({ classId }) => classId === TRANSFORM_CLASS);
+    return new Set([...skeleton.map((bone) => textOf(mapOf(bone).name)), ...transforms.map(({ name }) => name)]);
   }
 
   /** The project's material that Unity uses in place of one of the model's own, if any. */

@@ -2,10 +2,10 @@ import { cached } from '../core/cached.ts';
 import type { ReadContext } from '../core/context.ts';
 import { AssetError } from '../core/errors.ts';
 import { parseUnityYaml, splitDocuments, type UnityDocument } from '../formats/unity-read/documents.ts';
-import { mapOf, referenceOf, type UnityMap, type UnityValue } from '../formats/unity-read/values.ts';
+import { mapOf, referenceOf, textOf, type UnityMap, type UnityValue } from '../formats/unity-read/values.ts';
 import { projectFolders } from './project-folders.ts';
 
-export type AssetKind = 'prefab' | 'mesh' | 'material' | 'texture' | 'terrain';
+export type AssetKind = 'prefab' | 'mesh' | 'material' | 'texture';
 
 /** A reference with the file that holds it, which is also its target where `guid` is empty. */
 export interface AssetLink {
@@ -30,6 +30,7 @@ export const isBuiltIn = ({ guid }: AssetLink): boolean => /^0{16}[ef]0{15}$/.te
 export class UnityProject {
   #folders: string[] | undefined;
   readonly #paths = new Map<string, string | null>();
+  readonly #isFile = new Map<string, boolean>();
   readonly #documents = new Map<string, Map<string, UnityDocument>>();
   readonly #missing = new Map<AssetKind, Map<string, string>>();
   readonly #unreadable = new Map<string, AssetError>();
@@ -51,11 +52,15 @@ export class UnityProject {
   }
 
   /** The file that a link names, or null once it has been noted as missing. */
-  locate(link: AssetLink, kind: AssetKind, user: string): string | null {
+  locate(link: AssetLink, kind: AssetKind, user: string | (() => string)): string | null {
     if (link.guid === '') return link.from;
     const path = this.pathOf(link.guid);
-    if (path && this.context.typeOf(path) === 'file') return path;
-    this.noteMissing(kind, path ? this.context.display(path) : `GUID ${link.guid}`, user);
+    if (path && cached(this.#isFile, path, () => this.context.typeOf(path) === 'file')) return path;
+    this.noteMissing(
+      kind,
+      path ? this.context.display(path) : `GUID ${link.guid}`,
+      typeof user === 'string' ? user : user(),
+    );
     return null;
   }
 
@@ -72,20 +77,31 @@ export class UnityProject {
   }
 
   /** A text asset's objects, by fileID. */
-  documentsOf(path: string, bytes?: Buffer): Map<string, UnityDocument> {
+  documentsOf(path: string): Map<string, UnityDocument> {
     return cached(this.#documents, path, () => {
-      const documents = splitDocuments(bytes ?? this.context.read(path));
+      const documents = splitDocuments(this.context.read(path));
       return new Map(documents.map((document) => [document.fileId, document]));
     });
   }
 
+  hasDocuments(path: string): boolean {
+    return this.#documents.has(path);
+  }
+
+  guidOf(path: string): string {
+    return textOf(this.#metaOf(path).guid);
+  }
+
   /** The importer's settings in an asset's `.meta`. Empty where there is none. */
   importerOf(path: string): UnityMap {
+    return mapOf(Object.entries(this.#metaOf(path)).find(([key]) => key.endsWith('Importer'))?.[1]);
+  }
+
+  #metaOf(path: string): UnityMap {
     const meta = `${path}.meta`;
     if (this.context.typeOf(meta) !== 'file') return {};
     try {
-      const fields = Object.entries(parseUnityYaml(this.context.read(meta)));
-      return mapOf(fields.find(([key]) => key.endsWith('Importer'))?.[1]);
+      return parseUnityYaml(this.context.read(meta));
     } catch (error) {
       return this.noteUnreadable(meta, error) ?? {};
     }

@@ -1,0 +1,105 @@
+import { vec3 } from 'gl-matrix';
+import { bakeMesh } from '../model/bake.ts';
+import { type Bounds, boundsOf } from '../model/bounds.ts';
+import type { Model, Vector3 } from '../model/model.ts';
+
+/** One drawn mesh, where it stands. */
+export interface Piece extends Bounds {
+  /** Large, and either flat like a sea or empty in the middle like a sky dome or a ring of hills. */
+  backdrop: 'flat' | 'hollow' | null;
+}
+
+/** Metres along the diagonal. Anything smaller could be a room or its floor. */
+const SMALLEST_BACKDROP = 40;
+/** A backdrop up to this many times the size of the rest still belongs in the picture. */
+const TOLERATED = { flat: 2.5, hollow: 1.5 };
+const OUTLIER_GAP = 3;
+const NEAREST_OUTLIER = 20;
+
+export const diagonalOf = ({ min, max }: Bounds): number => vec3.distance(min, max);
+export const centreOf = ({ min, max }: Bounds): Vector3 => vec3.lerp([0, 0, 0], min, max, 0.5) as Vector3;
+
+export function unionOf(boxes: Bounds[]): Bounds {
+  const union = boundsOf([]);
+  for (const { min, max } of boxes) {
+    vec3.min(union.min, union.min, min);
+    vec3.max(union.max, union.max, max);
+  }
+  return union;
+}
+
+export function medianOf(values: number[]): number {
+  return Float64Array.from(values).sort()[values.length >> 1];
+}
+
+function backdropOf(positions: Float32Array, box: Bounds): Piece['backdrop'] {
+  if (diagonalOf(box) < SMALLEST_BACKDROP) return null;
+  const [width, height, depth] = vec3.subtract([], box.max, box.min);
+  if (height < Math.min(width, depth) * 0.02) return 'flat';
+  const centre = centreOf(box);
+  // A half dome's middle is at its foot.
+  const middles = [centre, [centre[0], box.min[1], centre[2]]];
+  const isHollow = middles.some(([x, y, z]) => {
+    let inside = 0;
+    for (let at = 0; at < positions.length; at += 3) {
+      const distance = Math.hypot(positions[at] - x, positions[at + 1] - y, positions[at + 2] - z);
+      if (distance < Math.max(width, depth) * 0.35) inside++;
+    }
+    return inside < positions.length / 3 / 10;
+  });
+  return isHollow && Math.min(width, depth) > Math.max(width, depth) / 2 ? 'hollow' : null;
+}
+
+export function piecesOf(model: Model): Piece[] {
+  return model.nodes.flatMap((node) => {
+    if (node.mesh === undefined || node.hidden) return [];
+    const { positions } = bakeMesh(model, node, {
+      ...model.meshes[node.mesh],
+      normals: undefined,
+      tangents: undefined,
+    });
+    const box = boundsOf([positions]);
+    return Number.isFinite(diagonalOf(box)) ? [{ ...box, backdrop: backdropOf(positions, box) }] : [];
+  });
+}
+
+function distanceTo({ min, max }: Bounds, point: Vector3): number {
+  return Math.hypot(...point.map((value, axis) => Math.max(min[axis] - value, 0, value - max[axis])));
+}
+
+/** Drops what lies beyond a wide gap: creators park spare objects and whole extra rooms far away. */
+function withoutOutliers(pieces: Piece[], spawn: Vector3 | null): Piece[] {
+  if (pieces.length < 3) return pieces;
+  const centres = pieces.map(centreOf);
+  const anchor = spawn ?? ([0, 1, 2].map((axis) => medianOf(centres.map((centre) => centre[axis]))) as Vector3);
+  const byDistance = pieces.map((piece) => ({ piece, distance: distanceTo(piece, anchor) }));
+  byDistance.sort((first, second) => first.distance - second.distance);
+  let reach = 0;
+  for (const [count, { piece, distance }] of byDistance.entries()) {
+    if (count >= pieces.length / 2 && distance > Math.max(reach * OUTLIER_GAP, NEAREST_OUTLIER)) {
+      return byDistance.slice(0, count).map((entry) => entry.piece);
+    }
+    reach = Math.max(reach, vec3.distance(centreOf(piece), anchor) + diagonalOf(piece) / 2);
+  }
+  return pieces;
+}
+
+/** The pieces that a picture of the whole world should hold: not its sky, its sea or its strays. */
+export function subjectOf(pieces: Piece[], spawn: Vector3 | null): Piece[] {
+  const subject = withoutOutliers(
+    pieces.filter(({ backdrop }) => !backdrop),
+    spawn,
+  );
+  const backdrops = pieces
+    .filter(({ backdrop }) => backdrop)
+    .sort((first, second) => diagonalOf(first) - diagonalOf(second));
+  let union = unionOf(subject);
+  for (const piece of backdrops) {
+    const grown = unionOf([union, piece]);
+    const tolerated = TOLERATED[piece.backdrop ?? 'flat'];
+    if (subject.length > 0 && diagonalOf(grown) > diagonalOf(union) * tolerated) continue;
+    subject.push(piece);
+    union = grown;
+  }
+  return subject;
+}
