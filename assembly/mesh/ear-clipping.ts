@@ -9,10 +9,20 @@ class Corner {
   vertex!: u32;
   previous!: Corner;
   next!: Corner;
+  /** Its latest place in the queue of corners to try. */
+  queued!: usize;
+  /** The address of the next dent in its cell, or 0. */
+  nextDent!: usize;
 }
-const CORNER_BYTES: u32 = 20;
+const CORNER_BYTES: u32 = 28;
 
 let workLeft: i64 = 0;
+
+// Only a dent, a corner that does not turn left, can lie inside an ear. A square grid of lists finds those near.
+let cells: usize = 0;
+let gridSide: u32 = 0;
+let gridOrigin = f32x4.splat(0);
+let gridScale = f32x4.splat(0);
 
 export function resetEarWork(steps: i64): void {
   workLeft = steps;
@@ -65,24 +75,85 @@ function flatten(points: usize, polygonPoints: usize, vertices: usize, size: u32
   }
 }
 
-/** Only a corner that does not turn left can lie inside an ear, so `dents` lists those. */
-function isEar(tip: Corner, dents: usize, dentCount: u32): bool {
+function isDent(corner: Corner): bool {
+  return !(turn(corner.previous, corner, corner.next) > 0);
+}
+
+function placeOf(corner: Corner): v128 {
+  return v128.load64_zero(changetype<usize>(corner));
+}
+
+/** The column and the row of a place, in the first two lanes. */
+function cellOf(place: v128): v128 {
+  return i32x4.min_u(
+    i32x4.trunc_sat_f32x4_u(f32x4.mul(f32x4.sub(place, gridOrigin), gridScale)),
+    i32x4.splat(gridSide - 1),
+  );
+}
+
+function listDents(ring: usize, size: u32): void {
+  let high = placeOf(cornerAt(ring, 0));
+  let dentCount: u32 = 0;
+  gridOrigin = high;
+  for (let index: u32 = 0; index < size; index++) {
+    gridOrigin = f32x4.min(gridOrigin, placeOf(cornerAt(ring, index)));
+    high = f32x4.max(high, placeOf(cornerAt(ring, index)));
+    if (isDent(cornerAt(ring, index))) dentCount++;
+  }
+  gridSide = max<u32>(<u32>sqrt<f32>(<f32>dentCount * 0.5), 1);
+  gridScale = f32x4.div(f32x4.splat(<f32>gridSide), f32x4.sub(high, gridOrigin));
+  memory.fill(cells, 0, (gridSide * gridSide) << 2);
+  for (let index: u32 = 0; index < size; index++) {
+    const corner = cornerAt(ring, index);
+    if (!isDent(corner)) continue;
+    const place = cellOf(placeOf(corner));
+    const cell = i32x4.extract_lane(place, 1) * gridSide + i32x4.extract_lane(place, 0);
+    corner.nextDent = wordAt(cells, cell);
+    setWord(cells, cell, changetype<u32>(corner));
+  }
+}
+
+/** Whether a dent of this cell lies in the triangle at `tip`. Those that are dents no longer are unlisted. */
+function cellBlocks(cell: usize, tip: Corner): bool {
+  const before = tip.previous;
+  const after = tip.next;
+  for (let link = cell; load<usize>(link) !== 0; workLeft--) {
+    const dent = changetype<Corner>(load<usize>(link));
+    if (dent.next.previous !== dent || !isDent(dent)) {
+      store<usize>(link, dent.nextDent);
+      continue;
+    }
+    link = changetype<usize>(dent) + offsetof<Corner>('nextDent');
+    if (turn(before, tip, dent) < 0 || turn(tip, after, dent) < 0 || turn(after, before, dent) < 0) continue;
+    if (!coincide(dent, before) && !coincide(dent, tip) && !coincide(dent, after)) return true;
+  }
+  return false;
+}
+
+function isEar(tip: Corner): bool {
   const before = tip.previous;
   const after = tip.next;
   // The two sides of a bridge to a hole meet in a spike or a doubled corner, which has no area to lose.
   if (coincide(before, tip) || coincide(tip, after) || coincide(before, after)) return true;
-  if (!(turn(before, tip, after) > 0)) return false;
-  for (let index: u32 = 0; index < dentCount; index++) {
-    const dent = changetype<Corner>(wordAt(dents, index));
-    workLeft--;
-    if (turn(before, tip, dent) < 0 || turn(tip, after, dent) < 0 || turn(after, before, dent) < 0) continue;
-    const remains = dent.next.previous === dent;
-    if (remains && !coincide(dent, before) && !coincide(dent, tip) && !coincide(dent, after)) return false;
+  if (isDent(tip)) return false;
+  const low = cellOf(f32x4.min(placeOf(tip), f32x4.min(placeOf(before), placeOf(after))));
+  const high = cellOf(f32x4.max(placeOf(tip), f32x4.max(placeOf(before), placeOf(after))));
+  for (let row = i32x4.extract_lane(low, 1); row <= i32x4.extract_lane(high, 1); row++) {
+    for (let column = i32x4.extract_lane(low, 0); column <= i32x4.extract_lane(high, 0); column++, workLeft--) {
+      if (cellBlocks(cells + ((row * gridSide + column) << 2), tip)) return false;
+    }
   }
   return true;
 }
 
-/** Writes `size` - 2 triangles that cover a polygon, concave or not. `scratch` holds 24 bytes a corner. */
+/** Returns the queue's new end. */
+function enqueue(corner: Corner, end: usize): usize {
+  store<usize>(end, changetype<usize>(corner));
+  corner.queued = end;
+  return end + 4;
+}
+
+/** Writes `size` - 2 triangles that cover a polygon, concave or not. `scratch` holds 44 bytes a corner. */
 export function clipEars(
   points: usize,
   polygonPoints: usize,
@@ -92,27 +163,31 @@ export function clipEars(
   scratch: usize,
 ): void {
   flatten(points, polygonPoints, vertices, size, scratch);
-  const dents = scratch + size * CORNER_BYTES;
-  let dentCount: u32 = 0;
-  for (let index: u32 = 0; index < size; index++) {
-    const corner = cornerAt(scratch, index);
-    if (!(turn(corner.previous, corner, corner.next) > 0)) setWord(dents, dentCount++, changetype<u32>(corner));
-  }
-
-  let tip = cornerAt(scratch, 1);
+  cells = scratch + size * CORNER_BYTES;
+  listDents(scratch, size);
+  const queue = cells + size * 4;
+  let survivor = cornerAt(scratch, 1);
   // A polygon that crosses itself, or has no area, runs out of ears. The rest is then cut as it comes.
   let hopeless = false;
-  for (let left = size; left >= 3 && workLeft >= 0; left--, target += 12) {
-    for (let tried: u32 = 1; !hopeless && workLeft-- >= 0 && !isEar(tip, dents, dentCount); tried++) {
-      tip = tip.next;
-      hopeless = tried === left;
+  for (let left = size; left >= 3 && workLeft >= 0; ) {
+    let end = queue;
+    for (let index: u32 = 0; index < left; index++, survivor = survivor.next) end = enqueue(survivor, end);
+    workLeft -= left;
+    const leftBefore = left;
+    for (let place = queue; place < end && left >= 3 && workLeft >= 0; place += 4) {
+      const tip = changetype<Corner>(load<usize>(place));
+      if (tip.queued !== place || !(hopeless || isEar(tip))) continue;
+      setWord(target, 0, tip.previous.vertex);
+      setWord(target, 1, tip.vertex);
+      setWord(target, 2, tip.next.vertex);
+      target += 12;
+      left--;
+      tip.previous.next = tip.next;
+      tip.next.previous = tip.previous;
+      survivor = tip.next;
+      // Only the neighbours have changed. Trying them last gives fatter triangles than a fan does.
+      end = enqueue(tip.next, enqueue(tip.previous, end));
     }
-    setWord(target, 0, tip.previous.vertex);
-    setWord(target, 1, tip.vertex);
-    setWord(target, 2, tip.next.vertex);
-    tip.previous.next = tip.next;
-    tip.next.previous = tip.previous;
-    // Skipping a corner gives fatter triangles than a fan does.
-    tip = tip.next.next;
+    hopeless = left === leftBefore;
   }
 }

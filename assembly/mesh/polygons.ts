@@ -85,7 +85,7 @@ function splitQuad(points: usize, quadPoints: usize, vertices: usize, target: us
 
 /**
  * Writes n - 2 triangles of `cornerVertices` for each polygon of n corners, at its material's cursor in
- * `indices`. `scratch` holds 24 bytes a corner. Returns false if concave polygons took over `maxWork` steps.
+ * `indices`. `scratch` holds 44 bytes a corner. Returns false if concave polygons took over `maxWork` steps.
  */
 export function triangulate(
   points: usize,

@@ -3,9 +3,8 @@ import { type MeshArena, openMeshKernels } from '../kernels/mesh.ts';
 import { type WeldStream, weld, weldBytes } from '../kernels/weld.ts';
 import type { Mesh, Submesh } from './model.ts';
 
-/** The steps allowed for cutting concave polygons: enough for outlines of 10,000 corners, however many. */
-const WORK_PER_CORNER = 50_000;
-const MAX_WORK = 1e9;
+/** The steps allowed for cutting concave polygons. Even a maze of 40,000 corners takes a tenth of this. */
+const WORK_PER_CORNER = 2000;
 
 /** An attribute as FBX and OBJ keep it: a value, or the index of one, for each corner, point or polygon. */
 export interface Layer extends Omit<WeldStream, 'elements'> {
@@ -78,7 +77,7 @@ export function triangulatePolygons<LayerName extends string>(
   const pointCount = Math.floor(polygons.points.length / 3);
   using arena = openMeshKernels(
     weldBytes(list.length, [{ values: polygons.points, width: 4 }, ...layers.map(([, layer]) => layer)]) +
-      list.length * 64 +
+      list.length * 84 +
       pointCount * 12 +
       polygons.polygonMaterials.byteLength +
       materialCount * 8,
@@ -122,11 +121,11 @@ export function triangulatePolygons<LayerName extends string>(
     ...materials,
     cursors.byteOffset,
     indices.byteOffset,
-    arena.allocate(Uint8Array, count * 24).byteOffset,
-    Math.min(count * WORK_PER_CORNER, MAX_WORK),
+    arena.allocate(Uint8Array, count * 44).byteOffset,
+    count * WORK_PER_CORNER,
   );
   if (!finished) {
-    throw new AssetError('too-large', `The mesh "${name}" has concave faces with too many corners. Triangulate it.`);
+    throw new AssetError('too-large', `The mesh "${name}" has a face too tangled to cut up. Triangulate it.`);
   }
   return {
     positions: positions.slice(),

@@ -31,9 +31,9 @@ class AsciiElement extends FbxElement {
     return this.text.subarray(this.table[this.record + 1] + 1, this.table[this.record + 2]);
   }
 
-  values(): FbxValue[] {
+  values(encoding: BufferEncoding = 'utf8'): FbxValue[] {
     const start = this.table[this.record + 1] + 1;
-    const text = this.text.toString('utf8', start, Math.min(this.table[this.record + 2], start + MAX_VALUES_BYTES));
+    const text = this.text.toString(encoding, start, Math.min(this.table[this.record + 2], start + MAX_VALUES_BYTES));
     const values: FbxValue[] = [];
     for (let token = TOKEN.exec(text); token; token = TOKEN.exec(text)) {
       const quoted = token[1];

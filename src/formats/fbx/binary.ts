@@ -89,12 +89,12 @@ class BinaryElement extends FbxElement {
     return String.fromCharCode(this.source.bytes[at]);
   }
 
-  values(): FbxValue[] {
+  values(encoding: BufferEncoding = 'utf8'): FbxValue[] {
     const values: FbxValue[] = [];
     for (let at = this.valuesStart; at < this.valuesEnd; ) {
       const type = this.typeAt(at);
       const end = this.valueEnd(type, at);
-      if (type === 'S') values.push(this.source.bytes.toString('utf8', at + 5, end));
+      if (type === 'S') values.push(this.source.bytes.toString(encoding, at + 5, end));
       else if (type in SCALAR_BYTES) values.push(scalarAt(this.source, type, at + 1));
       at = end;
     }

@@ -11,7 +11,7 @@ export abstract class FbxElement {
   constructor(readonly name: string) {}
 
   /** Its numbers and strings. */
-  abstract values(): FbxValue[];
+  abstract values(encoding?: BufferEncoding): FbxValue[];
   /** Its array, or in version 6100 its run of numbers. */
   abstract numbers(): NumberList;
   /** Its embedded file, which may be empty. */

@@ -15,8 +15,11 @@ const BASE_COLOURS = [
   'Diffuse',
 ];
 
-function pathsOf({ element }: FbxObject): string[] {
-  return ['RelativeFilename', 'FileName', 'Filename'].map((name) => element.textOf(name)).filter(Boolean);
+function pathsOf({ element, properties }: FbxObject): string[] {
+  const own = ['RelativeFilename', 'FileName', 'Filename'].map((name) => element.textOf(name));
+  // The bitmap shaders of 3ds Max keep theirs among their settings.
+  const settings = properties.names().filter((name) => /\|filename$/i.test(name));
+  return [...own, ...settings.map((name) => properties.text(name))].filter(Boolean);
 }
 
 /** The first texture with a file, through any layers and shader nodes in between. */

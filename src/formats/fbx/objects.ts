@@ -39,6 +39,10 @@ export class Properties {
     return [this.number(name, fallback), this.number(name, fallback, 1), this.number(name, fallback, 2)];
   }
 
+  names(): string[] {
+    return [...this.#values.keys()].map(String);
+  }
+
   text(name: string): string {
     return String(this.get(name)?.[0] ?? '');
   }
@@ -100,7 +104,7 @@ export function readScene({ version, root: file }: FbxFile): FbxScene {
     if (WANTED.has(String(type))) templates.set(type, new Properties(definition.child('PropertyTemplate')));
   }
 
-  // Version 6100 has no ids: connections give the full names.
+  // Version 6100 has no ids: connections give the full names, which are matched byte for byte.
   const nameAt = version < 7000 ? 0 : 1;
   const root = new FbxObject(file, '', '');
   const byId = new Map<FbxValue, FbxObject>();
@@ -111,12 +115,13 @@ export function readScene({ version, root: file }: FbxFile): FbxScene {
     const name = plainName(String(values[nameAt] ?? ''));
     const object = new FbxObject(element, name, String(values[nameAt + 1] ?? ''), templates.get(element.name));
     objects.push(object);
-    if (!byId.has(values[0])) byId.set(values[0], object);
+    const [id] = version < 7000 ? element.values('latin1') : values;
+    if (!byId.has(id)) byId.set(id, object);
   }
   for (const id of [0, 'Model::Scene', 'Scene\0\x01Model']) if (!byId.has(id)) byId.set(id, root);
 
   for (const connection of connections.children) {
-    const [kind, objectId, ownerId, property = ''] = connection.values();
+    const [kind, objectId, ownerId, property = ''] = connection.values('latin1');
     const object = kind === 'OO' || kind === 'OP' ? byId.get(objectId) : undefined;
     if (object) byId.get(ownerId)?.links.push({ object, property: String(property) });
   }

@@ -101,7 +101,10 @@ function pieceEnd(file: Buffer, start: number): number {
   return newline < 0 ? file.length : newline + 1;
 }
 
-export function readObjLines(file: Buffer): ObjLines {
+export function readObjLines(bytes: Buffer): ObjLines {
+  // ZBrush ends its files with a zero byte.
+  const zero = bytes.indexOf('\n\0', -4);
+  const file = zero < 0 ? bytes : bytes.subarray(0, zero);
   const totals: Totals = { points: 0, uvs: 0, normals: 0, corners: 0, polygons: 0 };
   const statements: Statement[] = [];
   const pieces: Arrays[] = [];
