@@ -9,7 +9,7 @@ import type { Model } from '../model/model.ts';
 import { findSibling } from './find-file.ts';
 import { imagesOf } from './images.ts';
 
-interface ModelReader {
+export interface ModelReader {
   /** As messages list it. */
   name: string;
   matches(bytes: Buffer): boolean;
@@ -48,12 +48,12 @@ const READERS: ModelReader[] = [
   },
 ];
 
-function unknownFormat(bytes: Buffer): AssetError {
+function unknownFormat(bytes: Buffer, readers: ModelReader[]): AssetError {
   if (bytes.length === 0) return new AssetError('empty-file', 'It is empty. Export or download it again.');
   if (bytes.toString('latin1', 0, 23) === 'version https://git-lfs') {
     return new AssetError('lfs-pointer', 'It is a Git LFS pointer, not the model. Run "git lfs pull".');
   }
-  const formats = READERS.map(({ name }) => name).join(', ');
+  const formats = readers.map(({ name }) => name).join(', ');
   return new AssetError(
     'unknown-format',
     `It is not a model that vrkiln reads (${formats}). Export it as one of those.`,
@@ -61,10 +61,11 @@ function unknownFormat(bytes: Buffer): AssetError {
 }
 
 /** A model as its file has it, in whichever format the content shows. Its images are not looked for yet. */
-export async function readModel(path: string, context: ReadContext): Promise<Model> {
+export async function readModel(path: string, context: ReadContext, moreReaders: ModelReader[] = []): Promise<Model> {
+  const readers = [...moreReaders, ...READERS];
   const bytes = context.stage('read', () => context.read(path));
-  const reader = READERS.find(({ matches }) => matches(bytes));
-  if (!reader) throw unknownFormat(bytes);
+  const reader = readers.find(({ matches }) => matches(bytes));
+  if (!reader) throw unknownFormat(bytes, readers);
   const model = await context.stage('decode', () => reader.read(bytes, path, context));
   for (const image of model.materials.flatMap(imagesOf)) image.folder ??= dirname(path);
   return model;

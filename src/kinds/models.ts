@@ -3,6 +3,7 @@ import { importSettingsOf } from '../avatar/import-settings.ts';
 import { chosenTextures } from '../avatar/materials.ts';
 import { applyPose, withStretch } from '../avatar/pose.ts';
 import { readModel } from '../avatar/read-model.ts';
+import { prefabReader } from '../avatar/read-unity.ts';
 import type { ModelSource } from '../avatar/source.ts';
 import { standUpright } from '../avatar/upright.ts';
 import type { ReadContext } from '../core/context.ts';
@@ -11,7 +12,7 @@ import type { ModelJobOptions } from '../options/models.ts';
 export { describeModel as describe } from '../avatar/stats.ts';
 
 export async function load(path: string, options: ModelJobOptions, context: ReadContext): Promise<ModelSource> {
-  const saved = await readModel(path, context);
+  const saved = await readModel(path, context, [prefabReader(options.prefab)]);
   checkModel(saved);
   const materialTextures = chosenTextures(saved, options.materialTextures, context);
   const unity = saved.nodes.some(({ skin }) => skin) ? await importSettingsOf(path, context) : null;

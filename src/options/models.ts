@@ -1,6 +1,7 @@
 import * as z from 'zod/mini';
 import { type KindOptions, optional, path, positive } from './fields.ts';
 import { pictureOutputs } from './picture.ts';
+import { frame } from './worlds.ts';
 
 function hasFactor(rule: string): boolean {
   const colon = rule.lastIndexOf(':');
@@ -14,6 +15,7 @@ const stretchRule = z
 const textureRule = z.string().check(z.regex(/^.+=.+$/, 'Expected NAME=IMAGE, such as "Hair=blue.png"'));
 
 const job = z.strictObject({
+  prefab: optional(z.string(), 'Which prefab of a .unitypackage to take: its name, or the end of its path.'),
   pose: optional(path, 'A prefab whose bone transforms the model takes.'),
   stretch: optional(
     z.union([stretchRule, z.array(stretchRule), z.record(z.string(), positive)]),
@@ -25,10 +27,16 @@ const job = z.strictObject({
   ),
 });
 
+const staging = z.strictObject({
+  world: optional(path, 'A Unity scene, prefab or project in which pictures show the model, at the spawn.'),
+  frame,
+});
+
+export type ModelStaging = z.output<typeof staging>;
 export type ModelJobOptions = z.output<typeof job>;
 
 export const models = {
   job,
-  staging: z.strictObject({}),
+  staging,
   outputs: { ...pictureOutputs({}) },
 } satisfies KindOptions;

@@ -3,6 +3,7 @@ import type { ModelSource } from '../avatar/source.ts';
 import type { ReadContext } from '../core/context.ts';
 import { AssetError } from '../core/errors.ts';
 import { boundsOf } from '../model/bounds.ts';
+import type { ModelStaging } from '../options/models.ts';
 import type { PictureOptions } from '../options/picture.ts';
 import type { Scene, SceneMesh } from '../render/scene.ts';
 import { dressGeometry } from './model/dress.ts';
@@ -25,7 +26,13 @@ export async function modelMesh(
   return dressGeometry(geometry, { pixelsPerMetre, maxSide: 2 * Math.max(width, height) }, context);
 }
 
-export async function buildScene(source: ModelSource, options: PictureOptions, context: ReadContext): Promise<Scene> {
+export async function buildScene(
+  source: ModelSource,
+  options: PictureOptions & ModelStaging,
+  context: ReadContext,
+): Promise<Scene> {
   const mesh = await modelMesh(source, options, context);
+  if (options.world !== undefined)
+    return (await import('./world/in-world.ts')).inWorld(mesh, options.world, options, context);
   return { meshes: [mesh], framing: { points: mesh.positions } };
 }

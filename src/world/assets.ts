@@ -45,11 +45,11 @@ export class ProjectAssets {
   }
 
   /** A scene or prefab. Unlike what it refers to, the file itself has to be sound. */
-  async read(path: string): Promise<Hierarchy> {
+  async read(path: string, bytes?: Buffer): Promise<Hierarchy> {
     const { project } = this;
     this.#reading.add(path);
     try {
-      return await readHierarchy(path, [...project.documentsOf(path).values()], {
+      return await readHierarchy(path, [...project.documentsOf(path, bytes).values()], {
         hierarchyOf: (link, user) => this.#source(link, user),
         countObjects: (count) => this.#countObjects(count),
         noteTerrain: () =>

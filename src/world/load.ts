@@ -1,6 +1,7 @@
 import { dirname } from 'node:path';
 import type { ReadContext } from '../core/context.ts';
 import { mirrorTransform } from '../formats/unity-mesh/mirror.ts';
+import { isUnityPackage } from '../formats/unity-read/signatures.ts';
 import type { Transform } from '../model/model.ts';
 import { type Assembly, assemble } from './assemble.ts';
 import { type ModelReader, ProjectAssets } from './assets.ts';
@@ -12,31 +13,37 @@ export interface Loaded extends Assembly {
   project: UnityProject;
 }
 
+export interface UnityInput {
+  path: string;
+  /** Null for a folder. */
+  bytes: Buffer | null;
+}
+
 interface Opened {
   assets: ProjectAssets;
   hierarchy: Hierarchy;
   format: 'unity' | 'prefab' | 'unitypackage';
 }
 
-export const isGzip = (start: Uint8Array): boolean => start[0] === 0x1f && start[1] === 0x8b;
+export const unityInput = (path: string, context: ReadContext): UnityInput => ({
+  path,
+  bytes: context.typeOf(path) === 'folder' ? null : context.stage('read', () => context.read(path)),
+});
 
-async function openPackage(path: string, context: ReadContext): Promise<ReadContext | null> {
-  const file = context.open(path);
-  const start = new Uint8Array(Math.min(2, file.size));
-  file.readSync(start, 0);
-  if (!isGzip(start)) return null;
+async function openPackage(path: string, bytes: Buffer, context: ReadContext): Promise<ReadContext> {
   const { decodeUnityPackage } = await import('../formats/unity-read/package.ts');
   const { packageContext } = await import('./package-context.ts');
-  return packageContext(path, await decodeUnityPackage(context.read(path)), context);
+  return packageContext(path, await decodeUnityPackage(bytes), context);
 }
 
-async function open(input: string, choice: Choice, context: ReadContext, readModel: ModelReader): Promise<Opened> {
-  const isFolder = context.typeOf(input) === 'folder';
-  const inPackage = isFolder ? null : await openPackage(input, context);
-  const holdsMany = isFolder || inPackage !== null;
-  const path = holdsMany ? chooseFile(input, choice, new UnityProject(input, inPackage ?? context)) : input;
-  const assets = new ProjectAssets(new UnityProject(dirname(path), inPackage ?? context), readModel);
-  const hierarchy = holdsMany ? await assets.readAny(path) : await assets.read(path);
+async function open(input: UnityInput, choice: Choice, context: ReadContext, readModel: ModelReader): Promise<Opened> {
+  const inPackage =
+    input.bytes && isUnityPackage(input.bytes) ? await openPackage(input.path, input.bytes, context) : null;
+  const inside = inPackage ?? context;
+  const bytes = inPackage ? null : input.bytes;
+  const path = bytes ? input.path : chooseFile(input.path, choice, new UnityProject(input.path, inside));
+  const assets = new ProjectAssets(new UnityProject(dirname(path), inside), readModel);
+  const hierarchy = bytes ? await assets.read(path, bytes) : await assets.readAny(path);
   const isScene = /\.unity$/i.test(path);
   // Avatars are often saved switched off, so that several can share a scene.
   if (!isScene && hierarchy.root >= 0) hierarchy.objects[hierarchy.root].active = true;
@@ -45,7 +52,7 @@ async function open(input: string, choice: Choice, context: ReadContext, readMod
 
 /** A scene, prefab, project folder or package as one model. */
 export async function loadUnityAsset(
-  input: string,
+  input: UnityInput,
   choice: Choice,
   context: ReadContext,
   readModel: ModelReader,
@@ -62,7 +69,7 @@ export async function readPrefabPose(
   context: ReadContext,
   readModel: ModelReader,
 ): Promise<Map<string, Transform>> {
-  const { assets, hierarchy } = await open(path, { purpose: 'avatar' }, context, readModel);
+  const { assets, hierarchy } = await open(unityInput(path, context), { purpose: 'avatar' }, context, readModel);
   assets.project.warnOfUnresolved();
   const pose = new Map<string, Transform>();
   const repeated = new Set<string>();

@@ -1,6 +1,6 @@
 import { cached } from '../core/cached.ts';
 import { srgbToLinear } from '../core/srgb.ts';
-import { mapOf, numberOf, textOf, type UnityMap, type UnityValue, vectorOf } from '../formats/unity-read/values.ts';
+import { mapOf, numberOf, textOf, type UnityValue, vectorOf } from '../formats/unity-read/values.ts';
 import type { Colour, ImageSource, Material, TextureUse, Wrap } from '../model/model.ts';
 import { type AssetLink, isBuiltIn, keyOf, type UnityProject } from './project.ts';
 import { readSavedMaterial, type SavedMaterial } from './saved-material.ts';
@@ -15,6 +15,7 @@ const NOT_COLOUR = /normal|bump|mask|rough|metal|detail/i;
 
 const WRAPS: Wrap[] = ['repeat', 'clamp', 'mirror', 'mirror'];
 const BLEND = { zero: 0, one: 1, sourceColour: 3, oneMinusSourceColour: 6, destinationColour: 2 };
+const TRANSPARENT_QUEUE = 3000;
 const CULL_BACK = 2;
 /** Added light has no counterpart in the renderer. A faint veil shows where it is, and hides nothing. */
 const GLOW_ALPHA = 0.15;
@@ -56,6 +57,10 @@ function cullsBack({ numbers }: SavedMaterial, { cull }: ShaderTraits): boolean 
   return numberOf(field, CULL_BACK) === CULL_BACK;
 }
 
+/** One of Unity's lit shaders. */
+const isStandard = ({ shader }: SavedMaterial, { properties }: ShaderTraits): boolean =>
+  shader !== null && isBuiltIn(shader) && !properties;
+
 /** The names of the base texture and colour. A material moved to a scriptable pipeline holds both sets. */
 function baseNames(saved: SavedMaterial, { properties }: ShaderTraits): { texture: string; colour: string } {
   const scriptable = ['_Surface', '_SurfaceType'].some((name) => saved.numbers.has(name));
@@ -65,8 +70,7 @@ function baseNames(saved: SavedMaterial, { properties }: ShaderTraits): { textur
     const others = [...(properties ?? [])].filter((name) => other.test(name) && !NOT_COLOUR.test(name));
     return (declared.length > 0 ? declared : others).find(isSet) ?? '';
   };
-  const isStandard = saved.shader !== null && isBuiltIn(saved.shader) && !properties;
-  if (isStandard) return { texture: '_MainTex', colour: '_Color' };
+  if (isStandard(saved, { properties })) return { texture: '_MainTex', colour: '_Color' };
   return {
     texture: pick(TEXTURE_NAMES, OTHER_TEXTURE, (name) => !!saved.textures.get(name)?.link),
     colour: pick(COLOUR_NAMES, OTHER_COLOUR, (name) => saved.colours.has(name)),
@@ -76,7 +80,7 @@ function baseNames(saved: SavedMaterial, { properties }: ShaderTraits): { textur
 /** Turns a project's materials into the renderer's: one colour, one texture and an alpha mode. */
 export class MaterialLibrary {
   readonly #shaders = new Map<string, ShaderTraits>();
-  readonly #images = new Map<string, { image: ImageSource; importer: UnityMap }>();
+  readonly #images = new Map<string, ImageSource>();
   readonly #materials = new Map<string, Material | null>();
 
   constructor(private readonly project: UnityProject) {}
@@ -107,6 +111,9 @@ export class MaterialLibrary {
       alphaCutoff: numberOf(saved.numbers.get('_Cutoff'), 0.5),
       unlit: shader.unlit,
       cullsBack: cullsBack(saved, shader),
+      vertexColours: isStandard(saved, shader) || saved.numbers.has('_WorkflowMode') ? 'ignored' : undefined,
+      renderOrder: Math.max(numberOf(saved.fields.m_CustomRenderQueue) - TRANSPARENT_QUEUE, 0),
+      otherImages: this.#otherImages(saved, shader, names.texture),
     };
     if (coverage === 'invisible') return { ...material, colour: [0, 0, 0, 0] };
     if (coverage === 'glow') colour[3] *= GLOW_ALPHA;
@@ -121,23 +128,32 @@ export class MaterialLibrary {
     return { ...material, texture: this.#texture(saved, names.texture) };
   }
 
+  #image(path: string): ImageSource {
+    return cached(this.#images, path, () => ({ names: [path] }));
+  }
+
+  /** They are not drawn, so one that is missing is no fault. */
+  #otherImages({ textures }: SavedMaterial, { properties }: ShaderTraits, base: string): ImageSource[] {
+    return [...textures].flatMap(([name, { link }]) => {
+      const isUsed = link?.guid && name !== base && !isBuiltIn(link) && (properties?.has(name) ?? true);
+      const path = isUsed && this.project.pathOf(link.guid);
+      return path ? [this.#image(path)] : [];
+    });
+  }
+
   #texture(saved: SavedMaterial, name: string): TextureUse | undefined {
     const { link, slot } = saved.textures.get(name) ?? {};
     if (!link || !slot || isBuiltIn(link)) return undefined;
     const path = this.project.locate(link, 'texture', textOf(saved.fields.m_Name));
     // These are filled while the world runs.
     if (!path || /\.(renderTexture|cubemap)$/i.test(path)) return undefined;
-    const { image, importer } = cached(this.#images, path, () => ({
-      image: { names: [path] },
-      importer: this.project.importerOf(path),
-    }));
-    const { wrapU, wrapV, wrapMode } = mapOf(importer.textureSettings);
+    const { wrapU, wrapV, wrapMode } = mapOf(this.project.importerOf(path).textureSettings);
     const wrapOf = (field: UnityValue | undefined): Wrap => WRAPS[numberOf(field ?? wrapMode)] ?? 'repeat';
     const [scaleU, scaleV] = vectorOf(slot.m_Scale, 1);
     const [offsetU, offsetV] = vectorOf(slot.m_Offset);
     const isTiled = scaleU !== 1 || scaleV !== 1 || offsetU !== 0 || offsetV !== 0;
     return {
-      image,
+      image: this.#image(path),
       uvSet: 0,
       uvTransform: isTiled ? [scaleU, 0, 0, scaleV, offsetU, offsetV] : undefined,
       wrap: [wrapOf(wrapU), wrapOf(wrapV)],

@@ -1,4 +1,5 @@
 import { AssetError } from '../../core/errors.ts';
+import { isBinarySerialized } from './signatures.ts';
 import { mapOf, type UnityMap } from './values.ts';
 import { LIFTED, YamlParser } from './yaml-parser.ts';
 
@@ -21,16 +22,11 @@ const MAX_TEXT_BYTES = 500 * 2 ** 20;
 
 const startOf = (bytes: Uint8Array): string => new TextDecoder().decode(bytes.subarray(0, 64));
 
-export function isUnityYaml(start: Uint8Array): boolean {
-  return /^%YAML [\d.]+\s+%TAG !u! /.test(startOf(start));
-}
-
 function refuseOtherContent(bytes: Buffer): never {
   if (startOf(bytes).startsWith('version https://git-lfs')) {
     throw new AssetError('lfs-pointer', 'The file is a Git LFS pointer, not its content. Run "git lfs pull".');
   }
-  // A binary file's header holds the version of the editor that wrote it.
-  if (/\0\d+\.\d+\.\d+[abfpx]\d/.test(bytes.toString('latin1', 0, 80))) {
+  if (isBinarySerialized(bytes)) {
     throw new AssetError(
       'binary-serialized',
       'The file is binary-serialised. In Unity, set Project Settings > Editor > Asset Serialization to Force Text.',

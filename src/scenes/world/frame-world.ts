@@ -1,0 +1,83 @@
+import { vec3 } from 'gl-matrix';
+import type { Vec3 } from '../../core/stats.ts';
+import type { Bounds } from '../../model/bounds.ts';
+import { axesOf, moved } from '../../render/camera.ts';
+import type { Framing, SceneMesh } from '../../render/scene.ts';
+import { centreOf, diagonalOf, medianOf, unionOf } from '../../world/survey.ts';
+import { cutAway } from './cutaway.ts';
+import { clearParts, type SightLine } from './sight-lines.ts';
+
+const PITCH = { outdoors: 25, indoors: 45 };
+const GRID = 7;
+const DIRECTIONS = 12;
+/** A world is indoors when this part of it has a roof, and this part of the view around is walls. */
+const [ROOFED, WALLED] = [0.4, 0.6];
+/** What reaches this far towards the ceiling is taken for wall. */
+const WALL_FROM = 0.7;
+
+export function cornersOf(boxes: Bounds[]): Float32Array {
+  const corners = new Float32Array(boxes.length * 24);
+  for (const [index, { min, max }] of boxes.entries()) {
+    for (let at = 0; at < 24; at++) corners[index * 24 + at] = ((at / 3) >> (at % 3)) & 1 ? max[at % 3] : min[at % 3];
+  }
+  return corners;
+}
+
+/** The middle of a smaller piece near the middle of them all: furniture, if this is a room. */
+function typicalPlace(subject: Bounds[]): Vec3 | null {
+  const smaller = subject
+    .toSorted((first, second) => diagonalOf(first) - diagonalOf(second))
+    .slice(0, subject.length >> 1);
+  const middle = centreOf(unionOf(subject));
+  const [nearest] = smaller.sort(
+    (first, second) => vec3.distance(centreOf(first), middle) - vec3.distance(centreOf(second), middle),
+  );
+  if (!nearest) return null;
+  const [x, , z] = centreOf(nearest);
+  return [x, nearest.max[1] + 0.05, z];
+}
+
+/** The usual height of the ceiling above `place`, or null unless it is in a room and most of the world is too. */
+function ceilingAbove(place: Vec3, { min, max }: Bounds, mesh: SceneMesh): number | null {
+  const top = max[1] + 0.01;
+  const upFrom = (x: number, z: number): SightLine => ({ from: [x, place[1], z], to: [x, top, z] });
+  if (top <= place[1] || clearParts(mesh, [upFrom(place[0], place[2])])[0] === 1) return null;
+  const reach = diagonalOf({ min, max });
+  const around = Array.from({ length: DIRECTIONS }, (_, step) => ({
+    from: place,
+    to: moved(place, axesOf({ yaw: (360 * step) / DIRECTIONS + 7, pitch: 0 }).back, reach),
+  }));
+  if (clearParts(mesh, around).filter((part) => part < 1).length < DIRECTIONS * WALLED) return null;
+  const along = (axis: number, step: number): number => min[axis] + ((max[axis] - min[axis]) * (step + 0.5)) / GRID;
+  const ups = Array.from({ length: GRID ** 2 }, (_, cell) =>
+    upFrom(along(0, cell % GRID), along(2, Math.floor(cell / GRID))),
+  );
+  const downs = ups.map(({ from }): SightLine => ({ from, to: [from[0], min[1] - 0.01, from[2]] }));
+  const parts = clearParts(mesh, [...ups, ...downs]);
+  const roofs = parts.slice(0, ups.length).filter((part) => part < 1);
+  const built = ups.filter((_, cell) => parts[cell] < 1 || parts[cell + ups.length] < 1);
+  return roofs.length > 0 && roofs.length >= built.length * ROOFED
+    ? place[1] + medianOf(roofs) * (top - place[1])
+    : null;
+}
+
+/** The whole world from above and outside. A closed room is opened like a doll's house. */
+export function frameWorld(
+  mesh: SceneMesh,
+  subject: Bounds[],
+  spawn: Vec3 | null,
+): { mesh: SceneMesh; framing: Framing } {
+  const box = unionOf(subject);
+  const place = spawn ? moved(spawn, [0, 1, 0], 1.2) : typicalPlace(subject);
+  const ceiling = place && ceilingAbove(place, box, mesh);
+  const margin = diagonalOf(box) / 100;
+  const kept = { min: moved(box.min, [1, 1, 1], -margin), max: moved(box.max, [1, 1, 1], margin) };
+  const [x, , z] = centreOf(box);
+  let inside: Vec3 = [x, kept.max[1], z];
+  if (place && ceiling !== null) {
+    kept.max[1] = place[1] + (ceiling - place[1]) * WALL_FROM;
+    inside = place;
+  }
+  const pitch = ceiling === null ? PITCH.outdoors : PITCH.indoors;
+  return { mesh: cutAway(mesh, kept, inside), framing: { points: cornersOf(subject), pitch } };
+}

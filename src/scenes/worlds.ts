@@ -1,0 +1,20 @@
+import type { ReadContext } from '../core/context.ts';
+import type { PictureOptions } from '../options/picture.ts';
+import type { WorldStaging } from '../options/worlds.ts';
+import type { Scene, SceneMesh } from '../render/scene.ts';
+import type { World } from '../world/world.ts';
+import { aboutOption } from './world/about-option.ts';
+import { buildStage, stageScene } from './world/stage.ts';
+
+type Options = PictureOptions & WorldStaging;
+
+async function avatarMesh(path: string, options: Options, context: ReadContext): Promise<SceneMesh> {
+  const [{ load }, { modelMesh }] = await Promise.all([import('../kinds/models.ts'), import('./models.ts')]);
+  return aboutOption('avatar', path, context, async () => modelMesh(await load(path, {}, context), options, context));
+}
+
+export async function buildScene(world: World, options: Options, context: ReadContext): Promise<Scene> {
+  const avatar =
+    options.avatar === undefined ? null : await avatarMesh(context.resolve(options.avatar), options, context);
+  return stageScene(await buildStage(world, options, context), avatar, options, context);
+}
