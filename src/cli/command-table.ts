@@ -77,5 +77,10 @@ export const COMMANDS: CommandHelp[] = [
   },
   { usage: 'inspect <file>', summary: 'Say what a file holds', flags: { '--json': 'Print JSON' } },
   { usage: 'init [dir]', summary: 'Write a commented manifest for what is in a folder' },
+  {
+    usage: 'resplat2 <capture> <quads> [image] [mesh] [order] [sh]',
+    summary: "Stand in for slapsplat's resplat2",
+  },
+  { usage: 'geotoasset <quads> <image> <mesh> <order>', summary: "Stand in for slapsplat's geotoasset" },
   { usage: 'doctor', summary: 'Check Node, SIMD and the GPU adapter' },
 ];

@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { between, type KindOptions, option, optional, path, positive } from './fields.ts';
+import { between, type KindOptions, noOptions, option, optional, path, positive } from './fields.ts';
 import { pictureOutputs } from './picture.ts';
 
 const job = z.strictObject({
@@ -14,20 +14,28 @@ export type SplatJobOptions = z.output<typeof job>;
 /** What pictures and the material have in common. */
 const look = {
   style: optional(z.enum(['swatch', 'brush', 'obeloid']), 'How a splat is drawn; swatch by default.'),
+  brush: optional(path, 'Your own brush: an upright red stroke on white. It selects the brush style.'),
   brightness: option(positive, 1, 'Multiplies the colours.'),
   gamma: option(positive, 1, 'Raises the colours to this power.'),
   emission: option(z.number().check(z.gte(0)), 0.16, 'How much the colours glow without light.'),
 };
 
-const picture = z.strictObject({
-  ...look,
-  brush: optional(path, 'Your own brush: an upright red stroke on white. It selects the brush style.'),
-});
+const picture = z.strictObject(look);
 
 export type SplatPictureOptions = z.output<typeof picture>;
+
+const slapsplat = z.strictObject({
+  ...look,
+  sh: option(z.boolean(), false, 'Keeps the colour that changes with the view. It more than doubles the download.'),
+  compact: option(z.boolean(), false, 'Orders the data for a download about a third smaller.'),
+  shader: optional(z.enum(['stock', 'static']), "slapsplat's own, or a still one. Static if compact, or else stock."),
+  unitypackage: option(z.boolean(), false, 'Writes one file to import, in place of loose assets.'),
+});
+
+export type SlapsplatOptions = z.output<typeof slapsplat>;
 
 export const splats = {
   job,
   staging: z.strictObject({}),
-  outputs: { ...pictureOutputs(picture.shape) },
+  outputs: { slapsplat, quads: noOptions, ...pictureOutputs(picture.shape) },
 } satisfies KindOptions;

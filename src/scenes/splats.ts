@@ -1,26 +1,15 @@
 import { mat4 } from 'gl-matrix';
 import type { ReadContext } from '../core/context.ts';
-import { AssetError, messageOf } from '../core/errors.ts';
+import { AssetError } from '../core/errors.ts';
 import type { PictureOptions } from '../options/picture.ts';
 import type { SplatPictureOptions } from '../options/splats.ts';
-import type { Scene, SceneTexture, SplatLayer, SplatLook } from '../render/scene.ts';
-import { defaultBrush } from '../splat/brush.ts';
+import type { Scene, SplatLayer, SplatLook } from '../render/scene.ts';
+import { loadBrush } from '../splat/brush.ts';
 import { packCapture } from '../splat/pack-capture.ts';
 import type { PartFrame } from '../splat/packed-part.ts';
 import type { Capture } from '../splat/source.ts';
+import { OBJECT_WIDTH } from '../splat/swatch/part.ts';
 import { subjectPoints } from './splat-subject.ts';
-
-const OBJECT_WIDTH = 65.535;
-const MAX_BRUSH_SIDE = 1024;
-
-async function readBrush(optionPath: string, context: ReadContext): Promise<SceneTexture> {
-  const path = context.resolve(optionPath);
-  const bytes = context.read(path);
-  const { decodeImage } = await import('../formats/image/decode.ts');
-  return decodeImage(bytes, MAX_BRUSH_SIDE).catch((error) => {
-    throw new AssetError('bad-brush', `The brush ${context.display(path)} cannot be used. ${messageOf(error)}`);
-  });
-}
 
 /** A half turn about X takes a PLY's Y-down axes to the scene's. */
 function placement({ center: [x, y, z], extent }: PartFrame): number[] {
@@ -35,7 +24,7 @@ export async function buildScene(
 ): Promise<Scene> {
   const { style = options.brush ? 'brush' : 'swatch', brightness, gamma, emission } = options;
   const look: SplatLook = { style, brightness, gamma, emission };
-  if (style === 'brush') look.brush = options.brush ? await readBrush(options.brush, context) : defaultBrush();
+  if (style === 'brush') look.brush = await loadBrush(options.brush, context);
   const parts = await packCapture(capture, context);
   if (parts.length === 0) {
     throw new AssetError('nothing-drawn', 'No splat is opaque enough to draw. Lower minOpacity.');

@@ -1,7 +1,10 @@
+import type { ReadContext } from '../core/context.ts';
+import { AssetError, messageOf } from '../core/errors.ts';
 import type { SceneTexture } from '../render/scene.ts';
 
 const WIDTH = 64;
 const HEIGHT = 192;
+const MAX_BRUSH_SIDE = 1024;
 
 /** From -1 to 1, smooth, and with no period that the eye finds. */
 function ripple(at: number): number {
@@ -12,7 +15,7 @@ function ripple(at: number): number {
  * Our own paint stroke, as slapsplat's shader wants one: red on white and upright. It is kept where there
  * is no blue, and green darkens it into bristle marks.
  */
-export function defaultBrush(): SceneTexture {
+function defaultBrush(): SceneTexture {
   const pixels = new Uint8Array(WIDTH * HEIGHT * 4).fill(255);
   for (let row = 0; row < HEIGHT; row++) {
     const along = ((row + 0.5) / HEIGHT) * 2 - 1;
@@ -26,4 +29,15 @@ export function defaultBrush(): SceneTexture {
     }
   }
   return { width: WIDTH, height: HEIGHT, pixels };
+}
+
+/** The brush that an option names, or else our own. */
+export async function loadBrush(optionPath: string | undefined, context: ReadContext): Promise<SceneTexture> {
+  if (!optionPath) return defaultBrush();
+  const path = context.resolve(optionPath);
+  const bytes = context.read(path);
+  const { decodeImage } = await import('../formats/image/decode.ts');
+  return decodeImage(bytes, MAX_BRUSH_SIDE).catch((error) => {
+    throw new AssetError('bad-brush', `The brush ${context.display(path)} cannot be used. ${messageOf(error)}`);
+  });
 }

@@ -8,8 +8,6 @@ import { splitForPrecision } from './swatch/split.ts';
 import { HARMONICS_BYTES, type Swatches } from './swatch/swatches.ts';
 
 const CHUNK_SPLATS = 2 ** 13;
-/** What fits a harmonics texture of 8192 x 8192. */
-export const MOST_SPLATS_WITH_HARMONICS = 2048 * 2048;
 
 function packPart(encoder: PartEncoder): PackedPart {
   const { swatches, part } = encoder;
@@ -37,7 +35,7 @@ function packPart(encoder: PartEncoder): PackedPart {
 function packSwatches(swatches: Swatches): PackedPart[] {
   if (swatches.count === 0) return [];
   using _whole = swatches.arena.scope();
-  return splitForPrecision(swatches, MOST_SPLATS_WITH_HARMONICS).map((group) => {
+  return splitForPrecision(swatches, swatches.harmonics !== null).map((group) => {
     using _part = swatches.arena.scope();
     return packPart(new PartEncoder(swatches, fitPart(swatches, group, true)));
   });

@@ -1,5 +1,6 @@
 import type { OutputFile } from '../../core/context.ts';
 import { openHexKernels } from '../../kernels/hex.ts';
+import { OverlappedWriter } from '../overlapped-writer.ts';
 
 /** Bytes made on demand. A piece is used up before the next is asked for, so one buffer can serve them all. */
 export interface PieceSource {
@@ -32,40 +33,29 @@ export async function writeAsset(file: OutputFile, { parts }: UnityAsset): Promi
   for (const part of parts) await (typeof part === 'string' ? file.write(part) : writeHex(file, part));
 }
 
-/** Encodes into one buffer while the other is being written. */
 async function writeHex(file: OutputFile, data: AssetData): Promise<void> {
   using arena = openHexKernels(CHUNK_BYTES * 5);
   const chunk = arena.allocate(Uint8Array, CHUNK_BYTES);
-  let text = arena.allocate(Uint8Array, CHUNK_BYTES * 2);
-  let spareText = arena.allocate(Uint8Array, CHUNK_BYTES * 2);
-  let writing = Promise.resolve();
+  await using writer = new OverlappedWriter(file, arena, CHUNK_BYTES * 2);
   let filled = 0;
   let total = 0;
 
   async function flush(): Promise<void> {
-    arena.kernels.encodeHex(chunk.byteOffset, filled, text.byteOffset);
-    await writing;
-    writing = file.write(text.subarray(0, filled * 2));
-    // A failure is thrown by the next await of it, which may come after the source has awaited something else.
-    writing.catch(() => {});
-    [text, spareText] = [spareText, text];
+    arena.kernels.encodeHex(chunk.byteOffset, filled, writer.buffer.byteOffset);
+    await writer.flush(filled * 2);
     filled = 0;
   }
 
-  try {
-    for await (const piece of ArrayBuffer.isView(data) ? [data] : data.pieces) {
-      for (let done = 0; done < piece.byteLength; ) {
-        const length = Math.min(CHUNK_BYTES - filled, piece.byteLength - done);
-        chunk.set(new Uint8Array(piece.buffer, piece.byteOffset + done, length), filled);
-        filled += length;
-        done += length;
-        if (filled === CHUNK_BYTES) await flush();
-      }
-      total += piece.byteLength;
+  for await (const piece of ArrayBuffer.isView(data) ? [data] : data.pieces) {
+    for (let done = 0; done < piece.byteLength; ) {
+      const length = Math.min(CHUNK_BYTES - filled, piece.byteLength - done);
+      chunk.set(new Uint8Array(piece.buffer, piece.byteOffset + done, length), filled);
+      filled += length;
+      done += length;
+      if (filled === CHUNK_BYTES) await flush();
     }
-    if (filled > 0) await flush();
-  } finally {
-    await writing;
+    total += piece.byteLength;
   }
+  if (filled > 0) await flush();
   if (total !== data.byteLength) throw new Error(`An asset promised ${data.byteLength} bytes and gave ${total}.`);
 }

@@ -8,6 +8,9 @@ const MOST_GRID_CUTS = 15;
 const UNDERSIZED_SHARE = 0.008;
 /** A splat this close to the top of a size byte's range fits it, however thin it is. */
 const SURE_LOG_SPAN = 4.4;
+/** Textures of up to 8192 a side hold 4 x 4 pixels of harmonics a splat, or the six blocks of its order. */
+const MOST_SPLATS_WITH_HARMONICS = (8192 / 4) ** 2;
+const MOST_SPLATS = 8192 * Math.floor(8192 / 6);
 
 function findSizeCut({ members, undersized, topLogSize }: Group): Range | null {
   if (undersized <= UNDERSIZED_SHARE * members.length) return null;
@@ -24,8 +27,9 @@ function equalRuns(swatches: Swatches, group: Group, mostSplats: number): Group[
   );
 }
 
-/** Splits a capture until each group fits one 16-bit box, one size byte and `mostSplats`. Largest first. */
-export function splitForPrecision(swatches: Swatches, mostSplats: number): Group[] {
+/** Splits a capture until each group fits one 16-bit box, one size byte and its textures. Largest first. */
+export function splitForPrecision(swatches: Swatches, withHarmonics: boolean): Group[] {
+  const mostSplats = withHarmonics ? MOST_SPLATS_WITH_HARMONICS : MOST_SPLATS;
   const done: Group[] = [];
   const waiting = [wholeGroup(swatches)];
   let gridCuts = 0;

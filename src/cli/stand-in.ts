@@ -1,0 +1,28 @@
+import { resolve } from 'node:path';
+import { UsageError } from '../core/errors.ts';
+import { fold } from '../core/paths.ts';
+import { standalone } from '../engine/standalone.ts';
+import { type UpstreamPaths, writeAsUpstream } from '../formats/slapsplat/upstream.ts';
+import { describe, load } from '../kinds/splats.ts';
+import { aboutFile } from './about-file.ts';
+import { printable } from './progress.ts';
+
+/** Does what slapsplat's own tools do with one input and the files named after it. */
+export async function standIn(input: string, paths: UpstreamPaths): Promise<number> {
+  const named = Object.values(paths).filter((path) => path !== undefined);
+  if (new Set(named.map((path) => fold(resolve(path)))).size < named.length) {
+    throw new UsageError('Two of the outputs have the same name.');
+  }
+  const destination = (role: string): string => paths[role as keyof UpstreamPaths] ?? '';
+  const { value, warnings } = await aboutFile(input, () =>
+    standalone({ destination }, async (context) => {
+      const capture = await load(resolve(input), {}, context);
+      const frame = await writeAsUpstream(capture, paths, context);
+      return { ...frame, total: (await describe(capture, context)).splats };
+    }),
+  );
+  for (const { message } of warnings) console.error(printable(`warning ${input}: ${message}`));
+  const advice = paths.image ? ` A Custom Scale of ${value.customScale.toPrecision(4)} gives true sizes.` : '';
+  console.error(`Kept ${value.count} of ${value.total} splats.${advice}`);
+  return 0;
+}
