@@ -1,6 +1,7 @@
 import * as z from 'zod/mini';
 import { type KindOptions, optional, path, positive } from './fields.ts';
 import { pictureOutputs } from './picture.ts';
+import { stagedTrails } from './trails.ts';
 import { frame } from './worlds.ts';
 
 function hasFactor(rule: string): boolean {
@@ -30,6 +31,7 @@ const job = z.strictObject({
 const staging = z.strictObject({
   world: optional(path, 'A Unity scene, prefab or project in which pictures show the model, at the spawn.'),
   frame,
+  trails: stagedTrails,
 });
 
 export type ModelStaging = z.output<typeof staging>;

@@ -1,6 +1,7 @@
 import * as z from 'zod/mini';
 import { type KindOptions, optional, path } from './fields.ts';
 import { pictureOutputs } from './picture.ts';
+import { stagedTrails } from './trails.ts';
 
 export const frame = optional(
   z.enum(['avatar', 'world']),
@@ -17,6 +18,7 @@ const job = z.strictObject({
 const staging = z.strictObject({
   avatar: optional(path, 'A model, prefab or .unitypackage that pictures show at the spawn.'),
   frame,
+  trails: stagedTrails,
 });
 
 export type WorldJobOptions = z.output<typeof job>;

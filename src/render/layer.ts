@@ -27,6 +27,8 @@ export interface PipelineRecipe {
   alphaToCoverage?: boolean;
   /** Premultiplied blending, with no depth write. */
   blended?: boolean;
+  depthCompare?: GPUCompareFunction;
+  writeMask?: GPUColorWriteFlags;
 }
 
 const OVER: GPUBlendComponent = { srcFactor: 'one', dstFactor: 'one-minus-src-alpha' };
@@ -60,15 +62,17 @@ export class Toolkit {
   /** Compiled on first use, since a software adapter takes tens of milliseconds over each. */
   pipeline(key: string, describe: () => PipelineRecipe): GPURenderPipeline {
     return this.once(key, () => {
-      const { code, layouts, vertex, fragment, primitive, alphaToCoverage = false, blended = false } = describe();
+      const { code, layouts, vertex, fragment, primitive, ...state } = describe();
+      const { alphaToCoverage = false, blended = false, depthCompare = 'greater-equal' } = state;
+      const { writeMask = GPUColorWrite.ALL } = state;
       const module = this.once(code, () => this.device.createShaderModule({ code: viewShader + code }));
-      const target = { format: COLOR_FORMAT, ...(blended && { blend: { color: OVER, alpha: OVER } }) };
+      const target = { format: COLOR_FORMAT, writeMask, ...(blended && { blend: { color: OVER, alpha: OVER } }) };
       return this.device.createRenderPipeline({
         layout: this.device.createPipelineLayout({ bindGroupLayouts: [this.viewLayout, ...layouts] }),
         vertex: { module, ...vertex },
         fragment: { module, targets: [target], ...fragment },
         primitive: primitive ?? {},
-        depthStencil: { format: DEPTH_FORMAT, depthWriteEnabled: !blended, depthCompare: 'greater-equal' },
+        depthStencil: { format: DEPTH_FORMAT, depthWriteEnabled: !blended, depthCompare },
         multisample: { count: SAMPLES, alphaToCoverageEnabled: alphaToCoverage },
       });
     });

@@ -5,6 +5,7 @@ import { uploadMesh } from './mesh-layer.ts';
 import type { Layers, Orbit, Rgba } from './scene.ts';
 import { type Area, cropMatrix } from './screen-area.ts';
 import { uploadSplats } from './splat-layer.ts';
+import { uploadTrail } from './trail-layer.ts';
 
 const VIEW_BYTES = 80;
 
@@ -41,11 +42,12 @@ export class Renderer {
     this.#viewGroup = this.#toolkit.bindGroup(this.#toolkit.viewLayout, { buffer: this.#view });
   }
 
-  upload({ meshes = [], splats = [] }: Layers): UploadedScene {
+  upload({ meshes = [], splats = [], trails = [] }: Layers): UploadedScene {
     const uploads = new Uploads(this.#toolkit);
     const layers = [
       ...meshes.map((mesh) => uploadMesh(uploads, mesh)),
       ...splats.map((part) => uploadSplats(uploads, part)),
+      ...trails.map((trail) => uploadTrail(uploads, trail)),
     ];
     return { layers, uploads };
   }

@@ -8,6 +8,7 @@ import type { PackedPart } from '../splat/packed-part.ts';
 export interface Scene {
   meshes?: SceneMesh[];
   splats?: SplatLayer[];
+  trails?: TrailLayer[];
   framing: Framing;
 }
 
@@ -88,6 +89,19 @@ export interface SplatLook {
   brightness: number;
   gamma: number;
   emission: number;
+}
+
+/** A drawing, as the mesh that VRCMarker's shader expands and the ink of each of its segments. */
+export interface TrailLayer {
+  /** Seven vertices a segment, each a position and a normal, on Unity's axes. */
+  vertices: Float32Array;
+  indices: Uint32Array;
+  /** Four a segment: its radius, its gradient's first key, and how many keys on from that its two ends lie. */
+  segments: Float32Array;
+  /** Four a key: sRGB, which may pass 1, and a spare. */
+  keys: Float32Array;
+  /** The signs that take Unity's axes to the scene's. */
+  mirror: Vec3;
 }
 
 /** Where the camera goes. Nothing is ever clipped for being far away. */

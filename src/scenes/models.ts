@@ -32,7 +32,10 @@ export async function buildScene(
   context: ReadContext,
 ): Promise<Scene> {
   const mesh = await modelMesh(source, options, context);
-  if (options.world !== undefined)
-    return (await import('./world/in-world.ts')).inWorld(mesh, options.world, options, context);
-  return { meshes: [mesh], framing: { points: mesh.positions } };
+  const { world, trails } = options;
+  const scene =
+    world === undefined
+      ? { meshes: [mesh], framing: { points: mesh.positions } }
+      : await (await import('./world/in-world.ts')).inWorld(mesh, world, options, context);
+  return trails ? (await import('./staged-trails.ts')).withTrails(scene, trails, world === undefined, context) : scene;
 }

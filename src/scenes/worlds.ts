@@ -16,5 +16,8 @@ async function avatarMesh(path: string, options: Options, context: ReadContext):
 export async function buildScene(world: World, options: Options, context: ReadContext): Promise<Scene> {
   const avatar =
     options.avatar === undefined ? null : await avatarMesh(context.resolve(options.avatar), options, context);
-  return stageScene(await buildStage(world, options, context), avatar, options, context);
+  const scene = await stageScene(await buildStage(world, options, context), avatar, options, context);
+  return options.trails
+    ? (await import('./staged-trails.ts')).withTrails(scene, options.trails, false, context)
+    : scene;
 }

@@ -1,0 +1,97 @@
+import { mat4, quat, vec3 } from 'gl-matrix';
+import { AssetError } from '../../core/errors.ts';
+import type { Vec3 } from '../../core/stats.ts';
+import type { Drawing } from '../../trail/drawing.ts';
+import { transformPoints } from '../../trail/polyline.ts';
+import { readZip } from '../zip.ts';
+import { isTilt, SKETCH_FILE } from './signature.ts';
+import { decodeSketch, METRES_PER_UNIT } from './sketch.ts';
+
+export const METADATA_FILE = 'metadata.json';
+const HEADER_BYTES = 16;
+const MAX_UNPACKED_BYTES = 400e6;
+
+type Warn = (code: string, message: string) => void;
+
+/** The parts of `metadata.json` that are used, unchecked. */
+interface Metadata {
+  SceneTransformInRoomSpace?: unknown;
+  ThumbnailCameraTransformInRoomSpace?: unknown;
+  /** What the camera was called before sketches could be moved in the room. */
+  ThumbnailCameraTransform?: { position?: unknown; orientation?: unknown } | null;
+  Layers?: ({ Visible?: unknown; Transform?: unknown } | null)[];
+}
+
+interface Pose {
+  position: Vec3;
+  rotation: quat;
+  scale: number;
+}
+
+/** Open Brush writes a transform as [position, quaternion, scale], and one that was never set as zeros. */
+function poseOf(saved: unknown): Pose | null {
+  const values = Array.isArray(saved) ? saved.flat() : [];
+  if (values.length !== 8 || !values.every(Number.isFinite) || !values[7]) return null;
+  const [x, y, z] = values;
+  return { position: [x, y, z], rotation: quat.normalize([], values.slice(3, 7)), scale: values[7] };
+}
+
+function parseMetadata(bytes: Uint8Array | undefined, warn?: Warn): Metadata {
+  try {
+    return (bytes && JSON.parse(new TextDecoder().decode(bytes))) ?? {};
+  } catch {
+    warn?.('bad-metadata', `Its ${METADATA_FILE} is not JSON, so every layer is shown where it was drawn.`);
+    return {};
+  }
+}
+
+/** The way the thumbnail's camera looks, in the sketch's own space. */
+function gazeOf(metadata: Metadata): Vec3 | undefined {
+  const { position, orientation } = metadata.ThumbnailCameraTransform ?? {};
+  const camera = poseOf(metadata.ThumbnailCameraTransformInRoomSpace ?? [position, orientation, 1]);
+  if (!camera) return undefined;
+  const roomToSketch = quat.conjugate([], poseOf(metadata.SceneTransformInRoomSpace)?.rotation ?? quat.create());
+  return vec3.transformQuat([], [0, 0, 1], quat.multiply([], roomToSketch, camera.rotation)) as Vec3;
+}
+
+/** A sketch from the files of a `.tilt`, which may be a folder. */
+export function decodeTiltFiles(sketch: Uint8Array, metadataJson?: Uint8Array, warn?: Warn): Drawing {
+  const metadata = parseMetadata(metadataJson, warn);
+  const all = decodeSketch(sketch);
+  const strokes = all.filter(({ layer }) => metadata.Layers?.[layer]?.Visible !== false);
+  if (strokes.length < all.length) {
+    warn?.('hidden-layers', `${all.length - strokes.length} strokes are on hidden layers, and were left out.`);
+  }
+  for (const stroke of strokes) {
+    const pose = poseOf(metadata.Layers?.[stroke.layer]?.Transform);
+    if (!pose) continue;
+    const { position, rotation, scale } = pose;
+    const offset = vec3.scale([], position, METRES_PER_UNIT);
+    transformPoints(stroke.positions, mat4.fromRotationTranslationScale([], rotation, offset, [scale, scale, scale]));
+    stroke.width *= Math.abs(scale);
+  }
+  return { format: 'tilt', strokes, gaze: gazeOf(metadata) };
+}
+
+/** The bytes from which the zip counts its offsets: most start after the header, and some before it. */
+function zipOf(file: Buffer): Buffer {
+  if (!isTilt(file) || file.length < HEADER_BYTES) return file;
+  const headerBytes = file.readUInt16LE(4);
+  const directoryEnd = file.lastIndexOf('PK\x05\x06');
+  if (directoryEnd < 0 || directoryEnd + 20 > file.length) return file;
+  const directoryStart = directoryEnd - file.readUInt32LE(directoryEnd + 12);
+  return file.readUInt32LE(directoryEnd + 16) === directoryStart ? file : file.subarray(headerBytes);
+}
+
+/** An Open Brush or Tilt Brush sketch: a zip behind a short header, which zip tools drop when they repack it. */
+export function decodeTilt(data: Uint8Array, warn?: Warn): Drawing {
+  const nameOf = (path: string): string => path.slice(path.lastIndexOf('/') + 1);
+  const isWanted = (path: string): boolean => [SKETCH_FILE, METADATA_FILE].includes(nameOf(path));
+  const entries = readZip(zipOf(Buffer.from(data.buffer, data.byteOffset, data.length)), isWanted, MAX_UNPACKED_BYTES);
+  const [sketchPath] = [...entries.keys()]
+    .filter((path) => nameOf(path) === SKETCH_FILE)
+    .sort((a, b) => a.length - b.length);
+  const sketch = entries.get(sketchPath);
+  if (!sketch) throw new AssetError('no-sketch', `It holds no ${SKETCH_FILE}. Save the sketch again in Open Brush.`);
+  return decodeTiltFiles(sketch, entries.get(sketchPath.slice(0, -SKETCH_FILE.length) + METADATA_FILE), warn);
+}

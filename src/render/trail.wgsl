@@ -1,0 +1,87 @@
+// VRCMarker's trail shader. Every seventh vertex starts a segment: four make a quad and three a disc.
+
+// A texel for each segment: its radius, its gradient's first key, and the keys at its older and newer end,
+// counted from that one.
+@group(1) @binding(0) var segments: texture_2d<f32>;
+// Gradient keys in sRGB, times the emission.
+@group(1) @binding(1) var keys: texture_2d<f32>;
+// From Unity's axes to the scene's.
+@group(1) @binding(2) var<uniform> mirror: vec4f;
+
+const ROW = 2048u;
+const DISC_RADIUS = 1.0 / 3.0;
+
+struct Corner {
+  @builtin(position) position: vec4f,
+  @location(0) uv: vec2f,
+  @location(1) key: f32,
+  @location(2) @interpolate(flat, either) firstKey: u32,
+  @location(3) @interpolate(flat, either) isQuad: u32,
+}
+
+fn texel(table: texture_2d<f32>, index: u32) -> vec4f {
+  return textureLoad(table, vec2u(index % ROW, index / ROW), 0);
+}
+
+// Zero stays zero, which leaves a stroke's first quad without area.
+fn direction(vector: vec3f) -> vec3f {
+  let largest = max(abs(vector.x), max(abs(vector.y), abs(vector.z)));
+  return select(vec3f(), normalize(vector / largest), largest > 0.0);
+}
+
+@vertex
+fn expand(@builtin(vertex_index) index: u32, @location(0) position: vec3f, @location(1) normal: vec3f) -> Corner {
+  let slot = index % 7u;
+  let segment = texel(segments, index / 7u);
+  let radius = segment.x;
+  let isOlder = slot == 2u || slot == 3u;
+  var point = position * mirror.xyz;
+  let toEye = view.eye - point;
+  var uv: vec2f;
+  if slot < 4u {
+    uv = vec2f(f32(isOlder), f32(slot == 1u || slot == 2u));
+    let across = direction(cross(normal * mirror.xyz - point, toEye));
+    point += across * radius * (2.0 * uv.y - 1.0) * (1.0 - 2.0 * uv.x);
+  } else {
+    uv = vec2f(0.5 + (f32(slot) - 5.0) * 0.5773502692, f32(slot == 5u));
+    // The original has no disc when the eye is straight above it.
+    let level = direction(vec3f(toEye.z, 0.0, -toEye.x));
+    let right = select(level, vec3f(1.0, 0.0, 0.0), all(level == vec3f()));
+    let offset = (uv - vec2f(0.5, DISC_RADIUS)) * radius / DISC_RADIUS;
+    point += right * offset.x + cross(direction(toEye), right) * offset.y;
+  }
+  let key = select(segment.w, segment.z, isOlder);
+  return Corner(view.toClip * vec4f(point, 1.0), uv, key, u32(segment.y), u32(slot < 4u));
+}
+
+fn toLinear(color: vec3f) -> vec3f {
+  return select(pow((color + 0.055) / 1.055, vec3f(2.4)), color / 12.92, color <= vec3f(0.04045));
+}
+
+@fragment
+fn shade(corner: Corner) -> @location(0) vec4f {
+  let edge = 1.0 - 2.0 * abs(corner.uv.y - 0.5);
+  let edgeStep = fwidth(edge);
+  let quad = saturate(saturate(edge / edgeStep) + edgeStep / 2.0);
+  let reach = length(corner.uv - vec2f(0.5, DISC_RADIUS));
+  let disc = saturate((DISC_RADIUS - reach) / fwidth(reach));
+  let alpha = select(disc, quad, corner.isQuad == 1u);
+  if alpha < 0.1 {
+    discard;
+  }
+  let lower = corner.firstKey + u32(corner.key);
+  let color = mix(texel(keys, lower).rgb, texel(keys, lower + 1u).rgb, fract(corner.key));
+  return vec4f(toLinear(color), alpha);
+}
+
+// Alpha to coverage also stores its alpha in the samples that it covers, which are opaque. A triangle
+// over the whole picture, behind all that was drawn, sets them right.
+@vertex
+fn behindAll(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f {
+  return vec4f(f32(index & 1u) * 4.0 - 1.0, f32(index >> 1u) * 4.0 - 1.0, 0.0, 1.0);
+}
+
+@fragment
+fn opaque() -> @location(0) vec4f {
+  return vec4f(1.0);
+}
