@@ -1,0 +1,36 @@
+import type { Model } from '../../model/model.ts';
+import { updateWorldMatrices } from '../../model/nodes.ts';
+import { mirrorVectors } from '../../kernels/mesh-codecs.ts';
+import type { UnityMesh } from '../unity-mesh/mesh.ts';
+import { meshFromUnity, modelOfUnityMeshes } from '../unity-mesh/to-model.ts';
+import type { DmiImage } from './codec.ts';
+
+const Z_TO_Y_UP = [1, 0, 0, 0, 0, 0, -1, 0, 0, 1, 0, 0, 0, 0, 0, 1];
+const SAMPLED_TRIANGLES = 2000;
+
+/**
+ * The Blender exporter mirrors positions in X but not normals. It shows in normals that agree with their
+ * faces in Y and Z, and disagree in X.
+ */
+function hasUnmirroredNormals({ positions, normals, indices }: UnityMesh): boolean {
+  const agreement = [0, 0, 0];
+  const step = 3 * Math.ceil(indices.length / 3 / SAMPLED_TRIANGLES);
+  for (let at = 0; at < indices.length && normals.length > 0; at += step) {
+    const [first, second, third] = Array.from(indices.subarray(at, at + 3), (vertex) => vertex * 3);
+    const edge = (to: number, axis: number): number => positions[to + (axis % 3)] - positions[first + (axis % 3)];
+    for (let axis = 0; axis < 3; axis++) {
+      const face = edge(second, axis + 1) * edge(third, axis + 2) - edge(second, axis + 2) * edge(third, axis + 1);
+      agreement[axis] += face * (normals[first + axis] + normals[second + axis] + normals[third + axis]);
+    }
+  }
+  return agreement[0] < 0 && agreement[1] + agreement[2] >= 0;
+}
+
+/** The image's mesh, standing as it does on a prefab that suits its up axis. */
+export function modelOfDmi({ up, mesh }: DmiImage, name: string): Model {
+  const mended = hasUnmirroredNormals(mesh) ? { ...mesh, normals: mirrorVectors(mesh.normals, 3) } : mesh;
+  const model = modelOfUnityMeshes('dmi', [meshFromUnity(mended, name)]);
+  if (up === 'z') model.root.set(Z_TO_Y_UP);
+  updateWorldMatrices(model);
+  return model;
+}

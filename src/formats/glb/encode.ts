@@ -1,0 +1,91 @@
+import type { GLTF } from '@gltf-transform/core';
+import { cached } from '../../core/cached.ts';
+import type { Mesh, Model, ModelNode } from '../../model/model.ts';
+import { identityMatrix } from '../../model/nodes.ts';
+import { type PlacedMesh, placeMesh, plainTreeOf } from '../../model/plain-tree.ts';
+import { indexListsOf } from '../../model/submeshes.ts';
+import { withTextureUvs } from '../../model/texture-uvs.ts';
+import { GlbBuilder, INDICES } from './builder.ts';
+import { addAttributes, addMorphTargets } from './geometry.ts';
+import { addMaterials, type EncodedImages } from './materials.ts';
+
+/** glTF keeps 65,535 free, to restart a strip. */
+const SHORT_INDEX_VERTICES = 65535;
+
+/** The node's mesh, with the UVs that its textures need. */
+function texturedMeshOf({ materials }: Model, node: ModelNode, mesh: Mesh): Mesh {
+  const textures = node.materials.map((material) => materials[material]?.texture);
+  if (mesh.uv0 || mesh.uv1 || !textures.some(Boolean)) return withTextureUvs(mesh, textures);
+  return { ...mesh, uv0: new Float32Array((mesh.positions.length / 3) * 2) };
+}
+
+function addMesh(glb: GlbBuilder, node: ModelNode, { name, blendShapes }: Mesh, placed: PlacedMesh): GLTF.IMesh {
+  const { mesh, moved = identityMatrix(), rig } = placed;
+  const vertices = mesh.positions.length / 3;
+  const attributes = addAttributes(glb, mesh, rig);
+  const targets = addMorphTargets(glb, blendShapes, vertices, moved);
+  const primitives = indexListsOf(mesh.indices, mesh.submeshes).flatMap((list, slot) => {
+    if (list.length === 0) return [];
+    const indices = glb.addValues(vertices <= SHORT_INDEX_VERTICES ? new Uint16Array(list) : list, 1, INDICES);
+    const material = node.materials[slot] >= 0 ? node.materials[slot] : undefined;
+    return [{ attributes, indices, material, targets: targets.length > 0 ? targets : undefined }];
+  });
+  if (targets.length === 0) return { name, primitives };
+  return {
+    name,
+    primitives,
+    weights: blendShapes.map(({ weight }, index) => node.shapeWeights?.[index] ?? weight),
+    extras: { targetNames: blendShapes.map((shape) => shape.name) },
+  };
+}
+
+/** A model as binary glTF. `name` is for the root that several top nodes need. */
+export function encodeGlb(model: Model, images: EncodedImages = new Map(), name = 'Root'): Uint8Array {
+  const glb = new GlbBuilder();
+  const tree = plainTreeOf(model, name);
+  const nodes: GLTF.INode[] = tree.nodes.map(({ name, translation, rotation, scale }) => ({ name, translation, rotation, scale }));
+  const needed = new Set([
+    ...tree.nodes.map(({ parent }) => parent),
+    ...model.nodes.flatMap(({ skin }) => skin?.joints.map((joint) => joint + tree.shift) ?? []),
+  ]);
+  const meshes: GLTF.IMesh[] = [];
+  const skins: GLTF.ISkin[] = [];
+  const tops = new Set([0]);
+  const texturedMeshes = new Map<string, Mesh>();
+  const sharedMeshes = new Map<string, number>();
+
+  for (const [index, node] of model.nodes.entries()) {
+    const source = node.mesh === undefined || node.hidden ? undefined : model.meshes[node.mesh];
+    if (!source?.submeshes.some(({ count }) => count > 0)) continue;
+    const own = index + tree.shift;
+    const key = `${node.mesh} ${node.materials} ${node.shapeWeights}`;
+    const mesh = cached(texturedMeshes, key, () => texturedMeshOf(model, node, source));
+    const placed = placeMesh(model, tree, index, mesh, node.skin && mesh.influences ? identityMatrix() : tree.nodes[own].world);
+    const add = (): number => meshes.push(addMesh(glb, node, mesh, placed)) - 1;
+    if (!placed.rig) {
+      nodes[own].mesh = placed.moved ? add() : cached(sharedMeshes, key, add);
+      continue;
+    }
+    // glTF ignores where a skinned mesh's node is, and wants it at the top. It moves there if nothing needs it.
+    const { bones, inverseBinds } = placed.rig;
+    const top = needed.has(own) || bones.includes(own) ? nodes.length : own;
+    const skin = skins.push({ joints: bones, inverseBindMatrices: glb.addValues(inverseBinds, 16) }) - 1;
+    nodes[top] = { name: node.name, mesh: add(), skin };
+    tops.add(top);
+  }
+  for (const [index, { parent }] of tree.nodes.entries()) {
+    if (tops.has(index)) continue;
+    nodes[parent].children ??= [];
+    nodes[parent].children.push(index);
+  }
+
+  return glb.finish({
+    asset: { version: '2.0', generator: 'vrkiln' },
+    scene: 0,
+    scenes: [{ nodes: [...tops] }],
+    nodes,
+    meshes,
+    skins,
+    ...addMaterials(glb, model.materials, images),
+  });
+}
