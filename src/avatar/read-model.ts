@@ -1,10 +1,11 @@
 import { dirname } from 'node:path';
 import type { ReadContext } from '../core/context.ts';
 import { AssetError } from '../core/errors.ts';
-
+import { isExr } from '../formats/dmi/signature.ts';
 import { isFbx } from '../formats/fbx/signature.ts';
 import { isGltf } from '../formats/gltf/signature.ts';
 import { isObj } from '../formats/obj/signature.ts';
+import { isMeshAsset, isUnityMesh, isUnityModel } from '../formats/unity-mesh/signatures.ts';
 import type { Model } from '../model/model.ts';
 import { findSibling } from './find-file.ts';
 import { imagesOf } from './images.ts';
@@ -35,6 +36,26 @@ const READERS: ModelReader[] = [
     matches: isGltf,
     read: async (bytes, path, context) =>
       (await import('../formats/gltf/index.ts')).decodeGltf(bytes, (names) => readSibling(names, path, context)),
+  },
+  {
+    name: 'DMI EXR',
+    matches: isExr,
+    read: async (bytes, path, context) => (await import('./read-dmi.ts')).readDmi(bytes, path, context),
+  },
+  {
+    name: 'UnityMesh',
+    matches: isUnityMesh,
+    read: async (bytes) => (await import('../formats/unity-mesh/index.ts')).readUnityMesh(bytes),
+  },
+  {
+    name: 'UnityModel',
+    matches: isUnityModel,
+    read: async (bytes) => (await import('../formats/unity-mesh/index.ts')).readUnityModel(bytes),
+  },
+  {
+    name: 'Unity Mesh asset',
+    matches: isMeshAsset,
+    read: async (bytes) => (await import('../formats/unity-mesh/asset.ts')).decodeMeshAsset(bytes),
   },
   {
     name: 'OBJ',

@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { type KindOptions, optional, path, positive } from './fields.ts';
+import { type KindOptions, noOptions, option, optional, path, positive } from './fields.ts';
 import { pictureOutputs } from './picture.ts';
 import { stagedTrails } from './trails.ts';
 import { frame } from './worlds.ts';
@@ -37,8 +37,23 @@ const staging = z.strictObject({
 export type ModelStaging = z.output<typeof staging>;
 export type ModelJobOptions = z.output<typeof job>;
 
+const dmi = z.strictObject({
+  up: option(z.enum(['z', 'y']), 'z', "The image's up axis. The importer's stock prefab expects z."),
+  version: optional(
+    z.literal([2, 3]),
+    '2 writes an image for each material, which the released importer reads. By default, several materials share one image of version 3.',
+  ),
+});
+
+const unitymesh = z.strictObject({
+  triangles: option(z.boolean(), false, 'Also writes chunk 3, the triangles as one list, unless there are colours.'),
+});
+
+export type DmiOptions = z.output<typeof dmi>;
+export type UnityMeshOptions = z.output<typeof unitymesh>;
+
 export const models = {
   job,
   staging,
-  outputs: { ...pictureOutputs({}) },
+  outputs: { ...pictureOutputs({}), dmi, unitymesh, unitymodel: noOptions, glb: noOptions },
 } satisfies KindOptions;

@@ -28,3 +28,25 @@ export interface SidecarSubmesh {
   colour: Colour;
   alpha: Material['alphaMode'];
 }
+
+const ALPHA_MODES: unknown[] = ['opaque', 'mask', 'blend'];
+
+function materialOf({ material, texture, colour, alpha }: SidecarSubmesh): Material {
+  const [red = 1, green = 1, blue = 1, opacity = 1] = colour.filter(Number.isFinite);
+  return {
+    name: String(material ?? 'Material'),
+    colour: [red, green, blue, opacity],
+    alphaMode: ALPHA_MODES.includes(alpha) ? alpha : 'unstated',
+    texture: texture ? { image: { names: [String(texture)] }, uvSet: 0, wrap: ['repeat', 'repeat'] } : undefined,
+  };
+}
+
+/** The materials that a sidecar's text gives to one image. Undefined if it is damaged or does not list it. */
+export function materialsInSidecar(text: string, image: string): Material[] | undefined {
+  try {
+    const { parts }: Sidecar = JSON.parse(text);
+    return parts.find((part) => part.image === image)?.submeshes.map(materialOf);
+  } catch {
+    return undefined;
+  }
+}

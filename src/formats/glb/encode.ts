@@ -6,7 +6,7 @@ import { type PlacedMesh, placeMesh, plainTreeOf } from '../../model/plain-tree.
 import { indexListsOf } from '../../model/submeshes.ts';
 import { withTextureUvs } from '../../model/texture-uvs.ts';
 import { GlbBuilder, INDICES } from './builder.ts';
-import { addAttributes, addMorphTargets } from './geometry.ts';
+import { addAttributes, addMorphTargets, colourAttributes } from './geometry.ts';
 import { addMaterials, type EncodedImages } from './materials.ts';
 
 /** glTF keeps 65,535 free, to restart a strip. */
@@ -19,15 +19,23 @@ function texturedMeshOf({ materials }: Model, node: ModelNode, mesh: Mesh): Mesh
   return { ...mesh, uv0: new Float32Array((mesh.positions.length / 3) * 2) };
 }
 
-function addMesh(glb: GlbBuilder, node: ModelNode, { name, blendShapes }: Mesh, placed: PlacedMesh): GLTF.IMesh {
+function addMesh(
+  glb: GlbBuilder,
+  { materials }: Model,
+  node: ModelNode,
+  { name, blendShapes }: Mesh,
+  placed: PlacedMesh,
+): GLTF.IMesh {
   const { mesh, moved = identityMatrix(), rig } = placed;
   const vertices = mesh.positions.length / 3;
-  const attributes = addAttributes(glb, mesh, rig);
+  const shared = addAttributes(glb, mesh, rig);
+  const coloursFor = colourAttributes(glb, mesh);
   const targets = addMorphTargets(glb, blendShapes, vertices, moved);
   const primitives = indexListsOf(mesh.indices, mesh.submeshes).flatMap((list, slot) => {
     if (list.length === 0) return [];
     const indices = glb.addValues(vertices <= SHORT_INDEX_VERTICES ? new Uint16Array(list) : list, 1, INDICES);
     const material = node.materials[slot] >= 0 ? node.materials[slot] : undefined;
+    const attributes = { ...shared, ...coloursFor(materials[node.materials[slot]]) };
     return [{ attributes, indices, material, targets: targets.length > 0 ? targets : undefined }];
   });
   if (targets.length === 0) return { name, primitives };
@@ -43,7 +51,12 @@ function addMesh(glb: GlbBuilder, node: ModelNode, { name, blendShapes }: Mesh, 
 export function encodeGlb(model: Model, images: EncodedImages = new Map(), name = 'Root'): Uint8Array {
   const glb = new GlbBuilder();
   const tree = plainTreeOf(model, name);
-  const nodes: GLTF.INode[] = tree.nodes.map(({ name, translation, rotation, scale }) => ({ name, translation, rotation, scale }));
+  const nodes: GLTF.INode[] = tree.nodes.map(({ name, translation, rotation, scale }) => ({
+    name,
+    translation,
+    rotation,
+    scale,
+  }));
   const needed = new Set([
     ...tree.nodes.map(({ parent }) => parent),
     ...model.nodes.flatMap(({ skin }) => skin?.joints.map((joint) => joint + tree.shift) ?? []),
@@ -60,8 +73,14 @@ export function encodeGlb(model: Model, images: EncodedImages = new Map(), name 
     const own = index + tree.shift;
     const key = `${node.mesh} ${node.materials} ${node.shapeWeights}`;
     const mesh = cached(texturedMeshes, key, () => texturedMeshOf(model, node, source));
-    const placed = placeMesh(model, tree, index, mesh, node.skin && mesh.influences ? identityMatrix() : tree.nodes[own].world);
-    const add = (): number => meshes.push(addMesh(glb, node, mesh, placed)) - 1;
+    const placed = placeMesh(
+      model,
+      tree,
+      index,
+      mesh,
+      node.skin && mesh.influences ? identityMatrix() : tree.nodes[own].world,
+    );
+    const add = (): number => meshes.push(addMesh(glb, model, node, mesh, placed)) - 1;
     if (!placed.rig) {
       nodes[own].mesh = placed.moved ? add() : cached(sharedMeshes, key, add);
       continue;

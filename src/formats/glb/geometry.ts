@@ -1,8 +1,11 @@
 import type { GLTF } from '@gltf-transform/core';
+import { cached } from '../../core/cached.ts';
+import { srgbToLinear } from '../../core/srgb.ts';
 import { boundsOf } from '../../model/bounds.ts';
 import { fourWeightsOf } from '../../model/four-weights.ts';
-import type { BlendShape, Matrix, Mesh } from '../../model/model.ts';
+import type { BlendShape, Material, Matrix, Mesh } from '../../model/model.ts';
 import type { Rig } from '../../model/plain-tree.ts';
+import { showsColours } from '../../model/vertex-colours.ts';
 import { componentTypeOf, type GlbBuilder, VERTICES } from './builder.ts';
 
 /** Normals or tangents of unit length, as glTF demands. One with no direction gets any. */
@@ -32,10 +35,29 @@ function flipUvs(uvs: Float32Array): Float32Array {
   return flipped;
 }
 
-function clampColours(colours: Float32Array): Float32Array {
-  const clamped = new Float32Array(colours.length);
-  for (let at = 0; at < colours.length; at++) if (colours[at] > 0) clamped[at] = Math.min(colours[at], 1);
-  return clamped;
+function fractionsOf(colours: Float32Array, fromSrgb: boolean): Float32Array {
+  const fractions = new Float32Array(colours.length);
+  for (let at = 0; at < colours.length; at++) {
+    const value = colours[at] > 0 ? Math.min(colours[at], 1) : 0;
+    fractions[at] = fromSrgb && at % 4 !== 3 ? srgbToLinear(value) : value;
+  }
+  return fractions;
+}
+
+/**
+ * Gives the colour attribute for each material. glTF always multiplies COLOR_0 in, so colours that are only
+ * a shader's mask go under a name of their own.
+ */
+export function colourAttributes(glb: GlbBuilder, mesh: Mesh): (material?: Material) => Record<string, number> {
+  const accessors = new Map<boolean, number>();
+  return (material) => {
+    const { colours } = mesh;
+    if (!colours) return {};
+    const shown = showsColours(material ?? {}, mesh);
+    const fromSrgb = shown && !material?.vertexColours;
+    const accessor = cached(accessors, fromSrgb, () => glb.addValues(fractionsOf(colours, fromSrgb), 4, VERTICES));
+    return { [shown ? 'COLOR_0' : '_COLOR']: accessor };
+  };
 }
 
 function addWeights(glb: GlbBuilder, mesh: Mesh, { boneOfJoint, looseBone }: Rig): Record<string, number> {
@@ -54,14 +76,13 @@ function addWeights(glb: GlbBuilder, mesh: Mesh, { boneOfJoint, looseBone }: Rig
 }
 
 export function addAttributes(glb: GlbBuilder, mesh: Mesh, rig: Rig | undefined): Record<string, number> {
-  const { positions, normals, tangents, uv0 = mesh.uv1, uv1, colours } = mesh;
+  const { positions, normals, tangents, uv0 = mesh.uv1, uv1 } = mesh;
   return {
     POSITION: glb.addValues(positions, 3, VERTICES, boundsOf([positions])),
     ...(normals && { NORMAL: glb.addValues(unitVectors(normals, 3), 3, VERTICES) }),
     ...(normals && tangents && { TANGENT: glb.addValues(unitVectors(tangents, 4), 4, VERTICES) }),
     ...(uv0 && { TEXCOORD_0: glb.addValues(flipUvs(uv0), 2, VERTICES) }),
     ...(uv1 && { TEXCOORD_1: glb.addValues(flipUvs(uv1), 2, VERTICES) }),
-    ...(colours && { COLOR_0: glb.addValues(clampColours(colours), 4, VERTICES) }),
     ...(rig && addWeights(glb, mesh, rig)),
   };
 }

@@ -12,7 +12,6 @@ export interface EncodedImage {
   name: string;
   format: 'png' | 'jpeg';
   bytes: Uint8Array;
-  hasAlpha: boolean;
 }
 
 export type EncodedImages = ReadonlyMap<ImageSource, EncodedImage>;
@@ -21,7 +20,7 @@ type MaterialLists = Required<Pick<GLTF.IGLTF, 'materials' | 'textures' | 'image
 
 const fraction = (value: number): number => (value > 0 ? Math.min(value, 1) : 0);
 
-/** A material whose image is not among `encoded` keeps its flat colour. */
+/** A material whose image is not among `encoded` has just its colour. */
 export function addMaterials(glb: GlbBuilder, materials: Material[], encoded: EncodedImages): MaterialLists {
   const lists: MaterialLists = { materials: [], textures: [], images: [], samplers: [], extensionsUsed: [] };
   const sources = new Map<EncodedImage, number>();
@@ -39,11 +38,9 @@ export function addMaterials(glb: GlbBuilder, materials: Material[], encoded: En
   };
 
   for (const material of materials) {
-    const { name, texture, alphaCutoff, unlit, cullsBack } = material;
+    const { name, colour, texture, alphaCutoff, unlit, cullsBack } = material;
     const image = texture && encoded.get(texture.image);
-    const colour = (texture && !image && material.flatColour) || material.colour;
-    let { alphaMode } = material;
-    if (alphaMode === 'unstated') alphaMode = image?.hasAlpha ? 'mask' : 'opaque';
+    const alphaMode = material.alphaMode === 'unstated' ? 'opaque' : material.alphaMode;
     lists.materials.push({
       name,
       pbrMetallicRoughness: {

@@ -79,7 +79,7 @@ export function flattenSurface(model: Model): FlatModel {
 /** A lone Unity mesh that nothing has moved goes back bit for bit, empty submeshes and all. */
 function unchangedMeshOf({ format, meshes, nodes: [node] }: Model): FlatModel | undefined {
   const isUnityMesh = (format === 'unitymesh' || format === 'unity-asset') && meshes.length === 1;
-  if (!isUnityMesh || !mat4.exactEquals(node.world, identityMatrix())) return undefined;
+  if (!isUnityMesh || node.skin?.trusted || !mat4.exactEquals(node.world, identityMatrix())) return undefined;
   const mesh = unityMeshOf(meshes[0]);
   if (meshes[0].influences && node.skin) {
     const { joints, weights } = meshes[0].influences;

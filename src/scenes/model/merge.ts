@@ -3,6 +3,7 @@ import { srgbToLinear } from '../../core/srgb.ts';
 import { bakeMesh } from '../../model/bake.ts';
 import type { Colour, Material, Mesh, Model, ModelNode } from '../../model/model.ts';
 import { withNormals } from '../../model/normals.ts';
+import { showsColours } from '../../model/vertex-colours.ts';
 import type { SceneMesh } from '../../render/scene.ts';
 
 /** The triangles of every instance that uses one material. */
@@ -63,15 +64,6 @@ function splitIntoParts(mesh: Mesh): Part[] {
     for (let at = 0; at < used; at++) places[order[at]] = -1;
     return { sources: order.slice(0, used), indices };
   });
-}
-
-/**
- * Where a material does not say, vertex colours count only without a texture: beside one they are nearly
- * always a shader's mask. So is a layer that is all black.
- */
-function showsColours({ vertexColours, texture }: Material, { colours }: Mesh): boolean {
-  if (!colours || vertexColours) return colours !== undefined && vertexColours === 'linear';
-  return !texture && colours.some((value, at) => value > 0 && at % 4 !== 3);
 }
 
 function copyTriples(from: Float32Array, sources: Uint32Array, to: Float32Array, firstVertex: number): void {

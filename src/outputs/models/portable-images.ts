@@ -1,0 +1,71 @@
+import { posix } from 'node:path';
+import { readImage, warnOfImage } from '../../avatar/images.ts';
+import type { ReadContext } from '../../core/context.ts';
+import { withForwardSlashes } from '../../core/paths.ts';
+import type { EncodedImage, EncodedImages } from '../../formats/glb/materials.ts';
+import { type ImageHeader, readImageHeader } from '../../formats/image/header.ts';
+import type { ImageSource, Material } from '../../model/model.ts';
+
+export interface ImageLimits {
+  side: number;
+  /** Of the file, and of its pixels once decoded. */
+  bytes: number;
+}
+
+const PNG_BIT_DEPTH_AT = 24;
+const JPEG_QUALITY = 92;
+
+function fits(bytes: Uint8Array, { format, width, height }: ImageHeader, limits: ImageLimits): boolean {
+  const pixelBytes = format === 'png' && bytes[PNG_BIT_DEPTH_AT] === 16 ? 8 : 4;
+  return Math.max(width, height) <= limits.side && Math.max(bytes.length, width * height * pixelBytes) <= limits.bytes;
+}
+
+async function makePortable(bytes: Uint8Array, limits?: ImageLimits): Promise<Omit<EncodedImage, 'name'>> {
+  const header = readImageHeader(bytes);
+  if ((header?.format === 'png' || header?.format === 'jpeg') && (!limits || fits(bytes, header, limits))) {
+    return { format: header.format, bytes };
+  }
+  const [{ decodeImage }, { default: sharp }] = await Promise.all([
+    import('../../formats/image/decode.ts'),
+    import('sharp'),
+  ]);
+  const { pixels, width, height } = await decodeImage(bytes, limits?.side);
+  const image = sharp(pixels, { raw: { width, height, channels: 4 } });
+  if (!header?.hasAlpha) image.removeAlpha();
+  const format = header?.format === 'jpeg' ? 'jpeg' : 'png';
+  const encoder =
+    format === 'jpeg'
+      ? image.jpeg({ quality: JPEG_QUALITY })
+      : image.png({ compressionLevel: 3, adaptiveFiltering: true });
+  return { format, bytes: await encoder.toBuffer() };
+}
+
+/**
+ * The materials' textures as PNG or JPEG, in order of first use. One that already is, within the limits,
+ * keeps its bytes. One that is missing or damaged is left out, with a warning.
+ */
+export async function portableImages(
+  materials: Material[],
+  context: ReadContext,
+  limits?: ImageLimits,
+): Promise<EncodedImages> {
+  const images = new Map<ImageSource, EncodedImage>();
+  // Materials may name one file in different ways.
+  const byFile = new Map<string | Uint8Array, EncodedImage>();
+  for (const source of new Set(materials.flatMap(({ texture }) => texture?.image ?? []))) {
+    const found = readImage(source, context);
+    if (!found) continue;
+    const file = source.bytes ?? found.name;
+    try {
+      const image = byFile.get(file) ?? {
+        name: posix.parse(withForwardSlashes(found.name)).name,
+        ...(await context.stage('encode', () => makePortable(found.bytes, limits))),
+      };
+      byFile.set(file, image);
+      images.set(source, image);
+    } catch (error) {
+      warnOfImage(found.name, error, context);
+    }
+  }
+  return images;
+}
