@@ -11,6 +11,8 @@ const VIEW_TURNS = { front: 0, side: -90, back: 180 };
 /** The part of the picture's width or height that a tightly fitted subject fills. */
 const FILL = 0.94;
 const NEAR_PER_DISTANCE = 1 / 50;
+/** A cutaway ends this far along the way from the eye to the subject. */
+const CUTAWAY = 0.8;
 
 export interface Size {
   width: number;
@@ -107,6 +109,12 @@ function distanceToFit(points: Float32Array, target: Vec3, axes: Axes, slopes: n
   return Math.max(...distances, reach(points, back) - vec3.dot(target, back) + radius / 4);
 }
 
+function withCutaway({ points, cutaway }: Framing, orbit: Orbit): Orbit {
+  if (!cutaway) return orbit;
+  const { back } = axesOf(orbit);
+  return { ...orbit, near: (vec3.dot(eyeOf(orbit), back) - reach(points, back)) * CUTAWAY };
+}
+
 /** The camera that shows the subject centred and as large as it can be. */
 export function fitCamera(framing: Framing, options: CameraOptions): Orbit {
   const { points, zoomOut = 1 } = framing;
@@ -121,7 +129,7 @@ export function fitCamera(framing: Framing, options: CameraOptions): Orbit {
     target = moved(target, side, ((most - least) * slopes[axis]) / 2 - vec3.dot(middle, side));
   }
   const distance = distanceToFit(points, target, axes, slopes, radius) * zoomOut;
-  return { target, distance, fieldOfView: FIELD_OF_VIEW, ...angles, ...framing.orbit };
+  return withCutaway(framing, { target, distance, fieldOfView: FIELD_OF_VIEW, ...angles, ...framing.orbit });
 }
 
 /** One full turn about the subject's upright axis, at one distance that holds it in every frame. */
@@ -132,5 +140,5 @@ export function fitTurn(framing: Framing, options: CameraOptions, frames: number
   const slopes = subjectSlopes(framing, options);
   const turn = Array.from({ length: frames }, (_, frame) => ({ ...first, yaw: first.yaw + (360 * frame) / frames }));
   const distances = turn.map((angles) => distanceToFit(points, target, axesOf(angles), slopes, radius));
-  return turn.map((frame) => ({ target, distance: Math.max(...distances) * zoomOut, ...frame }));
+  return turn.map((frame) => withCutaway(framing, { target, distance: Math.max(...distances) * zoomOut, ...frame }));
 }

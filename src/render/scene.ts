@@ -115,6 +115,8 @@ export interface Framing {
   pitch?: number;
   /** The yaw that sees the subject's front, for the named views; 90 by default. */
   frontYaw?: number;
+  /** Hides what stands well in front of the points, such as the near wall of a scanned room. */
+  cutaway?: boolean;
   /** Replaces what the fit found, for a scene that has chosen its own eye, as inside a closed room. */
   orbit?: Partial<Orbit>;
 }

@@ -1,14 +1,17 @@
 import { vec3 } from 'gl-matrix';
+import { cached } from '../core/cached.ts';
 import type { Vec3 } from '../core/stats.ts';
-import type { SplatLayer } from '../render/scene.ts';
+import type { Framing, SplatLayer } from '../render/scene.ts';
+import type { PackedPart } from '../splat/packed-part.ts';
 
-const SAMPLES = 8192;
-const SPLAT_BYTES = 16;
-/** Steps through a part evenly, without falling in with any period of its storage order. */
-const GOLDEN_RATIO = (Math.sqrt(5) - 1) / 2;
-/** The subject is what lies within this many median distances of the middle. */
-const REACH = 3;
-/** The share of it that is left out at each end of each axis, as floaters. */
+const SAMPLES = 4096;
+const SPLAT_WORDS = 4;
+const AXES = [0, 1, 2];
+/** A sky is this many times further off than nearly all the rest, and all within a factor of two. */
+const SKY_GAP = 4;
+/** In median distances from the middle: the cells in which splats count as touching, and where an object must end. */
+const [CELL, OBJECT_REACH] = [0.2, 7];
+/** The share of the dense middle that is left out at each end of each axis, as floaters. */
 const TRIM = 0.005;
 
 interface Sample {
@@ -20,45 +23,93 @@ function quantile(values: number[], share: number): number {
   return Float64Array.from(values).sort()[Math.round((values.length - 1) * share)];
 }
 
+const quantilesByAxis = (samples: Sample[], share: number): number[] =>
+  AXES.map((axis) =>
+    quantile(
+      samples.map(({ center }) => center[axis]),
+      share,
+    ),
+  );
+
+const radiusQuantile = (samples: Sample[], share: number): number =>
+  quantile(
+    samples.map(({ radius }) => radius),
+    share,
+  );
+
+function distancesFrom(point: number[], samples: Sample[]): number[] {
+  return samples.map(({ center }) => vec3.distance(center, point));
+}
+
+/** About `share` of a part's splats, chosen by a hash of their place, so that storage order makes no difference. */
+function sampleIndices({ image, count }: PackedPart, share: number): number[] {
+  const words = new Int32Array(image.buffer, image.byteOffset, count * SPLAT_WORDS);
+  const chosen: number[] = [];
+  for (let index = 0; index < count && chosen.length < SAMPLES * 2; index++) {
+    const mixed = Math.imul(words[index * SPLAT_WORDS], 0x9e3779b1) + (words[index * SPLAT_WORDS + 1] & 0xffff);
+    if (Math.imul(mixed ^ (mixed >>> 15), 0x85ebca6b) >>> 0 < share * 2 ** 32) chosen.push(index);
+  }
+  return chosen.length > 0 ? chosen : [0];
+}
+
 function samplesOf({ part, transform }: SplatLayer, share: number): Sample[] {
-  const { image, count, customScale } = part;
+  const { image, customScale } = part;
   const view = new DataView(image.buffer, image.byteOffset, image.byteLength);
-  const scale = Math.abs(transform[0]);
-  return Array.from({ length: Math.ceil(count * share) }, (_, step) => {
-    const index = share === 1 ? step : Math.floor(((step * GOLDEN_RATIO) % 1) * count);
-    const at = index * SPLAT_BYTES;
-    const packed = [0, 2, 4].map((offset) => view.getInt16(at + offset, true) / 1000);
-    const radius = Math.exp((image[at + 6] - 0.5) / 32 - 7) * customScale * scale;
+  return sampleIndices(part, share).map((index) => {
+    const at = index * SPLAT_WORDS * 4;
+    const packed = AXES.map((axis) => view.getInt16(at + axis * 2, true) / 1000);
+    const radius = Math.exp((image[at + 6] - 0.5) / 32 - 7) * customScale * transform[0];
     return { center: vec3.transformMat4([], packed, transform) as Vec3, radius };
   });
 }
 
-/** Points that outline what a capture is of, without its sky, its distant scenery or its floaters. */
-export function subjectPoints(layers: SplatLayer[]): Float32Array {
-  const total = layers.reduce((sum, { part }) => sum + part.count, 0);
-  const samples = layers.flatMap((layer) => samplesOf(layer, Math.min(1, SAMPLES / total)));
-  const along = (chosen: Sample[], share: number): number[] =>
-    [0, 1, 2].map((axis) =>
-      quantile(
-        chosen.map(({ center }) => center[axis]),
-        share,
-      ),
-    );
+/** Phone apps add a distant shell of splats, which can outnumber those of a small object. */
+function withoutSky(samples: Sample[]): Sample[] {
+  const finest = radiusQuantile(samples, 0.02);
+  const middle = quantilesByAxis(
+    samples.filter(({ radius }) => radius <= finest),
+    0.5,
+  );
+  const distances = distancesFrom(middle, samples);
+  const shellStart = quantile(distances, 0.95) / 2;
+  const inside = samples.filter((_, index) => distances[index] < shellStart);
+  const isSky =
+    inside.length >= samples.length / 50 &&
+    quantile(distancesFrom(middle, inside), 0.9) * SKY_GAP < shellStart &&
+    radiusQuantile(inside, 0.5) * SKY_GAP < radiusQuantile(samples, 0.95);
+  return isSky ? inside : samples;
+}
 
-  const middle = along(samples, 0.5);
-  const distances = samples.map(({ center }) => vec3.distance(center, middle));
-  const limit = quantile(distances, 0.5) * REACH;
+/** All that hangs together with the splats nearest the middle, or null if that runs on into a landscape. */
+function wholeObject(samples: Sample[], middle: number[], distances: number[]): Sample[] | null {
+  const median = quantile(distances, 0.5);
+  const span = 2 * Math.ceil(OBJECT_REACH / CELL) + 4;
+  const cellOf = ({ center }: Sample): number =>
+    AXES.reduce((cell, axis) => cell * span + Math.floor((center[axis] - middle[axis]) / (median * CELL)), 0);
+  const steps = [-1, 0, 1].flatMap((x) => [-1, 0, 1].flatMap((y) => [-1, 0, 1].map((z) => (x * span + y) * span + z)));
+  const cells = new Map<number, number[]>();
+  const reached = new Set<number>();
+  for (const [index, sample] of samples.entries()) {
+    if (distances[index] < median * OBJECT_REACH) cached(cells, cellOf(sample), () => []).push(index);
+    if (distances[index] < median) reached.add(cellOf(sample));
+  }
+  for (const cell of reached) for (const step of steps) if (cells.has(cell + step)) reached.add(cell + step);
+  const members = [...reached].flatMap((cell) => cells.get(cell) ?? []);
+  const ends = members.every((index) => distances[index] < median * (OBJECT_REACH - 1));
+  return ends && members.length >= samples.length * 0.9 ? members.map((index) => samples[index]) : null;
+}
+
+/** Where the splats crowd, which is what the camera went around. */
+function denseMiddle(samples: Sample[], distances: number[]): Sample[] {
+  const limit = Math.min(quantile(distances, 0.5) * 3, quantile(distances, 0.25) * 5);
   const near = samples.filter((_, index) => distances[index] <= limit);
-  const [least, most] = [along(near, TRIM), along(near, 1 - TRIM)];
-  const subject = near.filter(({ center }) =>
-    center.every((value, axis) => value >= least[axis] && value <= most[axis]),
-  );
+  const [least, most] = [quantilesByAxis(near, TRIM), quantilesByAxis(near, 1 - TRIM)];
+  return near.filter(({ center }) => center.every((value, axis) => value >= least[axis] && value <= most[axis]));
+}
 
-  // A few huge splats must not push the camera away, yet a capture of one splat has to be seen whole.
-  const largest = quantile(
-    subject.map(({ radius }) => radius),
-    0.9,
-  );
+/** Six points around each splat. A few huge ones must not push the camera away, yet a lone one is seen whole. */
+function outline(subject: Sample[]): Float32Array {
+  const largest = radiusQuantile(subject, 0.9);
   const points = new Float32Array(subject.length * 18);
   for (const [index, { center, radius }] of subject.entries()) {
     for (let side = 0; side < 6; side++) {
@@ -68,4 +119,15 @@ export function subjectPoints(layers: SplatLayer[]): Float32Array {
     }
   }
   return points;
+}
+
+/** Frames what a capture is of, without its sky, its distant scenery or its floaters. */
+export function frameSubject(layers: SplatLayer[]): Framing {
+  const total = layers.reduce((sum, { part }) => sum + part.count, 0);
+  const samples = withoutSky(layers.flatMap((layer) => samplesOf(layer, SAMPLES / total)));
+  const middle = quantilesByAxis(samples, 0.5);
+  const distances = distancesFrom(middle, samples);
+  const object = wholeObject(samples, middle, distances);
+  // Samples miss the outermost splats, hence the little extra room.
+  return { points: outline(object ?? denseMiddle(samples, distances)), zoomOut: 1.04, pitch: 20, cutaway: !object };
 }

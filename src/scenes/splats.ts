@@ -9,7 +9,7 @@ import { packCapture } from '../splat/pack-capture.ts';
 import type { PartFrame } from '../splat/packed-part.ts';
 import type { Capture } from '../splat/source.ts';
 import { OBJECT_WIDTH } from '../splat/swatch/part.ts';
-import { subjectPoints } from './splat-subject.ts';
+import { frameSubject } from './splat-subject.ts';
 
 /** A half turn about X takes a PLY's Y-down axes to the scene's. */
 function placement({ center: [x, y, z], extent }: PartFrame): number[] {
@@ -30,5 +30,5 @@ export async function buildScene(
     throw new AssetError('nothing-drawn', 'No splat is opaque enough to draw. Lower minOpacity.');
   }
   const splats = parts.map((part): SplatLayer => ({ part, transform: placement(part), look }));
-  return { splats, framing: { points: subjectPoints(splats), pitch: 20 } };
+  return { splats, framing: frameSubject(splats) };
 }
