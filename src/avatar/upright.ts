@@ -2,6 +2,7 @@ import { vec3 } from 'gl-matrix';
 import type { Matrix, Model, Vector3 } from '../model/model.ts';
 import { multiplyMatrices } from '../model/nodes.ts';
 import { findLandmarks, type Landmarks } from './landmarks.ts';
+import { bonesOf } from './skeleton.ts';
 
 const UP: Vector3 = [0, 1, 0];
 const FRONT: Vector3 = [0, 0, 1];
@@ -9,12 +10,10 @@ const FRONT: Vector3 = [0, 0, 1];
 const LEAN_DEGREES = 22;
 /** Without legs to go by, a stoop cannot be told from a tilt, so more is put down to the pose. */
 const STOOP_DEGREES = 46;
-/** A hint that is less forward or backward than this part of its length says nothing. */
-const CLEAREST_DOUBT = 0.08;
 const SIDES_TRUST = 1;
 const DECLARED_TRUST = 0.8;
 /** Enough to settle a tie, so that a model with no hints is left facing as it does. */
-const HABIT_TRUST = 0.1;
+const HABIT_TRUST = 0.02;
 
 const degreesBetween = (a: Vector3, b: Vector3): number => (vec3.angle(a, b) * 180) / Math.PI;
 const unit = (direction: Vector3): Vector3 => vec3.normalize([0, 0, 0], direction) as Vector3;
@@ -23,14 +22,16 @@ const opposite = (direction: Vector3): Vector3 => vec3.negate([0, 0, 0], directi
 const level = (direction: Vector3, up: Vector3): Vector3 => cross(up, cross(direction, up));
 
 /**
- * The directions that a model is likely to have been built along: the world's, and those of the nodes above
- * its skeleton and meshes. Snapping to them gives a turned copy the very same picture.
+ * The directions that a model is likely to have been built along: the world's, and those of the nodes that
+ * hold its skeleton and its mesh. Snapping to them gives a turned copy the very same picture.
  */
-function likelyAxes({ nodes }: Model): Vector3[] {
+function likelyAxes(model: Model): Vector3[] {
+  const { nodes, root } = model;
+  const bones = bonesOf(model);
   const skinned = nodes.find(({ skin }) => skin);
-  let top = skinned?.skin?.joints.find((joint) => joint >= 0) ?? 0;
-  while (nodes[top].parent >= 0) top = nodes[top].parent;
-  const frames = [skinned?.skin?.trusted ? nodes[top] : (skinned ?? nodes[top])].map(({ world }) => world);
+  let holder = [...bones][0] ?? -1;
+  while (bones.has(holder)) holder = nodes[holder].parent;
+  const frames = [nodes[holder]?.world ?? root, skinned?.world ?? root];
   const own = frames.flatMap((world) =>
     [0, 4, 8].map((column) => unit([...world.subarray(column, column + 3)] as Vector3)),
   );
@@ -77,11 +78,7 @@ function chooseFront(
   // Names alone do not settle it: a mirrored rig has its left on the right.
   if (across && sided) votes.push({ direction: cross(across, up), trust: SIDES_TRUST });
   if (declared) votes.push({ direction: declared, trust: DECLARED_TRUST });
-  let tally = 0;
-  for (const { direction, trust } of votes) {
-    const forward = vec3.dot(unit(direction), line);
-    if (Math.abs(forward) > CLEAREST_DOUBT) tally += Math.sign(forward) * trust;
-  }
+  const tally = votes.reduce((sum, { direction, trust }) => sum + vec3.dot(unit(direction), line) * trust, 0);
   const front = tally < 0 ? opposite(line) : line;
   const fitting = levelAxes.filter((axis) => degreesBetween(axis, front) < LEAN_DEGREES);
   return fitting.length > 0 ? nearestTo(front, fitting) : front;

@@ -1,7 +1,7 @@
 import { checkModel } from '../avatar/check-model.ts';
 import { importSettingsOf } from '../avatar/import-settings.ts';
 import { chosenTextures } from '../avatar/materials.ts';
-import { applyPose, withStretch } from '../avatar/pose.ts';
+import { applyPose, type Pose, withStretch } from '../avatar/pose.ts';
 import { readModel } from '../avatar/read-model.ts';
 import { prefabReader } from '../avatar/read-unity.ts';
 import type { ModelSource } from '../avatar/source.ts';
@@ -16,8 +16,14 @@ export async function load(path: string, options: ModelJobOptions, context: Read
   checkModel(saved);
   const materialTextures = chosenTextures(saved, options.materialTextures, context);
   const unity = saved.nodes.some(({ skin }) => skin) ? await importSettingsOf(path, context) : null;
+  let pose: Pose = new Map();
+  if (options.pose !== undefined) {
+    const { poseFromPrefab } = await import('../avatar/prefab-pose.ts');
+    const importScale = unity?.settings.scale(saved.metresPerUnit) ?? 1;
+    pose = await poseFromPrefab(saved, context.resolve(options.pose), importScale, context);
+  }
   return context.stage('transform', () => {
-    const unturned = applyPose(saved, withStretch(saved, new Map(), options.stretch));
+    const unturned = applyPose(saved, withStretch(saved, pose, options.stretch));
     return { path, model: standUpright(unturned, unity?.settings.humanoid), unturned, materialTextures };
   });
 }

@@ -8,6 +8,7 @@ import type { PictureOptions } from '../options/picture.ts';
 import type { Scene, SceneMesh } from '../render/scene.ts';
 import { dressGeometry } from './model/dress.ts';
 import { mergeGeometry } from './model/merge.ts';
+import { withOutlinesCulled } from './model/outlines.ts';
 
 /** A model as one mesh, two-sided, with textures fine enough for it to fill a picture of this size. */
 export async function modelMesh(
@@ -23,7 +24,8 @@ export async function modelMesh(
   const { min, max } = boundsOf([geometry.positions]);
   const across = Math.max(max[0] - min[0], max[2] - min[2]);
   const pixelsPerMetre = Math.min(height / (max[1] - min[1]), (2 * width) / across);
-  return dressGeometry(geometry, { pixelsPerMetre, maxSide: 2 * Math.max(width, height) }, context);
+  const detail = { pixelsPerMetre, maxSide: 2 * Math.max(width, height) };
+  return dressGeometry(withOutlinesCulled(geometry), detail, context);
 }
 
 export async function buildScene(

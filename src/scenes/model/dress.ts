@@ -2,7 +2,7 @@ import { readImage, warnOfImage } from '../../avatar/images.ts';
 import type { ReadContext } from '../../core/context.ts';
 import { decodeImage } from '../../formats/image/decode.ts';
 import { readImageHeader } from '../../formats/image/header.ts';
-import type { ImageSource, Material } from '../../model/model.ts';
+import type { Colour, ImageSource, Material } from '../../model/model.ts';
 import type { SceneMaterial, SceneMesh, SceneTexture } from '../../render/scene.ts';
 import type { MergedGeometry } from './merge.ts';
 import { areaOf, metresPerRepeat, type Sample, sampleRun, solidArea } from './texture-need.ts';
@@ -14,6 +14,7 @@ export interface TextureDetail {
   maxSide: number;
 }
 
+const [DARK, GREY] = [0.01, 0.5];
 const LEAST_SIDE = 64;
 const RENDERER_MAX_SIDE = 4096;
 /** All the textures of one mesh, in texels: 256 MB. Past it, each is made smaller. */
@@ -45,6 +46,12 @@ async function loadTexture(
   } catch (error) {
     return warnOfImage(found.name, error, context);
   }
+}
+
+/** 3ds Max and Maya leave black under a texture, which alone would show only a silhouette. */
+function flatColourOf({ colour, flatColour }: Material): Colour {
+  if (!flatColour) return colour;
+  return Math.max(...flatColour.slice(0, 3)) > DARK ? flatColour : [GREY, GREY, GREY, flatColour[3]];
 }
 
 function alphaOf(
@@ -81,7 +88,7 @@ export async function dressGeometry(
   const modelArea = areaOf(samples.flat());
   const batches = runs.map(({ material, firstIndex, indexCount, hasColours }, index) => {
     const texture = textures.get(material.texture?.image) ?? undefined;
-    const [red, green, blue, alpha] = texture ? material.colour : (material.flatColour ?? material.colour);
+    const [red, green, blue, alpha] = texture ? material.colour : flatColourOf(material);
     const dressed: SceneMaterial = {
       color: [red, green, blue, material.alphaMode === 'unstated' ? 1 : alpha],
       alpha: alphaOf(material, texture, samples[index], modelArea),
