@@ -5,4 +5,7 @@ export { type ConvertOptions, convert } from './engine/convert.ts';
 export { type DryRun, dryRun } from './engine/dry-run.ts';
 export { inspect } from './engine/inspect.ts';
 export { type RunOptions, run } from './engine/run.ts';
+export { decodeFbx } from './formats/fbx/index.ts';
+export { decodeObj } from './formats/obj/index.ts';
+export type { Model } from './model/model.ts';
 export type { AssetReport, OutputReport, Report } from './report/report.ts';

@@ -13,8 +13,8 @@ function paletteOf(seed: number): Palette {
     `hsl(${Math.round(hue + seed * 137.5) % 360},${saturation}%,${lightness}%)`;
   return {
     skin: SKINS[seed % SKINS.length],
-    hair: colour(22, 85, 62),
-    shine: colour(32, 95, 76),
+    hair: colour(22, 72, 64),
+    shine: colour(32, 85, 78),
     hoodie: colour(182, 52, 50),
     trim: colour(205, 45, 30),
     scarf: colour(350, 78, 60),
