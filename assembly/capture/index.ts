@@ -1,0 +1,15 @@
+export { selectRows } from '../common/splat-rows';
+export { decodeCompressedPly, stretchHarmonicEnds } from './compressed-ply';
+export { rearrangeRows } from './copy-rows';
+export { encodeDotSplat } from './dot-splat';
+export { applyCurve, readField } from './fields';
+export { cropRows, dropUnmarked, markHighest, rankRows } from './filter';
+export { addBucketCentres } from './ksplat';
+export { encodeLinearColors } from './linear-colors';
+export { placeRows } from './place';
+export { readPlyRecords } from './ply-records';
+export { checkFaces, joinTriangles, matchEdges, splatsFromQuads } from './quads';
+export { completeRotations } from './rotations';
+export { squareHarmonics } from './slapsplat';
+export { decodeSogHarmonics, decodeSogPositions, decodeSogRotations, lookUpPixels } from './sog';
+export { decodeSpzRotations, encodeSpzHarmonics, encodeSpzRows, packFixedPoint } from './spz';
