@@ -13,7 +13,8 @@ export function cropRows(rows: usize, count: u32, layout: usize, region: usize, 
   let target = rows;
   for (let row = rows, end = rows + count * stride; row < end; row += stride) {
     const position = f32x4.replace_lane(gatherColumns(row, layout + offsetof<Columns>('x')), 3, 0);
-    if (v128.any_true(v128.or(f32x4.lt(position, v128.load(region)), f32x4.gt(position, v128.load(region, 16))))) continue;
+    if (v128.any_true(v128.or(f32x4.lt(position, v128.load(region)), f32x4.gt(position, v128.load(region, 16)))))
+      continue;
     if (f32x4.extract_lane(squaredLength(f32x4.sub(position, v128.load(region, 32))), 0) > radius * radius) continue;
     moveRow(target, row, stride);
     target += stride;

@@ -23,7 +23,8 @@ export function checkFaces(faces: usize, count: u32, vertexCount: u32): i32 {
     const corners = load<u32>(faces);
     if (corners === 3) triangles++;
     else if (corners !== 4) store<u32>(faces, 0);
-    for (let corner: u32 = 0; corner < load<u32>(faces); corner++) if (cornerOf(faces, corner) >= vertexCount) return -1;
+    for (let corner: u32 = 0; corner < load<u32>(faces); corner++)
+      if (cornerOf(faces, corner) >= vertexCount) return -1;
   }
   return triangles;
 }
@@ -39,11 +40,13 @@ function samePoint(first: v128, second: v128): bool {
   return i32x4.all_true(i32x4.eq(first, second));
 }
 
+const GOLDEN: u32 = 0x9e3779b1;
+
 /** The same for an edge and its reverse. */
 function hashEdge(from: v128, to: v128): u32 {
   const sum = i32x4.add(from, to);
-  const mixed = (i64x2.extract_lane(sum, 0) * 0x9e3779b97f4a7c15) ^ i64x2.extract_lane(sum, 1);
-  return <u32>((rotl<u64>(mixed, 29) * 0xbf58476d1ce4e5b9) >> 32);
+  const first = rotl<u32>(i32x4.extract_lane(sum, 0) * GOLDEN, 15) ^ i32x4.extract_lane(sum, 1);
+  return (rotl<u32>(first * GOLDEN, 15) ^ i32x4.extract_lane(sum, 2)) * GOLDEN;
 }
 
 /** Beyond this many tries an edge goes unmatched, so that heaps of equal faces cannot make the search quadratic. */
@@ -94,7 +97,8 @@ export function joinTriangles(faces: usize, count: u32, mates: usize): u32 {
     if (load<u32>(face) !== 3 || load<u32>(other) !== 3) continue;
     // The other triangle's far corner goes between the ends of the shared edge.
     const start = edge & 3;
-    for (let corner: u32 = 3; corner > start + 1; corner--) store<u32>(face + (corner << 2), cornerOf(face, corner - 1), 4);
+    for (let corner: u32 = 3; corner > start + 1; corner--)
+      store<u32>(face + (corner << 2), cornerOf(face, corner - 1), 4);
     store<u32>(face + ((start + 1) << 2), cornerOf(other, (((mate - 1) & 3) + 2) % 3), 4);
     store<u32>(face, 4);
     store<u32>(other, 0);
@@ -140,7 +144,8 @@ function storeShape(row: usize, long: v128, short: v128): void {
   let normal = cross(x, short);
   const width = lengthOf(normal);
   // A quad that is only a line may face anywhere.
-  if (!(width > length * 1e-6)) normal = cross(x, abs(f32x4.extract_lane(x, 0)) < 0.9 ? f32x4(1, 0, 0, 0) : f32x4(0, 1, 0, 0));
+  if (!(width > length * 1e-6))
+    normal = cross(x, abs(f32x4.extract_lane(x, 0)) < 0.9 ? f32x4(1, 0, 0, 0) : f32x4(0, 1, 0, 0));
   const across = cross(normal, x);
   const y = f32x4.div(across, f32x4.splat(lengthOf(across)));
   const quaternion = quaternionOf(x, y, cross(x, y));

@@ -81,6 +81,8 @@ export interface OutputContext extends ReadContext {
 
   create(suffix: string, options?: FileOptions): OutputFile;
   write(suffix: string, data: Uint8Array | string, options?: FileOptions): Promise<void>;
+  /** Forgets a file that was created, so that it can be made again. */
+  discard(suffix: string): Promise<void>;
   /** The file now in `out` under this suffix. */
   existing(suffix: string): Buffer | null;
   /** The Unity GUID for this suffix: that of its `.meta` in `out`, or else a stable hash. */

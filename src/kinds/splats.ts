@@ -2,12 +2,15 @@ import type { ReadContext } from '../core/context.ts';
 import type { Stats } from '../core/stats.ts';
 import { readSplats } from '../formats/splats/readers.ts';
 import type { SplatJobOptions } from '../options/splats.ts';
+import { changeSplats, uprightBounds } from '../splat/changes.ts';
 import { surveySplats } from '../splat/scan.ts';
 import type { Capture } from '../splat/source.ts';
 
 export async function load(path: string, options: SplatJobOptions, context: ReadContext): Promise<Capture> {
   const source = await readSplats(path, context);
-  return { ...source, minOpacity: options.minOpacity };
+  // Packed assets were culled when they were made.
+  const minOpacity = options.minOpacity ?? (source.format === 'slapsplat' ? 0 : undefined);
+  return { ...changeSplats(source, options), minOpacity };
 }
 
 export async function describe(capture: Capture, context: ReadContext): Promise<Stats> {
@@ -18,5 +21,12 @@ export async function describe(capture: Capture, context: ReadContext): Promise<
       `${broken} of ${capture.count} splats have values that are not finite, and were dropped.`,
     );
   }
-  return { kind: 'splats', format: capture.format, splats: capture.count, shDegree: capture.shDegree, bounds };
+  return {
+    kind: 'splats',
+    format: capture.format,
+    splats: capture.count,
+    shDegree: capture.shDegree,
+    bounds,
+    uprightBounds: bounds && uprightBounds(bounds),
+  };
 }

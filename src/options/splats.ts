@@ -1,8 +1,37 @@
 import * as z from 'zod/mini';
-import { between, type KindOptions, noOptions, option, optional, path, positive } from './fields.ts';
+import {
+  between,
+  type KindOptions,
+  noOptions,
+  option,
+  optional,
+  path,
+  positive,
+  vector,
+  wholeBetween,
+} from './fields.ts';
 import { pictureOutputs } from './picture.ts';
 
+const crop = z.union([
+  z
+    .strictObject({ min: vector, max: vector })
+    .check(
+      z.refine(({ min, max }) => min.every((least, axis) => least <= max[axis]), 'min must not exceed max on any axis'),
+    ),
+  z.strictObject({ center: z.optional(vector), radius: positive }),
+]);
+
 const job = z.strictObject({
+  up: optional(
+    z.enum(['x', 'y', 'z', '+x', '+y', '+z', '-x', '-y', '-z']),
+    "The file's own axis that points up. By default the format's: -y for PLY, y for SPZ and GLB.",
+  ),
+  scale: optional(positive, 'Enlarges by this factor, about the origin.'),
+  rotate: optional(vector, 'Degrees about x (right), then y (up), then z (toward the viewer), after scale.'),
+  translate: optional(vector, 'Moves right, up and toward the viewer, after rotate.'),
+  crop: optional(crop, 'Keeps a box { min, max } or a sphere { center, radius }, in the same axes, after translate.'),
+  maxSplats: optional(z.int().check(z.gte(1)), 'Keeps at most this many: those with the most opacity times area.'),
+  shDegree: optional(wholeBetween(0, 3), 'Drops the harmonics above this degree.'),
   minOpacity: optional(
     between(0, 1),
     'Drops fainter splats. By default 0.3 for swatches, and 0 for ply, spz and splat.',
@@ -37,5 +66,12 @@ export type SlapsplatOptions = z.output<typeof slapsplat>;
 export const splats = {
   job,
   staging: z.strictObject({}),
-  outputs: { slapsplat, quads: noOptions, ...pictureOutputs(picture.shape) },
+  outputs: {
+    slapsplat,
+    quads: noOptions,
+    ply: noOptions,
+    spz: noOptions,
+    splat: noOptions,
+    ...pictureOutputs(picture.shape),
+  },
 } satisfies KindOptions;

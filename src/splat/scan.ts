@@ -2,7 +2,7 @@ import type { ReadContext } from '../core/context.ts';
 import type { Bounds, Vec3 } from '../core/stats.ts';
 import type { Arena } from '../kernels/arena.ts';
 import { openSwatchKernels } from '../kernels/swatch.ts';
-import type { SplatLayout, SplatSource } from './source.ts';
+import { type SplatLayout, type SplatSource, withoutHarmonics } from './source.ts';
 
 /** Large enough that handing a read to another thread is cheap, small enough to stay in cache. */
 const CHUNK_BYTES = 2 ** 21;
@@ -37,7 +37,7 @@ export function columnsOf(layout: SplatLayout, arena: Arena<unknown>): Uint32Arr
 }
 
 /** The least float32 whose sigmoid is at least `opacity`. */
-function leastLogit(opacity: number): number {
+export function leastLogit(opacity: number): number {
   // The sigmoid of a double reaches 1 here.
   const exact = Math.min(Math.log(opacity / (1 - opacity)), 37);
   const rounded = Math.fround(exact);
@@ -64,7 +64,7 @@ export async function scanSplats(
   const brokenCount = arena.zeros(Uint32Array, 1);
   const minLogit = leastLogit(minOpacity);
 
-  const cursor = await source.open(context);
+  const cursor = await source.open(context, minOpacity);
   const read = async (rows: Float32Array): Promise<number> => cursor.read(rows);
   let total = 0;
   let reading = read(chunks[0]);
@@ -94,8 +94,8 @@ const surveys = new WeakMap<SplatSource, Survey>();
 
 /** The survey from any pass already made over `source`, or else from a pass of its own. */
 export async function surveySplats(source: SplatSource, context: ReadContext): Promise<Survey> {
-  const known = surveys.get(source);
+  const known = surveys.get(source) ?? surveys.get(withoutHarmonics(source));
   if (known) return known;
   using arena = openSwatchKernels(scanBytes(source));
-  return await scanSplats(source, 1, arena, context);
+  return await scanSplats(source, 0, arena, context);
 }

@@ -34,8 +34,18 @@ export interface SplatSource {
   count: number;
   shDegree: number;
   layout: SplatLayout;
-  open(context: ReadContext): SplatCursor | Promise<SplatCursor>;
+  /** `minOpacity` is what the pass will keep. Fainter splats may still be given. */
+  open(context: ReadContext, minOpacity: number): SplatCursor | Promise<SplatCursor>;
+  /** The same splats at degree 0, where that is quicker to read. Ask for it with `withoutHarmonics`. */
+  lighter?: SplatSource;
+  /** The turn from the axes that the file stores to those of the rows. None by default. */
+  fileTurn?: Turn;
+  /** It was trained with antialiasing, which SPZ records for viewers. */
+  antialiased?: boolean;
 }
+
+/** Where the x, y and z axes go. It may mirror. */
+export type Turn = [x: Vec3, y: Vec3, z: Vec3];
 
 /** A source with the job's changes applied: what outputs and scenes receive. */
 export interface Capture extends SplatSource {
@@ -47,6 +57,9 @@ export const SH_C0 = 0.28209479177387814;
 
 /** Coefficients a colour channel, band 0 aside. */
 export const coefficientCount = (shDegree: number): number => (shDegree + 1) ** 2 - 1;
+
+/** For a pass that looks at no harmonics, though it may still be given some. */
+export const withoutHarmonics = (source: SplatSource): SplatSource => source.lighter ?? source;
 
 /** The layout of a reader that is free to choose: position, scale, rotation, colour, opacity, harmonics. */
 export function plainLayout(shDegree: number): SplatLayout {

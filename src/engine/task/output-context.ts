@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, rmSync } from 'node:fs';
 import { dirname, posix } from 'node:path';
 import type { MessagePort } from 'node:worker_threads';
 import type { FileOptions, OutputContext, OutputFile } from '../../core/context.ts';
@@ -64,6 +64,13 @@ export class StagingContext extends RecordingContext implements OutputContext {
     const file = this.create(suffix, options) as StagedFile;
     await file.write(data);
     await file.close();
+  }
+
+  async discard(suffix: string): Promise<void> {
+    const index = this.staged.findIndex((output) => output.suffix === suffix);
+    const [{ file }] = this.staged.splice(index, 1);
+    await file.close();
+    rmSync(file.path, { force: true });
   }
 
   existing(suffix: string): Buffer | null {

@@ -3,7 +3,7 @@ import type { MeshoptDecoder } from 'meshoptimizer/decoder';
 import { AssetError } from '../../core/errors.ts';
 import { damaged, entryOf, extensionOf, inlineBytes, pathsOf, wholeOf } from './document.ts';
 
-export const MESHOPT_EXTENSIONS = ['EXT_meshopt_compression', 'KHR_meshopt_compression'];
+const MESHOPT_EXTENSIONS = ['EXT_meshopt_compression', 'KHR_meshopt_compression'];
 
 /** Compressed geometry grows about twenty times. Far more than that comes from wrong counts. */
 const MOST_GROWTH = 200;
@@ -87,4 +87,16 @@ export class BufferViews {
     this.#bytesRead += bytes.length;
     return bytes;
   }
+}
+
+/** Loads the meshopt decoder first, if the document needs it. */
+export async function openBufferViews(
+  { json, binary }: { json: GLTF.IGLTF; binary?: Uint8Array },
+  readSibling: ReadSibling,
+): Promise<BufferViews> {
+  const extensions = [json.extensionsUsed, json.extensionsRequired].flat();
+  const usesMeshopt = MESHOPT_EXTENSIONS.some((name) => extensions.includes(name));
+  const meshopt = usesMeshopt ? (await import('meshoptimizer/decoder')).MeshoptDecoder : undefined;
+  await meshopt?.ready;
+  return new BufferViews(json, binary, readSibling, meshopt);
 }

@@ -1,6 +1,6 @@
 import type { Model } from '../../model/model.ts';
 import { identityMatrix, updateWorldMatrices } from '../../model/nodes.ts';
-import { BufferViews, MESHOPT_EXTENSIONS, type ReadSibling } from './buffers.ts';
+import { openBufferViews, type ReadSibling } from './buffers.ts';
 import { openDocument, readingJson } from './document.ts';
 import { DRACO_EXTENSION, loadDraco } from './draco.ts';
 import { readMaterials } from './materials.ts';
@@ -13,15 +13,13 @@ import { readVrm } from './vrm.ts';
  * library would first unpack every animation, morph target and image, which are most of an avatar.
  */
 export async function decodeGltf(data: Uint8Array, readSibling: ReadSibling = () => null): Promise<Model> {
-  const { json, binary, format } = openDocument(Buffer.from(data.buffer, data.byteOffset, data.length));
+  const document = openDocument(Buffer.from(data.buffer, data.byteOffset, data.length));
+  const { json, format } = document;
   const extensions = [json.extensionsUsed, json.extensionsRequired].flat();
   const draco = extensions.includes(DRACO_EXTENSION) ? await loadDraco() : undefined;
-  const usesMeshopt = MESHOPT_EXTENSIONS.some((name) => extensions.includes(name));
-  const meshopt = usesMeshopt ? (await import('meshoptimizer/decoder')).MeshoptDecoder : undefined;
-  await meshopt?.ready;
+  const views = await openBufferViews(document, readSibling);
 
   return readingJson(() => {
-    const views = new BufferViews(json, binary, readSibling, meshopt);
     const { nodes, nodeIndices } = readNodes(views);
     const model: Model = {
       format,

@@ -1,15 +1,22 @@
 import type { ReadContext } from '../../core/context.ts';
-import { AssetError } from '../../core/errors.ts';
 import type { SplatSource } from '../../splat/source.ts';
 import { floatPlySource } from '../ply/float-splats.ts';
 import { readPlyHeader } from '../ply/header.ts';
 
+/** Any PLY that holds splats: as properties, compressed, or as the quads of the `quads` output. */
 export async function readPly(path: string, context: ReadContext): Promise<SplatSource> {
   const file = context.open(path);
-  const source = floatPlySource(file, readPlyHeader(file));
-  if (source) return source;
-  throw new AssetError(
-    'point-cloud',
-    'It is a point cloud or a mesh, with no splat sizes or rotations. Export a Gaussian splat PLY instead.',
-  );
+  const header = readPlyHeader(file);
+  const usual = floatPlySource(file, header);
+  if (usual) return usual;
+
+  const vertexNames = header.elements.find(({ name }) => name === 'vertex')?.properties.map(({ name }) => name) ?? [];
+  if (vertexNames.includes('packed_position')) {
+    return (await import('../ply/compressed-splats.ts')).decodeCompressedPly(context.read(path), header);
+  }
+  const hasFaces = header.elements.some(({ name, count }) => name === 'face' && count > 0);
+  if (hasFaces && !vertexNames.some((name) => /scale_/i.test(name))) {
+    return (await import('../ply/quad-splats.ts')).readQuadPly(file, header, context);
+  }
+  return (await import('../ply/any-splats.ts')).anyPlySource(file, header);
 }

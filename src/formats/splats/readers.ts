@@ -1,27 +1,63 @@
+import { dirname, join } from 'node:path';
 import type { ReadContext } from '../../core/context.ts';
 import { AssetError } from '../../core/errors.ts';
 import type { SplatSource } from '../../splat/source.ts';
 import { isPly } from '../ply/header.ts';
+import { JsonFields } from './json.ts';
 import { readPly } from './ply.ts';
+import { isDotSplat, isGlb, isJson, isKsplat, isSpz, isZip } from './signatures.ts';
 
 const HEAD_BYTES = 4096;
 
-interface SplatReader {
-  /** `head` is the file's first bytes, and `size` its whole length. */
-  matches(head: Buffer, size: number): boolean;
-  read(path: string, context: ReadContext): Promise<SplatSource>;
+type Read = (path: string, context: ReadContext) => Promise<SplatSource>;
+
+const unknown = (cause: string): AssetError =>
+  new AssetError('unknown-format', `${cause}. Export a Gaussian splat PLY, SPZ, SOG, .splat, .ksplat or GLB.`);
+
+const readGltf: Read = async (path, context) => (await import('./gltf.ts')).readGltfSplats(path, context);
+
+/** A SOG's `meta.json`, a `.slapsplat.json` or a `.gltf`. */
+async function readJson(path: string, context: ReadContext): Promise<SplatSource> {
+  const json = JsonFields.parse(context.read(path), 'JSON file');
+  const folder = dirname(path);
+  if (json.has('means'))
+    return (await import('./sog/decode.ts')).decodeSog(json, (name) => context.read(join(folder, name)));
+  if (json.has('parts')) return (await import('./slapsplat.ts')).readSlapsplat(json, folder, context);
+  if (json.has('meshes')) return readGltf(path, context);
+  if (!json.has('lodLevels')) throw unknown('It is JSON, but describes no splats');
+  throw new AssetError('unknown-format', 'It lists the levels of detail of a streamed SOG. Name the meta.json of one.');
 }
 
-/** The first match reads the file, so formats with no signature come last. */
-const READERS: SplatReader[] = [{ matches: isPly, read: readPly }];
+/** The first match reads the file, so formats with no signature come last. Each is loaded when it is needed. */
+const READERS: [matches: (head: Buffer) => boolean, read: Read][] = [
+  [isPly, readPly],
+  [isSpz, async (path, context) => (await import('./spz/decode.ts')).decodeSpz(context.read(path))],
+  [isZip, async (path, context) => (await import('./sog/zipped.ts')).decodeZippedSog(context.read(path))],
+  [isGlb, readGltf],
+  [isJson, readJson],
+  [
+    (head) => head.toString('utf8', 0, 16).includes('%YAML'),
+    async (path, context) => (await import('./slapsplat.ts')).readSlapsplatImage(path, context),
+  ],
+  [isKsplat, async (path, context) => (await import('./ksplat.ts')).decodeKsplat(context.read(path))],
+  [isDotSplat, async (path, context) => (await import('./dot-splat.ts')).readDotSplat(path, context)],
+];
 
-/** Opens a capture of any format, told from its content. */
+/** Opens a capture of any format, told from its content. A folder is a SOG. */
 export async function readSplats(path: string, context: ReadContext): Promise<SplatSource> {
+  if (context.typeOf(path) === 'folder') {
+    const meta = join(path, 'meta.json');
+    if (context.typeOf(meta) !== 'file') throw unknown('It is a folder with no meta.json, so it is no SOG');
+    return readJson(meta, context);
+  }
   const file = context.open(path);
   if (file.size === 0) throw new AssetError('empty', 'The file is empty. Copy or export it again.');
   const head = Buffer.alloc(Math.min(file.size, HEAD_BYTES));
   file.readSync(head, 0);
-  const reader = READERS.find(({ matches }) => matches(head, file.size));
-  if (!reader) throw new AssetError('unknown-format', 'It is in no known splat format. Export a Gaussian splat PLY.');
-  return reader.read(path, context);
+  const [, read] = READERS.find(([matches]) => matches(head)) ?? [];
+  if (head.toString('latin1', 0, 23) === 'version https://git-lfs') {
+    throw new AssetError('lfs-pointer', 'It is a Git LFS pointer, not the capture. Run "git lfs pull".');
+  }
+  if (!read) throw unknown('It is in no known splat format');
+  return read(path, context);
 }

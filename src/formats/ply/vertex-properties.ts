@@ -1,0 +1,52 @@
+import { asColor, asOpacity } from '../splats/columns.ts';
+import type { PlyColumn } from './elements.ts';
+import type { PlyElement, PlyProperty, PlyType } from './header.ts';
+
+/** The number that means full strength, for a type that colours and opacities are stored in. */
+const FULL: Partial<Record<PlyType, number>> = {
+  char: 127,
+  uchar: 255,
+  short: 255,
+  ushort: 65535,
+  int: 255,
+  uint: 255,
+};
+
+/** An element's single values, by name. */
+export class Properties {
+  readonly #byName: Map<string, PlyProperty>;
+
+  constructor(element: PlyElement | undefined) {
+    const single = element?.properties.filter(({ lengthType }) => !lengthType) ?? [];
+    // CloudCompare puts "scalar_" before each name that it does not know.
+    this.#byName = new Map(single.map((property) => [property.name.toLowerCase().replace(/^scalar_/, ''), property]));
+  }
+
+  get names(): string[] {
+    return [...this.#byName.keys()];
+  }
+
+  /** The columns `targets` from the first set of names, apart by spaces, that is all there. */
+  find(targets: number[], ...spellings: string[]): PlyColumn[] | undefined {
+    return spellings
+      .map((names) => names.split(' ').map((name, index) => ({ to: targets[index], property: this.#byName.get(name) })))
+      .find((columns) => columns.every(({ property }) => property));
+  }
+
+  /** Colours that are stored as they look, and not as band 0 of the harmonics. */
+  colors(targets: number[]): PlyColumn[] | undefined {
+    const columns = this.find(targets, 'red green blue', 'r g b', 'diffuse_red diffuse_green diffuse_blue');
+    return columns?.map((column) => ({ ...column, ...asColor(fullOf(column)) }));
+  }
+
+  /** A float `opacity` is a logit, and any other is a fraction. With none, all is opaque. */
+  opacity(to: number): PlyColumn {
+    const [column] = this.find([to], 'opacity_linear', 'opacity', 'alpha', 'a') ?? [];
+    if (!column) return { to, bias: 1, curve: 'logit' };
+    const isLogit =
+      /opacity$/i.test(column.property?.name ?? '') && !/^u(char|short)$/.test(column.property?.type ?? '');
+    return isLogit ? column : { ...column, ...asOpacity(fullOf(column)) };
+  }
+}
+
+const fullOf = ({ property }: PlyColumn): number => (property && FULL[property.type]) ?? 1;

@@ -1,0 +1,145 @@
+import { AssetError, messageOf } from '../../../core/errors.ts';
+import type { RawImage } from '../../../kernels/image.ts';
+import { coefficientCount, type SplatCursor, type SplatSource } from '../../../splat/source.ts';
+import { type ImageHeader, readImageHeader } from '../../image/header.ts';
+import { decodeWithSharp } from '../../image/libraries.ts';
+import { Block, MAX_UNPACKED_BYTES, plainSource, type Step, withLighter } from '../blocks.ts';
+import { COLOR, SCALE } from '../columns.ts';
+import type { JsonFields } from '../json.ts';
+import { parseSogMeta, type SogMeta } from './meta.ts';
+
+const ENTRIES_A_ROW = 64;
+const MAX_ENTRIES = 2 ** 18;
+/** Six images of four bytes. */
+const UNPACKED_BYTES_A_SPLAT = 24;
+
+/** An image whose size is known, and which is decoded when it is first wanted. */
+interface Texture extends ImageHeader {
+  decode(): Promise<RawImage>;
+}
+
+const damaged = (cause: string): AssetError =>
+  new AssetError('bad-sog', `The SOG is damaged: ${cause}. Copy or export it again.`);
+
+function openTexture(name: string, bytes: Buffer, fits: (header: ImageHeader) => boolean): Texture {
+  const header = readImageHeader(bytes);
+  if (header?.format !== 'webp' && header?.format !== 'png') throw damaged(`${name} is not a WebP image`);
+  if (!fits(header)) throw damaged(`${name} is ${header.width} x ${header.height}, which does not fit meta.json`);
+  let decoding: Promise<RawImage> | undefined;
+  function decode(this: Texture): Promise<RawImage> {
+    decoding ??= decodeWithSharp(bytes, this, this.width, this.height).catch((error) => {
+      throw damaged(`${name} cannot be decoded (${messageOf(error).split('\n')[0]})`);
+    });
+    return decoding;
+  }
+  return { ...header, decode };
+}
+
+/** A palette's width tells its degree. */
+const degreeOf = ({ width }: ImageHeader): number => Math.sqrt(width / ENTRIES_A_ROW + 1) - 1;
+
+const windowOn = (block: Block, { pixels, channels }: RawImage): ReturnType<Block['window']> =>
+  block.window(pixels as Uint8Array, channels);
+
+function positionStep(block: Block, low: RawImage, high: RawImage, { least, greatest }: SogMeta['positions']): Step {
+  const { arena, rows, rowBytes } = block;
+  const steps = least.map((start, axis) => (greatest[axis] - start) / 65535);
+  const range = arena.adopt(Float32Array.of(...least, 0, ...steps, 0)).byteOffset;
+  const [loadLow, loadHigh] = [windowOn(block, low), windowOn(block, high)];
+  return (first, count) =>
+    arena.kernels.decodeSogPositions(
+      loadLow(first, count),
+      low.channels,
+      loadHigh(first, count),
+      high.channels,
+      range,
+      count,
+      rows,
+      rowBytes,
+    );
+}
+
+/** Fills four columns from `column` on, however many tables there are. */
+function lookUpStep(block: Block, image: RawImage, tables: number[][], column: number): Step {
+  const { arena, rows, rowBytes } = block;
+  const values = arena.allocate(Float32Array, 4 * 256);
+  values.set(tables.flat());
+  const load = windowOn(block, image);
+  return (first, count) =>
+    arena.kernels.lookUpPixels(
+      load(first, count),
+      image.channels,
+      values.byteOffset,
+      count,
+      rows + 4 * column,
+      rowBytes,
+    );
+}
+
+function rotationStep(block: Block, image: RawImage, version: number): Step {
+  const load = windowOn(block, image);
+  return (first, count) =>
+    block.arena.kernels.decodeSogRotations(
+      load(first, count),
+      image.channels,
+      version > 2,
+      count,
+      block.rows,
+      block.rowBytes,
+    );
+}
+
+function harmonicsStep(block: Block, labels: RawImage, palette: RawImage, meta: SogMeta, shDegree: number): Step {
+  const { arena, rows, rowBytes } = block;
+  const record = Uint32Array.of(
+    arena.adopt(palette.pixels).byteOffset,
+    palette.channels,
+    palette.height * ENTRIES_A_ROW,
+    palette.width / ENTRIES_A_ROW,
+    coefficientCount(shDegree),
+    meta.version > 2 ? 0xffffff : 0xffff,
+    arena.adopt(Float32Array.from(meta.harmonics?.table ?? [])).byteOffset,
+  );
+  const address = arena.adopt(record).byteOffset;
+  const load = windowOn(block, labels);
+  return (first, count) =>
+    arena.kernels.decodeSogHarmonics(load(first, count), labels.channels, address, count, rows, rowBytes);
+}
+
+async function openRows(meta: SogMeta, textures: Texture[], shDegree: number): Promise<SplatCursor> {
+  const [low, high, scales, rotations, colors, labels, palette] = await Promise.all(
+    textures.map((texture) => texture.decode()),
+  );
+  const block = new Block(shDegree, palette?.pixels.length);
+  return block.cursor(meta.count, [
+    positionStep(block, low, high, meta.positions),
+    lookUpStep(block, scales, meta.scales.tables, SCALE[0]),
+    rotationStep(block, rotations, meta.version),
+    lookUpStep(block, colors, meta.colors.tables, COLOR[0]),
+    ...(shDegree > 0 ? [harmonicsStep(block, labels, palette, meta, shDegree)] : []),
+  ]);
+}
+
+/** PlayCanvas's SOG, versions 1 to 3, from its `meta.json` and a way to the images that it names. */
+export function decodeSog(json: JsonFields, readImage: (name: string) => Buffer): SplatSource {
+  const meta = parseSogMeta(json);
+  const { count, positions, scales, rotations, colors, harmonics } = meta;
+  if (count * UNPACKED_BYTES_A_SPLAT > MAX_UNPACKED_BYTES) {
+    throw new AssetError('too-large', `The SOG unpacks to more than ${MAX_UNPACKED_BYTES / 1e9} GB. Split it.`);
+  }
+  const perSplat = (name: string): Texture =>
+    openTexture(
+      name,
+      readImage(name),
+      ({ width, height }) => width * height >= count && width * height <= 2 * count + 2 ** 22,
+    );
+  const textures = [...positions.files, scales.file, rotations, colors.file].map(perSplat);
+  if (harmonics) {
+    const fits = (header: ImageHeader): boolean =>
+      [1, 2, 3, 4].includes(degreeOf(header)) && header.height * ENTRIES_A_ROW <= MAX_ENTRIES;
+    textures.push(perSplat(harmonics.labels), openTexture(harmonics.palette, readImage(harmonics.palette), fits));
+  }
+  return withLighter(harmonics ? Math.min(degreeOf(textures[6]), 3) : 0, (shDegree) =>
+    plainSource('sog', count, shDegree, () => openRows(meta, shDegree > 0 ? textures : textures.slice(0, 5), shDegree)),
+  );
+}
