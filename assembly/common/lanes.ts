@@ -30,15 +30,3 @@ export function roundedBits(value: v128): v128 {
 export function clampLanes(value: v128, least: f32, most: f32): v128 {
   return f32x4.min(f32x4.max(value, f32x4.splat(least)), f32x4.splat(most));
 }
-
-/** e to the power of each lane, which must lie within ±80. Good to about 2 parts in 10 million. */
-export function exponential(value: v128): v128 {
-  const whole = roundedBits(f32x4.mul(value, f32x4.splat(Mathf.LOG2E)));
-  const rest = multiplyAdd(f32x4.sub(whole, f32x4.splat(12582912)), f32x4.splat(-Mathf.LN2), value);
-  let sum = multiplyAdd(rest, f32x4.splat(0.008369148), f32x4.splat(0.041917507));
-  sum = multiplyAdd(sum, rest, f32x4.splat(0.16666505));
-  sum = multiplyAdd(sum, rest, f32x4.splat(0.4999887));
-  sum = multiplyAdd(sum, rest, f32x4.splat(1));
-  sum = multiplyAdd(sum, rest, f32x4.splat(1));
-  return i32x4.add(sum, i32x4.shl(whole, 23));
-}

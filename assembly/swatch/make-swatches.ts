@@ -1,4 +1,5 @@
-import { clampLanes, exponential, multiplyAdd, roundedBits, zipHigh, zipLow } from '../common/lanes';
+import { sigmoid4 } from '../common/exp-log';
+import { clampLanes, multiplyAdd, roundedBits, zipHigh, zipLow } from '../common/lanes';
 import { Columns } from '../common/splat-rows';
 import { GREATEST_LOG_SIZE, LEAST_LOG_SIZE, SWATCH_BYTES } from './record';
 
@@ -34,8 +35,7 @@ function colorByte(band0: v128): v128 {
 }
 
 function opacityByte(logit: v128): v128 {
-  const odds = exponential(f32x4.neg(clampLanes(logit, -20, 20)));
-  return roundedBits(f32x4.div(f32x4.splat(255), f32x4.add(odds, f32x4.splat(1))));
+  return roundedBits(f32x4.mul(sigmoid4(logit), f32x4.splat(255)));
 }
 
 function lengthSquared(w: v128, x: v128, y: v128, z: v128): v128 {

@@ -1,4 +1,5 @@
-import { evenLanes, exponential, multiplyAdd, oddLanes, zipHigh, zipLow } from '../common/lanes';
+import { exp4 } from '../common/exp-log';
+import { evenLanes, multiplyAdd, oddLanes, zipHigh, zipLow } from '../common/lanes';
 import { firstThree, SWATCH_BYTES } from './record';
 
 const VERTEX_BYTES: usize = 24;
@@ -49,8 +50,8 @@ export function encodeQuadVertices(
     const z = oddLanes(xz01, xz23);
     const sizes02 = zipLow(v128.load(swatches, 16), v128.load(swatches, 2 * SWATCH_BYTES + 16));
     const sizes13 = zipLow(v128.load(swatches, SWATCH_BYTES + 16), v128.load(swatches, 3 * SWATCH_BYTES + 16));
-    const length = f32x4.mul(exponential(zipLow(sizes02, sizes13)), toEdge);
-    const width = f32x4.mul(exponential(zipHigh(sizes02, sizes13)), toEdge);
+    const length = f32x4.mul(exp4(zipLow(sizes02, sizes13)), toEdge);
+    const width = f32x4.mul(exp4(zipHigh(sizes02, sizes13)), toEdge);
 
     const rest = f32x4.sub(halfSquare, f32x4.mul(z, z));
     const alongX = f32x4.mul(f32x4.sub(rest, f32x4.mul(y, y)), length);

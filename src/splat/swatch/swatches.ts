@@ -1,7 +1,7 @@
 import type { ReadContext } from '../../core/context.ts';
 import { openSwatchKernels, type SwatchArena } from '../../kernels/swatch.ts';
 import { chunkRows, columnsOf, type Survey, scanBytes, scanSplats } from '../scan.ts';
-import type { Capture, SplatLayout } from '../source.ts';
+import { type Capture, type SplatSource, withoutHarmonics } from '../source.ts';
 
 /** Floats in one swatch's record, laid out in `assembly/swatch/record.ts`. */
 export const SWATCH_FLOATS = 8;
@@ -50,14 +50,14 @@ function harmonicsPicks(places: number[]): Int8Array {
   });
 }
 
-function harmonicsHolder(capture: Capture, arena: SwatchArena, { bytes, peaks }: HeldHarmonics): HoldHarmonics {
-  const columns: SplatLayout['harmonics'] = capture.layout.harmonics;
+function harmonicsHolder(source: SplatSource, arena: SwatchArena, { bytes, peaks }: HeldHarmonics): HoldHarmonics {
+  const columns = source.layout.harmonics;
   const { length } = columns;
   const together = Math.max(...columns) - Math.min(...columns) === length - 1;
   const first = together ? Math.min(...columns) : 0;
   const picks = arena.adopt(harmonicsPicks(columns.map((column, index) => (together ? column - first : index))));
   const offsets = arena.adopt(Uint32Array.from(columns, (column) => 4 * column));
-  const gathered = arena.allocate(Float32Array, together ? 0 : chunkRows(capture) * length);
+  const gathered = arena.allocate(Float32Array, together ? 0 : chunkRows(source) * length);
   const { kernels } = arena;
   return (kept, firstSwatch) => {
     if (!together)
@@ -77,10 +77,11 @@ function harmonicsHolder(capture: Capture, arena: SwatchArena, { bytes, peaks }:
 /** Reads a capture once. Room is set aside for every splat, but only that of the kept ones is touched. */
 export async function readSwatches(capture: Capture, needs: SwatchNeeds, context: ReadContext): Promise<Swatches> {
   const withHarmonics = needs.harmonics && capture.shDegree > 0;
-  const room = capture.count + 4;
+  const source = withHarmonics ? capture : withoutHarmonics(capture);
+  const room = source.count + 4;
   const bytesPerSplat = 4 * SWATCH_FLOATS + (needs.rotations ? 16 : 0) + (withHarmonics ? HARMONICS_BYTES + 4 : 0);
   const arena = openSwatchKernels(
-    room * (bytesPerSplat + WORKING_BYTES_PER_SPLAT) + 2 * scanBytes(capture) + WORKING_BYTES,
+    room * (bytesPerSplat + WORKING_BYTES_PER_SPLAT) + 2 * scanBytes(source) + WORKING_BYTES,
   );
   try {
     const records = arena.allocate(Float32Array, SWATCH_FLOATS * room);
@@ -88,12 +89,12 @@ export async function readSwatches(capture: Capture, needs: SwatchNeeds, context
     const harmonics = withHarmonics
       ? { bytes: arena.allocate(Int8Array, HARMONICS_BYTES * room), peaks: arena.allocate(Float32Array, room) }
       : null;
-    const holdHarmonics = harmonics && harmonicsHolder(capture, arena, harmonics);
-    const columns = columnsOf(capture.layout, arena).byteOffset;
+    const holdHarmonics = harmonics && harmonicsHolder(source, arena, harmonics);
+    const columns = columnsOf(source.layout, arena).byteOffset;
     const minOpacity = capture.minOpacity ?? DEFAULT_MIN_OPACITY;
 
     let count = 0;
-    const survey = await scanSplats(capture, minOpacity, arena, context, (kept) => {
+    const survey = await scanSplats(source, minOpacity, arena, context, (kept) => {
       const nextRecord = records.byteOffset + 4 * SWATCH_FLOATS * count;
       const nextRotation = rotations ? rotations.byteOffset + 16 * count : 0;
       arena.kernels.makeSwatches(kept.byteOffset, kept.length, columns, nextRecord, nextRotation);
