@@ -18,24 +18,22 @@ function propertiesOf(layout: SplatLayout): [name: string, column: number][] {
   ];
 }
 
-/** Writes a binary PLY whose header claims `claimed` splats, and tells how many it really holds. */
+/** Writes the splats that are kept as a binary PLY, and tells how many. `start` gives the file, empty, each time. */
 export async function writePly(
   source: SplatSource,
   minOpacity: number,
-  claimed: number,
-  file: OutputFile,
+  start: (again: boolean) => OutputFile | Promise<OutputFile>,
   context: ReadContext,
 ): Promise<number> {
   const properties = propertiesOf(source.layout);
-  const lines = properties.map(([name]) => `property float ${name}\n`);
-  await file.write(`ply\nformat binary_little_endian 1.0\nelement vertex ${claimed}\n${lines.join('')}end_header\n`);
-  const format: RecordFormat = {
-    bytes: 4 * properties.length,
-    encoder: (arena) =>
-      columnPicker(
-        arena,
-        properties.map(([, column]) => column),
-      ),
-  };
-  return writeRecords(source, minOpacity, format, file, context);
+  const columns = properties.map(([, column]) => column);
+  const format: RecordFormat = { bytes: 4 * columns.length, encoder: (arena) => columnPicker(arena, columns) };
+  async function write(file: OutputFile, claimed: number): Promise<number> {
+    const lines = properties.map(([name]) => `property float ${name}\n`);
+    await file.write(`ply\nformat binary_little_endian 1.0\nelement vertex ${claimed}\n${lines.join('')}end_header\n`);
+    return writeRecords(source, minOpacity, format, file, context);
+  }
+  // The count comes before the splats. Usually all are kept, and then one pass is enough.
+  const kept = await write(await start(false), source.count);
+  return kept === source.count ? kept : write(await start(true), kept);
 }

@@ -3,6 +3,7 @@ import { AssetError } from '../../core/errors.ts';
 import { type CaptureArena, openCaptureKernels } from '../../kernels/capture.ts';
 import { chunkRows, scanBytes, scanSplats } from '../../splat/scan.ts';
 import type { SplatSource } from '../../splat/source.ts';
+import { OverlappedWriter } from '../overlapped-writer.ts';
 
 export interface RecordFormat {
   bytes: number;
@@ -23,24 +24,14 @@ export async function writeRecords(
 ): Promise<number> {
   const bufferBytes = chunkRows(source) * format.bytes + 16;
   using arena = openCaptureKernels(scanBytes(source) + 2 * bufferBytes + 4096);
-  // One is filled while the other is written.
-  const buffers = [0, 1].map(() => arena.allocate(Uint8Array, bufferBytes));
+  await using writer = new OverlappedWriter(file, arena, bufferBytes);
   const encode = format.encoder(arena);
-  let writing: Promise<void> = Promise.resolve();
   let kept = 0;
-  try {
-    await scanSplats(source, minOpacity, arena, context, async (addresses) => {
-      const [buffer] = buffers.reverse();
-      encode(addresses, buffer.byteOffset);
-      kept += addresses.length;
-      await writing;
-      writing = file.write(buffer.subarray(0, addresses.length * format.bytes));
-      // Its failure is met at the next await; until then it must not count as unhandled.
-      writing.catch(() => {});
-    });
-  } finally {
-    await writing;
-  }
+  await scanSplats(source, minOpacity, arena, context, (addresses) => {
+    encode(addresses, writer.buffer.byteOffset);
+    kept += addresses.length;
+    return writer.flush(addresses.length * format.bytes);
+  });
   if (kept === 0) throw nothingKept();
   return kept;
 }

@@ -77,20 +77,27 @@ function gunzipStart(bytes: Buffer): Buffer {
   }
 }
 
-/** Versions 2 and 3: one gzip stream, header included. */
-async function openGzip(packed: Buffer): Promise<SpzFile> {
-  const header = parseHeader(gunzipStart(packed));
-  const startOf = (stream: number): number => HEADER_BYTES + bytesOf(header.count, header.widths.slice(0, stream));
-  const end = startOf(header.widths.length);
-  checkSize(header, end / MAX_RATIO, packed.length);
-  const limits = { chunkSize: end + 1024, maxOutputLength: end + MAX_EXTENSION_BYTES };
-  const bytes = await promisify(gunzip)(packed, limits).catch(gzipError);
+const streamStart = ({ count, widths }: SpzHeader, index: number): number =>
+  HEADER_BYTES + bytesOf(count, widths.slice(0, index));
+
+/** Versions 2 and 3, out of their gzip: the header, the streams, and then any extensions. */
+function openPlain(bytes: Buffer): SpzFile {
+  const header = parseHeader(bytes);
+  const end = streamStart(header, header.widths.length);
   if (bytes.length < end) throw cutShort(`it does not hold the ${header.count} splats that it claims`);
   return {
     ...header,
     coordinateSystem: findCoordinateSystem(bytes, bytes.subarray(end)),
-    stream: (index) => bytes.subarray(startOf(index), startOf(index + 1)),
+    stream: (index) => bytes.subarray(streamStart(header, index), streamStart(header, index + 1)),
   };
+}
+
+async function openGzip(packed: Buffer): Promise<SpzFile> {
+  const header = parseHeader(gunzipStart(packed));
+  const end = streamStart(header, header.widths.length);
+  checkSize(header, end / MAX_RATIO, packed.length);
+  const limits = { chunkSize: end + 1024, maxOutputLength: end + MAX_EXTENSION_BYTES };
+  return openPlain(await promisify(gunzip)(packed, limits).catch(gzipError));
 }
 
 /** The size that a zstd frame declares, which the library would allocate unchecked. */
@@ -152,4 +159,8 @@ async function openZstd(bytes: Buffer): Promise<SpzFile> {
   };
 }
 
-export const openSpz = (bytes: Buffer): Promise<SpzFile> => (bytes[0] === 0x1f ? openGzip(bytes) : openZstd(bytes));
+export async function openSpz(bytes: Buffer): Promise<SpzFile> {
+  if (bytes[0] === 0x1f) return openGzip(bytes);
+  // A download may have taken an older version's gzip off.
+  return parseHeader(bytes).version < 4 ? openPlain(bytes) : openZstd(bytes);
+}
