@@ -29,7 +29,7 @@ const job = z.strictObject({
 });
 
 const trail = z.strictObject({
-  bands: option(wholeBetween(2, 256), 16, 'The solid colours that a gradient is baked as.'),
+  bands: option(wholeBetween(2, 256), 16, 'The most solid colours that a gradient is baked as.'),
   maxMaterials: option(wholeBetween(1, 4096), 256, 'Beyond this, the nearest colours and widths share a material.'),
   unitypackage: option(z.boolean(), false, 'Writes one .unitypackage in place of loose files.'),
 });

@@ -3,7 +3,10 @@ import { colorAt } from './color.ts';
 import type { Rgb } from './drawing.ts';
 import { type Ink, mergeInks } from './merge-inks.ts';
 import { segmentsOf } from './mesh.ts';
-import type { Line, Trail } from './trail.ts';
+import type { Trail } from './trail.ts';
+
+/** The most that a channel changes from one band to the next, unless the number of bands is the limit. */
+const BAND_STEP = 1 / 12;
 
 /** The segments that one material draws. */
 export interface InkGroup {
@@ -21,25 +24,32 @@ export interface InkGroups {
   wanted: number;
 }
 
+/** The solid colours that stand for a gradient, from its first key to its last. A faint one needs few. */
+function bandsOf(keys: Rgb[], most: number): Rgb[] {
+  const steps = keys
+    .slice(1)
+    .flatMap((key, previous) => key.map((channel, at) => Math.abs(channel - keys[previous][at])));
+  const count = Math.min(most, Math.ceil((Math.max(0, ...steps) * (keys.length - 1)) / BAND_STEP) + 1);
+  return Array.from({ length: count }, (_, band) => colorAt(keys, band / (count - 1 || 1)));
+}
+
 /** Every pair of a solid colour and a radius that the trail uses, and which of them each segment has. */
-function findInks({ lines, shades }: Trail, bands: number): { inks: Ink[]; inkOfSegment: Uint32Array } {
+function findInks({ lines, shades }: Trail, mostBands: number): { inks: Ink[]; inkOfSegment: Uint32Array } {
   const inks: Ink[] = [];
   const byValue = new Map<string, number>();
-  const byGradient = new Map<Rgb[], Map<number, number[]>>();
+  const bandsByGradient = new Map<Rgb[], Rgb[]>();
   const inkOfSegment = new Uint32Array(shades.length);
+  const inkOf = (color: Rgb, radius: number): number =>
+    cached(byValue, `${color} ${Math.fround(radius)}`, () => inks.push({ color, radius, uses: 0 }) - 1);
 
-  function inkOfBand({ colors, radius }: Line, band: number): number {
-    const color = colorAt(colors, band / (bands - 1));
-    return cached(byValue, `${color} ${Math.fround(radius)}`, () => inks.push({ color, radius, uses: 0 }) - 1);
-  }
-
-  for (const line of lines) {
-    const byRadius = cached(byGradient, line.colors, () => new Map<number, number[]>());
-    const inkByBand = cached(byRadius, line.radius, () => []);
-    for (let point = line.first; point < line.first + line.count; point++) {
-      const middle = (shades[point] + shades[Math.max(line.first, point - 1)]) / 2;
-      const band = Math.min(bands - 1, Math.floor(middle * bands));
-      inkByBand[band] ??= inkOfBand(line, band);
+  let inkByBand: number[] = [];
+  for (const [index, { first, count, colors, radius }] of lines.entries()) {
+    const bands = cached(bandsByGradient, colors, () => bandsOf(colors, mostBands));
+    if (colors !== lines[index - 1]?.colors || radius !== lines[index - 1].radius) inkByBand = [];
+    for (let point = first; point < first + count; point++) {
+      const middle = (shades[point] + shades[Math.max(first, point - 1)]) / 2;
+      const band = Math.min(bands.length - 1, Math.floor(middle * bands.length));
+      inkByBand[band] ??= inkOf(bands[band], radius);
       inkOfSegment[point] = inkByBand[band];
       inks[inkByBand[band]].uses++;
     }
@@ -47,7 +57,7 @@ function findInks({ lines, shades }: Trail, bands: number): { inks: Ink[]; inkOf
   return { inks, inkOfSegment };
 }
 
-/** Sorts a trail's segments by material. A gradient becomes `bands` solid colours, from its first key to its last. */
+/** Sorts a trail's segments by material. A gradient becomes at most `bands` solid colours. */
 export function groupByInk(trail: Trail, bands: number, maxGroups: number): InkGroups {
   const { inks, inkOfSegment } = findInks(trail, bands);
   const { merged, mergedOf } = mergeInks(inks, maxGroups);
