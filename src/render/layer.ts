@@ -10,10 +10,11 @@ export const SAMPLES = 4;
 export interface Layer {
   /** Work that must come before the render pass. */
   prepare?(encoder: GPUCommandEncoder, orbit: Orbit): void;
-  /** Draws what writes depth, in linear colour with an alpha of 1. */
+  /** Draws what writes depth, in linear colour, with an alpha of 1 or its coverage. */
   draw(pass: GPURenderPassEncoder): void;
   /** Runs after every layer's `draw`. */
   drawBlended?(pass: GPURenderPassEncoder): void;
+  usesAlphaToCoverage?: boolean;
 }
 
 export interface PipelineRecipe {
@@ -36,11 +37,21 @@ const OVER: GPUBlendComponent = { srcFactor: 'one', dstFactor: 'one-minus-src-al
 /** A device, and the pipelines, layouts and samplers that all scenes on it share. */
 export class Toolkit {
   readonly viewLayout: GPUBindGroupLayout;
+  readonly #prelude: string;
   readonly #made = new Map<string, unknown>();
 
   constructor(readonly device: GPUDevice) {
-    const visibility = GPUShaderStage.VERTEX | GPUShaderStage.FRAGMENT;
-    this.viewLayout = device.createBindGroupLayout({ entries: [{ binding: 0, visibility, buffer: {} }] });
+    const { VERTEX, FRAGMENT } = GPUShaderStage;
+    this.viewLayout = this.layout(
+      { visibility: VERTEX | FRAGMENT, buffer: {} },
+      { visibility: FRAGMENT, buffer: { type: 'storage' } },
+    );
+    this.#prelude = `const ON_LLVMPIPE = ${device.adapterInfo.device.includes('llvmpipe')};\n${viewShader}`;
+  }
+
+  /** The entries are bindings 0, 1 and so on. */
+  layout(...entries: Omit<GPUBindGroupLayoutEntry, 'binding'>[]): GPUBindGroupLayout {
+    return this.device.createBindGroupLayout({ entries: entries.map((entry, binding) => ({ binding, ...entry })) });
   }
 
   once<Thing>(key: string, make: () => Thing): Thing {
@@ -65,7 +76,7 @@ export class Toolkit {
       const { code, layouts, vertex, fragment, primitive, ...state } = describe();
       const { alphaToCoverage = false, blended = false, depthCompare = 'greater-equal' } = state;
       const { writeMask = GPUColorWrite.ALL } = state;
-      const module = this.once(code, () => this.device.createShaderModule({ code: viewShader + code }));
+      const module = this.once(code, () => this.device.createShaderModule({ code: this.#prelude + code }));
       const target = { format: COLOR_FORMAT, writeMask, ...(blended && { blend: { color: OVER, alpha: OVER } }) };
       return this.device.createRenderPipeline({
         layout: this.device.createPipelineLayout({ bindGroupLayouts: [this.viewLayout, ...layouts] }),

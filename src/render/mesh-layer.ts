@@ -32,6 +32,7 @@ function pipelineFor(toolkit: Toolkit, { batch: { material }, alphaRange, blende
     fragment: { constants },
     primitive: { cullMode },
     blended,
+    alphaToCoverage: alphaRange !== null && !blended,
   }));
 }
 

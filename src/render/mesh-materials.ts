@@ -36,7 +36,7 @@ function isOpaque(rgba: Uint8Array | undefined): boolean {
   return opaqueArrays.get(rgba) === true;
 }
 
-/** The cheapest way to draw a batch: a shader that may discard loses the early depth test. */
+/** The cheapest way to draw a batch: most materials that allow transparency have none. */
 export function coatsOf(batch: Batch, mesh: SceneMesh): Coat[] {
   const { alpha, color, cutoff = 0.5, texture, vertexColors } = batch.material;
   const plain: Coat = { batch, alphaRange: null, blended: false };
@@ -51,18 +51,10 @@ export function coatsOf(batch: Batch, mesh: SceneMesh): Coat[] {
 }
 
 export function materialLayouts(toolkit: Toolkit): [uniforms: GPUBindGroupLayout, texture: GPUBindGroupLayout] {
-  const { device } = toolkit;
   const { VERTEX, FRAGMENT } = GPUShaderStage;
   return toolkit.once('mesh layouts', () => [
-    device.createBindGroupLayout({
-      entries: [{ binding: 0, visibility: VERTEX | FRAGMENT, buffer: { hasDynamicOffset: true } }],
-    }),
-    device.createBindGroupLayout({
-      entries: [
-        { binding: 0, visibility: FRAGMENT, texture: {} },
-        { binding: 1, visibility: FRAGMENT, sampler: {} },
-      ],
-    }),
+    toolkit.layout({ visibility: VERTEX | FRAGMENT, buffer: { hasDynamicOffset: true } }),
+    toolkit.layout({ visibility: FRAGMENT, texture: {} }, { visibility: FRAGMENT, sampler: {} }),
   ]);
 }
 

@@ -46,14 +46,14 @@ fn vertex(
 
 @fragment
 fn fragment(in: Varyings) -> @location(0) vec4f {
+  skipUncoveredPixels();
   var base = in.color;
   if (textured) {
     base *= textureSample(image, imageSampler, in.uv);
   }
-  if (masked && (base.a < material.alphaRange.x || base.a >= material.alphaRange.y)) {
-    discard;
-  }
+  let isKept = !masked || (base.a >= material.alphaRange.x && base.a < material.alphaRange.y);
   let facing = abs(dot(in.normal, TO_LIGHT)) * inverseSqrt(dot(in.normal, in.normal) + 1e-12);
   let shaded = vec4f(base.rgb * mix(AMBIENT, 1.0, facing), 1.0);
-  return select(shaded, shaded * base.a, blended);
+  // An alpha of 0 covers no sample and blends to nothing. `discard` is much slower in software.
+  return shaded * select(0.0, select(1.0, base.a, blended), isKept);
 }

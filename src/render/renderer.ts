@@ -2,6 +2,7 @@ import { mat4 } from 'gl-matrix';
 import { eyeOf, type Size, viewProjection } from './camera.ts';
 import { COLOR_FORMAT, DEPTH_FORMAT, type Layer, SAMPLES, Toolkit, Uploads } from './layer.ts';
 import { uploadMesh } from './mesh-layer.ts';
+import restoreAlphaShader from './restore-alpha.wgsl';
 import type { Layers, Orbit, Rgba } from './scene.ts';
 import { type Area, cropMatrix } from './screen-area.ts';
 import { uploadSplats } from './splat-layer.ts';
@@ -39,7 +40,12 @@ export class Renderer {
   constructor(readonly device: GPUDevice) {
     this.#toolkit = new Toolkit(device);
     this.#view = device.createBuffer({ size: VIEW_BYTES, usage: GPUBufferUsage.UNIFORM | GPUBufferUsage.COPY_DST });
-    this.#viewGroup = this.#toolkit.bindGroup(this.#toolkit.viewLayout, { buffer: this.#view });
+    const neverWritten = device.createBuffer({ size: 4, usage: GPUBufferUsage.STORAGE });
+    this.#viewGroup = this.#toolkit.bindGroup(
+      this.#toolkit.viewLayout,
+      { buffer: this.#view },
+      { buffer: neverWritten },
+    );
   }
 
   upload({ meshes = [], splats = [], trails = [] }: Layers): UploadedScene {
@@ -68,9 +74,24 @@ export class Renderer {
     });
     pass.setBindGroup(0, this.#viewGroup);
     for (const layer of layers) layer.draw(pass);
+    if (layers.some((layer) => layer.usesAlphaToCoverage)) this.#restoreAlpha(pass);
     for (const layer of layers) layer.drawBlended?.(pass);
     pass.end();
     this.device.queue.submit([encoder.finish()]);
+  }
+
+  #restoreAlpha(pass: GPURenderPassEncoder): void {
+    const pipeline = this.#toolkit.pipeline('restore alpha', () => ({
+      code: restoreAlphaShader,
+      layouts: [],
+      vertex: {},
+      fragment: {},
+      blended: true,
+      depthCompare: 'less',
+      writeMask: GPUColorWrite.ALPHA,
+    }));
+    pass.setPipeline(pipeline);
+    pass.draw(3);
   }
 
   #multisampledTargets({ width, height }: Size): GPUTexture[] {

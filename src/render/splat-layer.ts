@@ -10,29 +10,20 @@ import drawShader from './splats.wgsl';
 const ROW = 2048;
 const WORKGROUP = 128;
 const PART_FLOATS = 28;
-/** As many as 16-bit indices reach. */
-const QUADS_A_DRAW = 16383;
 /** Each upload is staged in a copy, which this keeps small. */
 const ROWS_AN_UPLOAD = 256;
 const NO_BRUSH: SceneTexture = { width: 1, height: 1, pixels: new Uint8Array(4) };
-const PROGRAMS = {
-  swatch: { vertex: 'quadVertex', fragment: 'swatchFragment', power: 1.4 },
-  brush: { vertex: 'quadVertex', fragment: 'brushFragment', power: 1.4 },
-  obeloid: { vertex: 'obeloidVertex', fragment: 'obeloidFragment', power: 1 },
-};
 
 function layoutsOf(toolkit: Toolkit): Record<'part' | 'coloring' | 'drawing', GPUBindGroupLayout> {
   const { VERTEX, FRAGMENT, COMPUTE } = GPUShaderStage;
-  const layout = (...entries: Omit<GPUBindGroupLayoutEntry, 'binding'>[]): GPUBindGroupLayout =>
-    toolkit.device.createBindGroupLayout({ entries: entries.map((entry, binding) => ({ binding, ...entry })) });
   const texture = { sampleType: 'uint' } as const;
   return toolkit.once('splat layouts', () => ({
-    part: layout({ visibility: VERTEX | COMPUTE, buffer: {} }, { visibility: VERTEX | COMPUTE, texture }),
-    coloring: layout(
+    part: toolkit.layout({ visibility: VERTEX | COMPUTE, buffer: {} }, { visibility: VERTEX | COMPUTE, texture }),
+    coloring: toolkit.layout(
       { visibility: COMPUTE, texture },
       { visibility: COMPUTE, storageTexture: { format: 'rgba16float' } },
     ),
-    drawing: layout(
+    drawing: toolkit.layout(
       { visibility: VERTEX, texture },
       { visibility: VERTEX, texture: {} },
       { visibility: FRAGMENT, texture: {} },
@@ -60,14 +51,10 @@ function drawPipeline(toolkit: Toolkit, style: SplatLook['style']): GPURenderPip
   return toolkit.pipeline(`splats ${style}`, () => ({
     code: partShader + drawShader,
     layouts: [part, drawing],
-    vertex: { entryPoint: PROGRAMS[style].vertex },
-    fragment: { entryPoint: PROGRAMS[style].fragment },
+    vertex: { entryPoint: `${style}Vertex` },
+    fragment: { entryPoint: `${style}Fragment` },
+    alphaToCoverage: true,
   }));
-}
-
-function quadIndices(): Uint16Array {
-  const corners = [0, 1, 2, 2, 1, 3];
-  return Uint16Array.from({ length: QUADS_A_DRAW * 6 }, (_, at) => Math.floor(at / 6) * 4 + corners[at % 6]);
 }
 
 /** One record a splat, `ROW` to a row. A record is one word, or whole texels of four. */
@@ -107,7 +94,6 @@ export function uploadSplats(uploads: Uploads, { part, transform, look }: SplatL
   const toObject = mat4.invert([], transform) ?? mat4.create();
 
   const uniforms = uploads.buffer(new Float32Array(PART_FLOATS), GPUBufferUsage.UNIFORM);
-  const indices = uploads.buffer(toolkit.once('quad indices', quadIndices), GPUBufferUsage.INDEX);
   const image = uploadRecords(uploads, part.image, count);
   const harmonics = part.harmonics ? uploadRecords(uploads, part.harmonics, count) : image;
   const rows = Math.ceil(count / ROW);
@@ -122,7 +108,7 @@ export function uploadSplats(uploads: Uploads, { part, transform, look }: SplatL
   return {
     prepare(encoder, orbit) {
       const eye = vec3.transformMat4([], eyeOf(orbit), toObject);
-      const shading = [part.shImpact, look.brightness, look.gamma, look.emission, PROGRAMS[look.style].power];
+      const shading = [part.shImpact, look.brightness, look.gamma, look.emission, look.style === 'obeloid' ? 1 : 1.4];
       device.queue.writeBuffer(uniforms, 0, Float32Array.of(...transform, ...eye, part.customScale, ...shading));
       direction = cardinalDirection(orbit, toObject);
       drawingGroups[direction] ??= toolkit.bindGroup(
@@ -141,14 +127,13 @@ export function uploadSplats(uploads: Uploads, { part, transform, look }: SplatL
       pass.end();
     },
 
+    usesAlphaToCoverage: true,
+
     draw(pass) {
       pass.setPipeline(drawPipeline(toolkit, look.style));
       pass.setBindGroup(1, partGroup);
       pass.setBindGroup(2, drawingGroups[direction]);
-      pass.setIndexBuffer(indices, 'uint16');
-      for (let first = 0; first < count; first += QUADS_A_DRAW) {
-        pass.drawIndexed(Math.min(QUADS_A_DRAW, count - first) * 6, 1, 0, first * 4);
-      }
+      pass.draw(count * 3);
     },
   };
 }

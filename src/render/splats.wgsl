@@ -3,6 +3,9 @@
 @group(2) @binding(2) var brush: texture_2d<f32>;
 @group(2) @binding(3) var brushSampler: sampler;
 
+// No part of a swatch is further than this from its centre.
+const SWATCH_RADIUS = 1.025;
+
 struct Splat {
   center: vec3f,
   halfSize: vec3f,
@@ -13,10 +16,12 @@ struct Splat {
 
 struct Varyings {
   @builtin(position) position: vec4f,
-  // From -1 to 1 across the quad.
-  @location(0) corner: vec2f,
+  // From -1 to 1 across the splat. Taken at a covered sample, or splats smaller than a pixel would vanish.
+  @location(0) @interpolate(perspective, centroid) corner: vec2f,
+  // The same at the pixel's centre, for derivatives.
+  @location(1) steady: vec2f,
   // For an obeloid, alpha is 1 over the eye's distance from it, in its own radii.
-  @location(1) @interpolate(flat, either) color: vec4f,
+  @location(2) @interpolate(flat, either) color: vec4f,
 }
 
 fn texelOf(index: u32) -> vec2u {
@@ -24,7 +29,7 @@ fn texelOf(index: u32) -> vec2u {
 }
 
 fn splatAt(vertex: u32) -> Splat {
-  let texel = texelOf(textureLoad(order, texelOf(vertex / 4u), 0).x);
+  let texel = texelOf(textureLoad(order, texelOf(vertex / 3u), 0).x);
   let packed = textureLoad(image, texel, 0);
   let sizeBytes = vec3f(vec3u(packed.y >> 16u, packed.y >> 24u, packed.z) & vec3u(255u));
   let halfSize = exp((sizeBytes - 0.5) / 32.0 - 7.0) * part.customScale;
@@ -37,8 +42,10 @@ fn splatAt(vertex: u32) -> Splat {
   );
 }
 
-fn cornerOf(vertex: u32) -> vec2f {
-  return vec2f(f32(vertex & 1u), f32((vertex >> 1u) & 1u)) * 2.0 - 1.0;
+// A corner of the least triangle around the unit circle. One triangle rasterises much faster than a quad's two.
+fn aroundCircle(vertex: u32) -> vec2f {
+  let corner = vertex % 3u;
+  return vec2f((f32(corner) - 1.0) * sqrt(3.0), select(-1.0, 2.0, corner == 1u));
 }
 
 fn rotate(vector: vec3f, turn: vec4f) -> vec3f {
@@ -50,37 +57,53 @@ fn clipPosition(splat: Splat, local: vec3f) -> vec4f {
   return view.toClip * (part.placement * vec4f(splat.center + rotate(local * splat.halfSize, splat.turn), 1.0));
 }
 
-@vertex
-fn quadVertex(@builtin(vertex_index) vertex: u32) -> Varyings {
+fn flatCorner(vertex: u32, corner: vec2f) -> Varyings {
   let splat = splatAt(vertex);
-  let corner = cornerOf(vertex);
-  return Varyings(clipPosition(splat, vec3f(corner, 0.0)), corner, vec4f(splat.color, 1.0));
+  return Varyings(clipPosition(splat, vec3f(corner, 0.0)), corner, corner, vec4f(splat.color, 1.0));
+}
+
+@vertex
+fn swatchVertex(@builtin(vertex_index) vertex: u32) -> Varyings {
+  return flatCorner(vertex, aroundCircle(vertex) * SWATCH_RADIUS);
+}
+
+// How much of the pixel is inside a round outline, which `corner` is within by `margin`. A splat of a pixel or
+// two gets all or nothing: partial coverage always picks the same samples, so a crowd of them would stay hazy.
+fn coverage(in: Varyings, margin: f32) -> f32 {
+  let pixel = fwidth(in.steady);
+  let outward = dot(pixel, abs(in.corner)) * 0.8;
+  let isTiny = max(pixel.x, pixel.y) > 0.7;
+  return saturate(0.5 + margin / select(outward + 1e-6, 1e-6, isTiny));
 }
 
 @fragment
 fn swatchFragment(in: Varyings) -> @location(0) vec4f {
+  skipUncoveredPixels();
   let powers = pow(abs(in.corner) + 1e-6, vec2f(2.2));
-  if (1.7 * (1.1 - (powers.x + powers.y) / 1.1) < 0.35) {
-    discard;
-  }
-  return in.color;
+  // slapsplat keeps a point where 1.7 (1.1 - sum / 1.1) >= 0.35. The sum has a slope of 2 there.
+  return vec4f(in.color.rgb, coverage(in, (1.1 * (1.1 - 0.35 / 1.7) - powers.x - powers.y) / 2.0));
+}
+
+// A triangle around the whole square.
+@vertex
+fn brushVertex(@builtin(vertex_index) vertex: u32) -> Varyings {
+  return flatCorner(vertex, select(vec2f(-1.0), vec2f(3.0), vec2u(vertex % 3u) == vec2u(1u, 2u)));
 }
 
 @fragment
 fn brushFragment(in: Varyings) -> @location(0) vec4f {
+  skipUncoveredPixels();
   // The texture's u runs along local y, and its v, which Unity counts from the bottom, along local x.
   let paint = textureSampleLevel(brush, brushSampler, vec2f(0.5, -0.5) * in.corner.yx + 0.5, 0.0);
-  if (paint.b > 0.08) {
-    discard;
-  }
-  return vec4f(in.color.rgb * max(0.0, 1.0 - 6.0 * paint.g), 1.0);
+  let isPainted = paint.b <= 0.08 && max(in.corner.x, in.corner.y) <= 1.0;
+  return vec4f(in.color.rgb * max(0.0, 1.0 - 6.0 * paint.g), f32(isPainted));
 }
 
-// A quad through the centre that faces the eye, and whose inscribed circle is the ellipsoid's outline.
+// A triangle through the centre that faces the eye, and whose inscribed circle is the ellipsoid's outline.
 @vertex
 fn obeloidVertex(@builtin(vertex_index) vertex: u32) -> Varyings {
   let splat = splatAt(vertex);
-  let corner = cornerOf(vertex);
+  let corner = aroundCircle(vertex);
   let eye = rotate(part.eye - splat.center, splat.turn * vec4f(-1.0, -1.0, -1.0, 1.0)) / splat.halfSize;
   let nearness = inverseSqrt(dot(eye, eye));
   let toEye = eye * nearness;
@@ -88,7 +111,7 @@ fn obeloidVertex(@builtin(vertex_index) vertex: u32) -> Varyings {
   // From inside, it is not drawn.
   let radius = select(0.0, inverseSqrt(1.0 - nearness * nearness), nearness < 0.999);
   let local = (across * corner.x + cross(toEye, across) * corner.y) * radius;
-  return Varyings(clipPosition(splat, local), corner, vec4f(splat.color, nearness));
+  return Varyings(clipPosition(splat, local), corner, corner, vec4f(splat.color, nearness));
 }
 
 struct Solid {
@@ -98,13 +121,11 @@ struct Solid {
 
 @fragment
 fn obeloidFragment(in: Varyings) -> Solid {
-  let offCenter = dot(in.corner, in.corner);
-  if (offCenter > 1.0) {
-    discard;
-  }
-  // The ray meets the sphere this part of the way from the quad to the eye.
+  let alpha = coverage(in, 1.0 - length(in.corner));
+  let offCenter = min(1.0, dot(in.corner, in.corner));
+  // The ray meets the sphere this part of the way from the triangle to the eye.
   let nearness = in.color.a;
   let spread = offCenter * nearness * nearness / (1.0 - nearness * nearness);
-  let towardsEye = (spread + nearness * sqrt(max(0.0, 1.0 - offCenter))) / (spread + 1.0);
-  return Solid(vec4f(in.color.rgb, 1.0), min(1.0, in.position.z / (1.0 - towardsEye)));
+  let towardsEye = (spread + nearness * sqrt(1.0 - offCenter)) / (spread + 1.0);
+  return Solid(vec4f(in.color.rgb, alpha), min(1.0, in.position.z / (1.0 - towardsEye)));
 }

@@ -9,13 +9,11 @@ const TEXEL_FLOATS = 4;
 function layoutOf(toolkit: Toolkit): GPUBindGroupLayout {
   const texture: GPUTextureBindingLayout = { sampleType: 'unfilterable-float' };
   return toolkit.once('trail layout', () =>
-    toolkit.device.createBindGroupLayout({
-      entries: [
-        { binding: 0, visibility: GPUShaderStage.VERTEX, texture },
-        { binding: 1, visibility: GPUShaderStage.FRAGMENT, texture },
-        { binding: 2, visibility: GPUShaderStage.VERTEX, buffer: {} },
-      ],
-    }),
+    toolkit.layout(
+      { visibility: GPUShaderStage.VERTEX, texture },
+      { visibility: GPUShaderStage.FRAGMENT, texture },
+      { visibility: GPUShaderStage.VERTEX, buffer: {} },
+    ),
   );
 }
 
@@ -29,18 +27,6 @@ function inkPipeline(toolkit: Toolkit): GPURenderPipeline {
     vertex: { entryPoint: 'expand', buffers: [{ arrayStride: 24, attributes }] },
     fragment: { entryPoint: 'shade' },
     alphaToCoverage: true,
-  }));
-}
-
-function opacityPipeline(toolkit: Toolkit): GPURenderPipeline {
-  return toolkit.pipeline('trail opacity', () => ({
-    code,
-    layouts: [],
-    vertex: { entryPoint: 'behindAll' },
-    fragment: { entryPoint: 'opaque' },
-    blended: true,
-    depthCompare: 'less',
-    writeMask: GPUColorWrite.ALPHA,
   }));
 }
 
@@ -73,9 +59,6 @@ export function uploadTrail(uploads: Uploads, trail: TrailLayer): Layer {
       pass.setIndexBuffer(indices, 'uint32');
       pass.drawIndexed(trail.indices.length);
     },
-    drawBlended(pass) {
-      pass.setPipeline(opacityPipeline(toolkit));
-      pass.draw(3);
-    },
+    usesAlphaToCoverage: true,
   };
 }
