@@ -20,24 +20,38 @@ function fits(bytes: Uint8Array, { format, width, height }: ImageHeader, limits:
   return Math.max(width, height) <= limits.side && Math.max(bytes.length, width * height * pixelBytes) <= limits.bytes;
 }
 
-async function makePortable(bytes: Uint8Array, limits?: ImageLimits): Promise<Omit<EncodedImage, 'name'>> {
-  const header = readImageHeader(bytes);
-  if ((header?.format === 'png' || header?.format === 'jpeg') && (!limits || fits(bytes, header, limits))) {
-    return { format: header.format, bytes };
-  }
+type Encoded = Omit<EncodedImage, 'name'>;
+
+/** What was lossy becomes a JPEG, which is a tenth of the download, and the rest a PNG. */
+async function recode(bytes: Uint8Array, header: ImageHeader | null, side: number | undefined): Promise<Encoded> {
   const [{ decodeImage }, { default: sharp }] = await Promise.all([
     import('../../formats/image/decode.ts'),
     import('sharp'),
   ]);
-  const { pixels, width, height } = await decodeImage(bytes, limits?.side);
+  const { pixels, width, height } = await decodeImage(bytes, side);
   const image = sharp(pixels, { raw: { width, height, channels: 4 } });
   if (!header?.hasAlpha) image.removeAlpha();
-  const format = header?.format === 'jpeg' ? 'jpeg' : 'png';
-  const encoder =
-    format === 'jpeg'
-      ? image.jpeg({ quality: JPEG_QUALITY })
-      : image.png({ compressionLevel: 3, adaptiveFiltering: true });
-  return { format, bytes: await encoder.toBuffer() };
+  const lossyWebp = header?.format === 'webp' && String.fromCharCode(...bytes.subarray(12, 16)) === 'VP8 ';
+  return header?.format === 'jpeg' || lossyWebp
+    ? { format: 'jpeg', bytes: await image.jpeg({ quality: JPEG_QUALITY, chromaSubsampling: '4:4:4' }).toBuffer() }
+    : { format: 'png', bytes: await image.png({ compressionLevel: 3, adaptiveFiltering: true }).toBuffer() };
+}
+
+/** `key` names the image within its asset, so that outputs which want it at one size share the work. */
+async function makePortable(
+  bytes: Uint8Array,
+  key: number,
+  context: ReadContext,
+  limits?: ImageLimits,
+): Promise<Encoded> {
+  const header = readImageHeader(bytes);
+  if ((header?.format === 'png' || header?.format === 'jpeg') && (!limits || fits(bytes, header, limits))) {
+    return { format: header.format, bytes };
+  }
+  const side = header && limits && Math.max(header.width, header.height) > limits.side ? limits.side : undefined;
+  return context.once(`portable image ${key} at ${side}`, (shared) =>
+    shared.stage('encode', () => recode(bytes, header, side)),
+  );
 }
 
 /**
@@ -52,14 +66,15 @@ export async function portableImages(
   const images = new Map<ImageSource, EncodedImage>();
   // Materials may name one file in different ways.
   const byFile = new Map<string | Uint8Array, EncodedImage>();
-  for (const source of new Set(materials.flatMap(({ texture }) => texture?.image ?? []))) {
+  const sources = new Set(materials.flatMap(({ texture }) => texture?.image ?? []));
+  for (const [key, source] of [...sources].entries()) {
     const found = readImage(source, context);
     if (!found) continue;
     const file = source.bytes ?? found.name;
     try {
       const image = byFile.get(file) ?? {
         name: posix.parse(withForwardSlashes(found.name)).name,
-        ...(await context.stage('encode', () => makePortable(found.bytes, limits))),
+        ...(await makePortable(found.bytes, key, context, limits)),
       };
       byFile.set(file, image);
       images.set(source, image);
