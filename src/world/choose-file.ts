@@ -16,7 +16,9 @@ export interface Choice {
 const MODELS = ['.fbx', '.vrm', '.glb', '.gltf', '.obj'];
 const EXTENSIONS = { world: [['.unity'], ['.prefab']], avatar: [['.prefab'], ['.unity'], MODELS] };
 const OPTION = { world: 'scene', avatar: 'prefab' };
-const SECONDARY = /(^|[^a-z])(examples?|samples|demos?|tests?|vrcsdk|udon\w*|plugins|quest|android|mobile)([^a-z]|$)/i;
+const SECONDARY = /example|sample(?!scene\.)|demo|(?<![a-z])test|vrcsdk|plugins|quest|android|mobile|kisekae/i;
+/** Where people keep their own scenes, unlike those that come with what they install. */
+const OWN_PLACE = /^Assets\/(_?scenes?\/)?[^/]+$/i;
 const MOST_LISTED = 8;
 
 const stemOf = (path: string): string => fold(basename(path, extname(path)));
@@ -43,9 +45,11 @@ function signsOf(path: string, root: string, { purpose }: Choice, project: Unity
       : bytes.includes('\n  ViewPosition:');
   const signs = [
     stemOf(path) === stemOf(root),
-    !SECONDARY.test(inside),
-    isWhole,
+    isWhole && !SECONDARY.test(inside),
     listed.includes(inside),
+    !SECONDARY.test(inside),
+    OWN_PLACE.test(inside),
+    isWhole,
     stemOf(root).includes(stemOf(path)),
   ];
   return [...signs.map(Number), bytes.length];

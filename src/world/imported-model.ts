@@ -30,6 +30,8 @@ const COMPONENTS: [classId: number, name: string, part: Part][] = [
 const [GAME_OBJECT_CLASS, MATERIAL_CLASS, MESH_CLASS] = [1, 21, 43];
 const ROOT_NAME = '//RootNode';
 const ROOT_PATH = '//RootNode/root';
+/** Seen in projects that began with an early 2019 editor. It follows none of the spellings below. */
+const EARLY_ROOT_TRANSFORM = '-4216859302048453862';
 
 /** The fileID that Unity 2019 and later give an imported object. */
 export function hashedId(className: string, identifier: string, repeat = 0): string {
@@ -74,22 +76,30 @@ function importedTransform(node: ModelNode, model: Model, axes: Matrix | null, s
   return mirrorTransform({ ...local, translation: [x * scale, y * scale, z * scale] });
 }
 
-function registerObject(targets: Map<string, Target>, path: string, object: number): void {
-  const add = (fileId: string, part: Part): unknown => cached(targets, fileId, () => ({ object, part }));
-  add(hashedId('GameObject', path), 'object');
-  for (const [, name, part] of COMPONENTS) add(hashedId(name, `${path}/${name}`), part);
+/** Each object's path, with twins numbered among their siblings or else in the whole model. */
+function pathsOf(objects: GameObject[], rootPath: string, amongSiblings: boolean): string[] {
+  const repeats = counter();
+  const paths: string[] = [];
+  for (const { name, parent } of objects) {
+    const unique = numbered(name, repeats(amongSiblings ? `${parent}/${name}` : name));
+    paths.push(parent < 0 ? rootPath : `${paths[parent]}/${unique}`);
+  }
+  return paths;
 }
 
-/** Hashes each object's path. Unity keeps some lone top nodes, so both forms of the path are known. */
+/** Editors differ in how they spell a path, so every spelling that has been seen is known, the usual one first. */
 function hashedTargets(objects: GameObject[], topName: string | null): Map<string, Target> {
-  const targets = new Map<string, Target>();
-  for (const rootPath of topName === null ? [ROOT_PATH] : [ROOT_PATH, `${ROOT_PATH}/${topName}`]) {
-    const repeats = counter();
-    const paths = [rootPath];
-    for (const { name, parent } of objects.slice(1)) {
-      paths.push(`${paths[parent]}/${numbered(name, repeats(`${parent}/${name}`))}`);
+  const byPath = new Map<string, number>();
+  for (const rootPath of [ROOT_PATH, ROOT_NAME, ...(topName === null ? [] : [`${ROOT_PATH}/${topName}`])]) {
+    for (const amongSiblings of [true, false]) {
+      for (const [object, path] of pathsOf(objects, rootPath, amongSiblings).entries())
+        cached(byPath, path, () => object);
     }
-    for (const [object, path] of paths.entries()) registerObject(targets, path, object);
+  }
+  const targets = new Map<string, Target>([[EARLY_ROOT_TRANSFORM, { object: 0, part: 'transform' }]]);
+  for (const [path, object] of byPath) {
+    targets.set(hashedId('GameObject', path), { object, part: 'object' });
+    for (const [, name, part] of COMPONENTS) targets.set(hashedId(name, `${path}/${name}`), { object, part });
   }
   return targets;
 }
@@ -146,8 +156,10 @@ export function importModel(path: string, name: string, model: Model, settings: 
     const object = { ...createObject(node.name), ...importedTransform(node, model, axes, scale) };
     object.parent = node.parent + offset;
     if (node.mesh === undefined) return object;
-    const fileId = hashedId('Mesh', node.name, meshRepeats(node.name));
+    const repeat = meshRepeats(node.name);
+    const fileId = hashedId('Mesh', node.name, repeat);
     meshes.set(fileId, index);
+    cached(meshes, hashedId('Mesh', numbered(node.name, repeat)), () => index);
     return {
       ...object,
       mesh: { guid: '', fileId, from: path },

@@ -1,6 +1,6 @@
 import { cached } from '../core/cached.ts';
 import { srgbToLinear } from '../core/srgb.ts';
-import { mapOf, numberOf, textOf, type UnityValue, vectorOf } from '../formats/unity-read/values.ts';
+import { flagOf, mapOf, numberOf, textOf, type UnityValue, vectorOf } from '../formats/unity-read/values.ts';
 import type { Colour, ImageSource, Material, TextureUse, Wrap } from '../model/model.ts';
 import { type AssetLink, isBuiltIn, keyOf, type UnityProject } from './project.ts';
 import { readSavedMaterial, type SavedMaterial } from './saved-material.ts';
@@ -46,9 +46,11 @@ function coverageOf({ fields, numbers, keywords }: SavedMaterial, shader: Shader
   const cutsOut = ['_AlphaClip', '_AlphaToMask', '_AlphaCutoffEnable'].some((name) => has(name) && number(name) === 1);
   if (cutsOut || keywords.has('_ALPHATEST_ON') || renderType === 'TransparentCutout' || queue === 2450) return 'mask';
   if (has('_Mode') && number('_Mode') === 1) return 'mask';
-  if (has('_DstBlend')) return 'opaque';
+  // Every material starts out as an opaque Standard one, and keeps those values under any other shader.
+  const mayBeStale = shader.unknown && !has('_lilToonVersion');
+  if (has('_DstBlend') && !mayBeStale) return 'opaque';
   if (renderType === 'Transparent' || queue > 2500 || number('_Mode') > 1 || number('_Surface') === 1) return 'blend';
-  return has('_Mode') || has('_Surface') || renderType === 'Opaque' ? 'opaque' : null;
+  return (has('_Mode') && !mayBeStale) || has('_Surface') || renderType === 'Opaque' ? 'opaque' : null;
 }
 
 function cullsBack({ numbers }: SavedMaterial, { cull }: ShaderTraits): boolean {
@@ -107,7 +109,10 @@ export class MaterialLibrary {
     const material: Material = {
       name: textOf(saved.fields.m_Name),
       colour,
-      alphaMode: coverage === 'glow' || coverage === 'invisible' ? 'blend' : (coverage ?? 'unstated'),
+      alphaMode:
+        coverage === 'glow' || coverage === 'invisible'
+          ? 'blend'
+          : (coverage ?? this.#guessCoverage(saved, names.texture)),
       alphaCutoff: numberOf(saved.numbers.get('_Cutoff'), 0.5),
       unlit: shader.unlit,
       cullsBack: cullsBack(saved, shader),
@@ -126,6 +131,13 @@ export class MaterialLibrary {
         return { ...material, colour: [red, green, blue, colour[3]], texture, unlit: true };
     }
     return { ...material, texture: this.#texture(saved, names.texture) };
+  }
+
+  /** Where the shader is unknown, the texture's own settings tell whether its alpha is meant as a shape. */
+  #guessCoverage(saved: SavedMaterial, name: string): 'mask' | 'opaque' {
+    const guid = saved.textures.get(name)?.link?.guid;
+    const path = guid && this.project.pathOf(guid);
+    return path && flagOf(this.project.importerOf(path).alphaIsTransparency, false) ? 'mask' : 'opaque';
   }
 
   #image(path: string): ImageSource {

@@ -12,6 +12,8 @@ export interface ShaderTraits {
   destinationBlend?: string;
   cull?: string;
   unlit?: boolean;
+  /** Its source is not at hand. */
+  unknown?: boolean;
 }
 
 const TEXTURE_ONLY = new Set(['_MainTex', '_Cutoff']);
@@ -35,9 +37,10 @@ const BUILT_IN: [fileIds: number[], traits: ShaderTraits][] = [
   [[10101, 10753, 10760, 10770], { coverage: 'blend', unlit: true }],
 ];
 
-/** Shaders of the VRChat SDK, which few repositories hold: Mobile/Diffuse and Mobile/Toon Lit. */
+/** Shaders of the VRChat SDK, which few repositories hold: Mobile/Diffuse, Toon Lit and Standard Lite. */
 const SDK: Record<string, ShaderTraits | undefined> = {
   '2dcd9e0568e0a6f45b92c60ba2eb16a0': { coverage: 'opaque', properties: TEXTURE_ONLY },
+  '0b7113dea2069fc4e8943843eff19f70': { coverage: 'opaque' },
   affc81f3d164d734d8f13053effb1c5c: { coverage: 'opaque', properties: TEXTURE_ONLY },
 };
 
@@ -74,6 +77,7 @@ function traitsOfSource(text: string): ShaderTraits {
 export function shaderTraits(link: AssetLink, project: UnityProject): ShaderTraits {
   if (isBuiltIn(link)) return BUILT_IN.find(([fileIds]) => fileIds.includes(Number(link.fileId)))?.[1] ?? {};
   const path = link.guid && project.pathOf(link.guid);
-  if (!path || !/\.shader$/i.test(path) || project.context.typeOf(path) !== 'file') return SDK[link.guid] ?? {};
+  if (!path || !/\.shader$/i.test(path) || project.context.typeOf(path) !== 'file')
+    return SDK[link.guid] ?? { unknown: true };
   return traitsOfSource(project.context.read(path).toString());
 }

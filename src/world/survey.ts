@@ -6,13 +6,13 @@ import type { Model, Vector3 } from '../model/model.ts';
 /** One drawn mesh, where it stands. */
 export interface Piece extends Bounds {
   /** Large, and either flat like a sea or empty in the middle like a sky dome or a ring of hills. */
-  backdrop: 'flat' | 'hollow' | null;
+  isBackdrop: boolean;
 }
 
 /** Metres along the diagonal. Anything smaller could be a room or its floor. */
 const SMALLEST_BACKDROP = 40;
 /** A backdrop up to this many times the size of the rest still belongs in the picture. */
-const TOLERATED = { flat: 2.5, hollow: 1.5 };
+const TOLERATED = 1.4;
 const OUTLIER_GAP = 3;
 const NEAREST_OUTLIER = 20;
 
@@ -32,10 +32,10 @@ export function medianOf(values: number[]): number {
   return Float64Array.from(values).sort()[values.length >> 1];
 }
 
-function backdropOf(positions: Float32Array, box: Bounds): Piece['backdrop'] {
-  if (diagonalOf(box) < SMALLEST_BACKDROP) return null;
+function isBackdrop(positions: Float32Array, box: Bounds): boolean {
+  if (diagonalOf(box) < SMALLEST_BACKDROP) return false;
   const [width, height, depth] = vec3.subtract([], box.max, box.min);
-  if (height < Math.min(width, depth) * 0.02) return 'flat';
+  if (height < Math.min(width, depth) * 0.02) return true;
   const centre = centreOf(box);
   // A half dome's middle is at its foot.
   const middles = [centre, [centre[0], box.min[1], centre[2]]];
@@ -47,7 +47,7 @@ function backdropOf(positions: Float32Array, box: Bounds): Piece['backdrop'] {
     }
     return inside < positions.length / 3 / 10;
   });
-  return isHollow && Math.min(width, depth) > Math.max(width, depth) / 2 ? 'hollow' : null;
+  return isHollow && Math.min(width, depth) > Math.max(width, depth) / 2;
 }
 
 export function piecesOf(model: Model): Piece[] {
@@ -59,7 +59,7 @@ export function piecesOf(model: Model): Piece[] {
       tangents: undefined,
     });
     const box = boundsOf([positions]);
-    return Number.isFinite(diagonalOf(box)) ? [{ ...box, backdrop: backdropOf(positions, box) }] : [];
+    return Number.isFinite(diagonalOf(box)) ? [{ ...box, isBackdrop: isBackdrop(positions, box) }] : [];
   });
 }
 
@@ -87,17 +87,16 @@ function withoutOutliers(pieces: Piece[], spawn: Vector3 | null): Piece[] {
 /** The pieces that a picture of the whole world should hold: not its sky, its sea or its strays. */
 export function subjectOf(pieces: Piece[], spawn: Vector3 | null): Piece[] {
   const subject = withoutOutliers(
-    pieces.filter(({ backdrop }) => !backdrop),
+    pieces.filter((piece) => !piece.isBackdrop),
     spawn,
   );
   const backdrops = pieces
-    .filter(({ backdrop }) => backdrop)
+    .filter((piece) => piece.isBackdrop)
     .sort((first, second) => diagonalOf(first) - diagonalOf(second));
   let union = unionOf(subject);
   for (const piece of backdrops) {
     const grown = unionOf([union, piece]);
-    const tolerated = TOLERATED[piece.backdrop ?? 'flat'];
-    if (subject.length > 0 && diagonalOf(grown) > diagonalOf(union) * tolerated) continue;
+    if (subject.length > 0 && diagonalOf(grown) > diagonalOf(union) * TOLERATED) continue;
     subject.push(piece);
     union = grown;
   }

@@ -1,17 +1,20 @@
-import { vec3 } from 'gl-matrix';
+import { glMatrix, vec3 } from 'gl-matrix';
 import type { Vec3 } from '../../core/stats.ts';
 import type { Bounds } from '../../model/bounds.ts';
 import { axesOf, moved } from '../../render/camera.ts';
 import type { Framing, SceneMesh } from '../../render/scene.ts';
 import { centreOf, diagonalOf, medianOf, unionOf } from '../../world/survey.ts';
+import type { Spawn } from '../../world/world.ts';
 import { cutAway } from './cutaway.ts';
 import { clearParts, type SightLine } from './sight-lines.ts';
 
 const PITCH = { outdoors: 25, indoors: 45 };
+const ASIDE = 25;
 const GRID = 7;
 const DIRECTIONS = 12;
-/** A world is indoors when this part of it has a roof, and this part of the view around is walls. */
-const [ROOFED, WALLED] = [0.4, 0.6];
+/** A world is indoors when this part of it has a roof. Less will do when this part of the view around is walls. */
+const ROOFED = { open: 0.7, walled: 0.4 };
+const WALLED = 0.6;
 /** What reaches this far towards the ceiling is taken for wall. */
 const WALL_FROM = 0.7;
 
@@ -47,7 +50,7 @@ function ceilingAbove(place: Vec3, { min, max }: Bounds, mesh: SceneMesh): numbe
     from: place,
     to: moved(place, axesOf({ yaw: (360 * step) / DIRECTIONS + 7, pitch: 0 }).back, reach),
   }));
-  if (clearParts(mesh, around).filter((part) => part < 1).length < DIRECTIONS * WALLED) return null;
+  const isWalled = clearParts(mesh, around).filter((part) => part < 1).length >= DIRECTIONS * WALLED;
   const along = (axis: number, step: number): number => min[axis] + ((max[axis] - min[axis]) * (step + 0.5)) / GRID;
   const ups = Array.from({ length: GRID ** 2 }, (_, cell) =>
     upFrom(along(0, cell % GRID), along(2, Math.floor(cell / GRID))),
@@ -56,19 +59,26 @@ function ceilingAbove(place: Vec3, { min, max }: Bounds, mesh: SceneMesh): numbe
   const parts = clearParts(mesh, [...ups, ...downs]);
   const roofs = parts.slice(0, ups.length).filter((part) => part < 1);
   const built = ups.filter((_, cell) => parts[cell] < 1 || parts[cell + ups.length] < 1);
-  return roofs.length > 0 && roofs.length >= built.length * ROOFED
+  return roofs.length > 0 && roofs.length >= built.length * (isWalled ? ROOFED.walled : ROOFED.open)
     ? place[1] + medianOf(roofs) * (top - place[1])
     : null;
+}
+
+/** Signs and furniture face the spawn, so the camera looks from its side, or else over its shoulder. */
+function yawFrom({ position, turn }: Spawn, box: Bounds): number {
+  const [x, , z] = vec3.subtract([], position, centreOf(box));
+  const isOffCentre = Math.hypot(x, z) > diagonalOf(box) / 8;
+  return (isOffCentre ? glMatrix.toDegree(Math.atan2(z, x)) : 270 - turn) - ASIDE;
 }
 
 /** The whole world from above and outside. A closed room is opened like a doll's house. */
 export function frameWorld(
   mesh: SceneMesh,
   subject: Bounds[],
-  spawn: Vec3 | null,
+  spawn: Spawn | null,
 ): { mesh: SceneMesh; framing: Framing } {
   const box = unionOf(subject);
-  const place = spawn ? moved(spawn, [0, 1, 0], 1.2) : typicalPlace(subject);
+  const place = spawn ? moved(spawn.position, [0, 1, 0], 1.2) : typicalPlace(subject);
   const ceiling = place && ceilingAbove(place, box, mesh);
   const margin = diagonalOf(box) / 100;
   const kept = { min: moved(box.min, [1, 1, 1], -margin), max: moved(box.max, [1, 1, 1], margin) };
@@ -79,5 +89,8 @@ export function frameWorld(
     inside = place;
   }
   const pitch = ceiling === null ? PITCH.outdoors : PITCH.indoors;
-  return { mesh: cutAway(mesh, kept, inside), framing: { points: cornersOf(subject), pitch } };
+  return {
+    mesh: cutAway(mesh, kept, inside),
+    framing: { points: cornersOf(subject), pitch, yaw: spawn ? yawFrom(spawn, box) : undefined },
+  };
 }

@@ -105,6 +105,6 @@ export function stageScene(stage: Stage, avatar: SceneMesh | null, options: Stag
     };
   }
   const subject = avatar && figure ? [...stage.subject, figure] : stage.subject;
-  const { mesh, framing } = frameWorld(stage.mesh, subject, spot?.position ?? null);
+  const { mesh, framing } = frameWorld(stage.mesh, subject, stage.spawn);
   return { meshes: [...scenery(mesh), ...guests], framing };
 }
