@@ -7,7 +7,7 @@ import { type Assembly, assemble } from './assemble.ts';
 import { type ModelReader, ProjectAssets } from './assets.ts';
 import { type Choice, chooseFile } from './choose-file.ts';
 import type { Hierarchy } from './hierarchy.ts';
-import { UnityProject } from './project.ts';
+import { nothingToDraw, UnityProject } from './project.ts';
 
 export interface Loaded extends Assembly {
   project: UnityProject;
@@ -59,6 +59,7 @@ export async function loadUnityAsset(
 ): Promise<Loaded> {
   const { assets, hierarchy, format } = await open(input, choice, context, readModel);
   const assembly = await assemble(hierarchy.objects, assets, format, choice.purpose === 'avatar');
+  if (choice.purpose === 'avatar' && assembly.model.meshes.length === 0) throw nothingToDraw(assets.project.faults);
   assets.project.warnOfUnresolved();
   return { ...assembly, project: assets.project };
 }

@@ -8,10 +8,9 @@ import { type Coverage, type ShaderTraits, shaderTraits } from './shaders.ts';
 
 const TEXTURE_NAMES = ['_MainTex', '_BaseMap', '_BaseColorMap', '_UnlitColorMap', 'baseColorTexture'];
 const COLOUR_NAMES = ['_Color', '_BaseColor', '_UnlitColor', 'baseColorFactor'];
-/** For shaders whose properties are known, and that have none of the names above. */
-const OTHER_TEXTURE = /albedo|diffuse|base|main|^_tex(ture)?\d?$/i;
+/** For shaders that have none of the names above. */
+const OTHER_TEXTURE = /^_(albedo|diffuse|base|main|tex(ture)?)_?(colou?r)?_?(map|tex(ture)?)?[01]?$/i;
 const OTHER_COLOUR = /^_(main|albedo|diffuse|base|tint)_?(colou?r|tint)?$/i;
-const NOT_COLOUR = /normal|bump|mask|rough|metal|detail/i;
 
 const WRAPS: Wrap[] = ['repeat', 'clamp', 'mirror', 'mirror'];
 const BLEND = { zero: 0, one: 1, sourceColour: 3, oneMinusSourceColour: 6, destinationColour: 2 };
@@ -69,8 +68,10 @@ function baseNames(saved: SavedMaterial, { properties }: ShaderTraits): { textur
   const pick = (usual: string[], other: RegExp, isSet: (name: string) => boolean): string => {
     const ordered = scriptable ? [...usual.slice(1), usual[0]] : usual;
     const declared = ordered.filter((name) => properties?.has(name) ?? true);
-    const others = [...(properties ?? [])].filter((name) => other.test(name) && !NOT_COLOUR.test(name));
-    return (declared.length > 0 ? declared : others).find(isSet) ?? '';
+    const others = [...(properties ?? [...saved.textures.keys(), ...saved.colours.keys()])].filter((name) =>
+      other.test(name),
+    );
+    return (properties && declared.length > 0 ? declared : [...declared, ...others]).find(isSet) ?? '';
   };
   if (isStandard(saved, { properties })) return { texture: '_MainTex', colour: '_Color' };
   return {

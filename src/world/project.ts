@@ -1,6 +1,6 @@
 import { cached } from '../core/cached.ts';
 import type { ReadContext } from '../core/context.ts';
-import { AssetError } from '../core/errors.ts';
+import { AssetError, type Diagnostic } from '../core/errors.ts';
 import { parseUnityYaml, splitDocuments, type UnityDocument } from '../formats/unity-read/documents.ts';
 import { mapOf, referenceOf, textOf, type UnityMap, type UnityValue } from '../formats/unity-read/values.ts';
 import { projectFolders } from './project-folders.ts';
@@ -111,15 +111,30 @@ export class UnityProject {
     return [...this.#missing.values()].reduce((sum, { size }) => sum + size, this.#unreadable.size);
   }
 
-  /** Each kind of missing asset is one warning, since a project without its SDK lacks dozens. */
-  warnOfUnresolved(): void {
-    for (const [kind, missing] of this.#missing) {
-      const listed = [...missing].slice(0, MOST_LISTED).map(([what, user]) => `${what} (for "${user}")`);
-      if (missing.size > MOST_LISTED) listed.push(`and ${missing.size - MOST_LISTED} more`);
-      this.context.warn(`missing-${kind}`, `The project lacks a ${kind}: ${listed.join(', ')}.`);
-    }
-    for (const [path, { code, message }] of this.#unreadable) {
-      this.context.warn(code, `${this.context.display(path)} is left out. ${message}`);
-    }
+  /** Each kind of missing asset is one entry, since a project without its SDK lacks dozens. */
+  get faults(): Diagnostic[] {
+    const missing = [...this.#missing].map(([kind, assets]) => {
+      const listed = [...assets].slice(0, MOST_LISTED).map(([what, user]) => (user ? `${what} (for "${user}")` : what));
+      if (assets.size > MOST_LISTED) listed.push(`and ${assets.size - MOST_LISTED} more`);
+      const count =
+        assets.size === 1 ? `A ${kind} is` : `${assets.size} ${kind === 'mesh' ? 'meshes' : `${kind}s`} are`;
+      return { code: `missing-${kind}`, message: `${count} not in the project: ${listed.join(', ')}.` };
+    });
+    const unreadable = [...this.#unreadable].map(([path, { code, message }]) => ({
+      code,
+      message: `${this.context.display(path)} is left out. ${message}`,
+    }));
+    return [...unreadable, ...missing];
   }
+
+  warnOfUnresolved(): void {
+    for (const { code, message } of this.faults) this.context.warn(code, message);
+  }
+}
+
+/** The failure of a picture with nothing in it. Most often its models are missing, so it says which. */
+export function nothingToDraw(faults: Diagnostic[]): AssetError {
+  const causes = faults.slice(0, 3).map(({ message }) => message);
+  const advice = causes.length > 0 ? causes.join(' ') : 'Check that its objects are active and have renderers.';
+  return new AssetError('nothing-drawn', `It has no visible meshes. ${advice}`);
 }

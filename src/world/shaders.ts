@@ -23,7 +23,7 @@ const PARTICLE = new Set(['_MainTex', '_TintColor']);
 const BUILT_IN: [fileIds: number[], traits: ShaderTraits][] = [
   [[1, 2, 3, 4, 6, 7, 8, 9, 10, 11, 12, 13, 14, 20, 21, 22, 23, 24, 25, 40, 41, 42, 43, 44], { coverage: 'opaque' }],
   [[30, 31, 32, 33, 34, 35, 36], { coverage: 'blend' }],
-  [[50, 51, 52, 53, 54, 10512], { coverage: 'mask' }],
+  [[50, 51, 52, 53, 54, 10512, 10601, 10606], { coverage: 'mask' }],
   [[103, 104, 108], { coverage: 'opaque', unlit: true, properties: TEXTURE_ONLY }],
   [[200, 201, 202, 205, 206], { coverage: 'glow', unlit: true, properties: PARTICLE }],
   [[203, 207, 208], { coverage: 'blend', unlit: true, properties: PARTICLE }],
@@ -44,32 +44,43 @@ const SDK: Record<string, ShaderTraits | undefined> = {
   affc81f3d164d734d8f13053effb1c5c: { coverage: 'opaque', properties: TEXTURE_ONLY },
 };
 
-function coverageOf(firstPass: string, source: string): Coverage | undefined {
-  if (/^[ \t]*ColorMask[ \t]+0/im.test(firstPass) && (source.match(/\bPass\s*\{|#pragma surface/g) ?? []).length < 2) {
-    return 'invisible';
+const COMMENT = /\/\/.*|\/\*[\s\S]*?(\*\/|$)/g;
+const PROGRAM = /\b(?:CG|HLSL|GLSL)(?:PROGRAM|INCLUDE)\b[\s\S]*?(\bEND(?:CG|HLSL|GLSL)\b|$)/g;
+const DRAWS_NOTHING = /\bColorMask[ \t]+0|"LightMode"\s*=\s*"(ForwardAdd|ShadowCaster|Meta|Depth)/i;
+
+/** `state` is what ShaderLab sets for the main pass. */
+function coverageOf(state: string, source: string): Coverage | undefined {
+  const [, from, onto] = /\bBlend[ \t]+([\w[\]]+)[ \t]*([\w[\]]*)/i.exec(state) ?? [];
+  // It paints what lies behind it, as glass does.
+  if (/\bGrabPass\b/.test(state)) return 'blend';
+  // With blending that is borrowed or left to the material, only a queue of exactly this name tells.
+  if (onto?.startsWith('[') || /\bUsePass\b/.test(state)) {
+    return /"Queue"\s*=\s*"AlphaTest"/i.test(state) ? 'mask' : undefined;
   }
-  const [, from, onto] = /^[ \t]*Blend[ \t]+([\w[\]]+)[ \t]*([\w[\]]+)/im.exec(firstPass) ?? [];
-  if (onto?.startsWith('[')) return /"Queue"\s*=\s*"AlphaTest"/i.test(firstPass) ? 'mask' : undefined;
   if (/^(One|SrcColor|OneMinusSrcColor)$/i.test(onto) || /^DstColor$/i.test(from)) return 'glow';
-  if (/^OneMinusSrcAlpha$/i.test(onto) || /#pragma surface .*\balpha\b/.test(source)) return 'blend';
-  if (/"(AlphaTest|TransparentCutout)|\balphatest:/i.test(firstPass)) return 'mask';
-  if (/"Queue"\s*=\s*"(Transparent|Overlay)/i.test(firstPass)) return 'blend';
-  // A shader that borrows its passes keeps its blending elsewhere.
-  return /\bUsePass\b/.test(firstPass) ? undefined : 'opaque';
+  if (/^OneMinusSrcAlpha$/i.test(onto) || /#pragma surface .{0,200}\balpha\b/.test(source)) return 'blend';
+  const clips =
+    /\balphatest:|\bclip\s*\([\w. ]+-\s*_Cutoff/.test(source) &&
+    !/shader_feature|multi_compile.{0,80}ALPHA/.test(source);
+  if (clips || /"(AlphaTest|TransparentCutout)/i.test(state)) return 'mask';
+  return /"Queue"\s*=\s*"(Transparent|Overlay)/i.test(state) ? 'blend' : 'opaque';
 }
 
-/** Reads ShaderLab's declarations, and none of the program. */
+/** Reads ShaderLab's declarations, and next to none of the program. */
 function traitsOfSource(text: string): ShaderTraits {
-  const source = text.replace(/\/\/.*|\/\*[\s\S]*?(\*\/|$)/g, '');
-  const bodyStart = Math.max(0, source.search(/\b(SubShader|Category)\s*\{/i));
-  const declarations = source.slice(0, bodyStart).matchAll(/\b(\w+)[ \t]*\([ \t]*"/g);
-  const body = source.slice(bodyStart);
-  const firstPass = body.split(/\bEND(?:CG|HLSL)\b/, 1)[0];
+  const source = text.replace(COMMENT, '');
+  const [header, subShader = ''] = source.replace(PROGRAM, '').split(/\bSubShader\s*\{/i);
+  const [declarations, category = ''] = header.split(/\bCategory\s*\{/i);
+  const [shared, ...passes] = subShader.split(/\bPass\s*\{/i);
+  const main = passes.find((pass) => !DRAWS_NOTHING.test(pass));
+  const state = `${main ?? ''}\n${shared}\n${category}`;
+  const drawsElsewhere = /\bUsePass\b/.test(subShader) || source.includes('#pragma surface');
+  const isInvisible = DRAWS_NOTHING.test(shared) || (passes.length > 0 && main === undefined && !drawsElsewhere);
   return {
-    properties: new Set([...declarations].map(([, name]) => name)),
-    coverage: coverageOf(firstPass, body),
-    destinationBlend: /^[ \t]*Blend[ \t]+\[\w+\][ \t]*\[(\w+)\]/im.exec(firstPass)?.[1],
-    cull: /\bCull[ \t]+(Off|Front|\[\w+\])/i.exec(firstPass)?.[1],
+    properties: new Set([...declarations.matchAll(/\b(\w+)[ \t]*\([ \t]*"/g)].map(([, name]) => name)),
+    coverage: isInvisible ? 'invisible' : coverageOf(state, source),
+    destinationBlend: /\bBlend[ \t]+\[\w+\][ \t]*\[(\w+)\]/i.exec(state)?.[1],
+    cull: /\bCull[ \t]+(Off|Front|\[\w+\])/i.exec(state)?.[1],
   };
 }
 

@@ -1,4 +1,5 @@
 import { glMatrix } from 'gl-matrix';
+import type { Diagnostic } from '../core/errors.ts';
 import type { Matrix, Model, Vector3 } from '../model/model.ts';
 import type { Loaded } from './load.ts';
 import { type Piece, piecesOf } from './survey.ts';
@@ -17,6 +18,7 @@ export interface World {
   spawn: Spawn | null;
   /** How many of the assets that it needs are missing or unreadable. */
   unresolved: number;
+  faults: Diagnostic[];
 }
 
 function spawnAt(matrix: Matrix): Spawn | null {
@@ -30,5 +32,6 @@ export function worldOf({ model, spawn, project }: Loaded): World {
     pieces: piecesOf(model),
     spawn: spawn < 0 ? null : spawnAt(model.nodes[spawn].world),
     unresolved: project.unresolved,
+    faults: project.faults,
   };
 }

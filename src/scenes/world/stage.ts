@@ -1,12 +1,12 @@
 import { glMatrix, mat4, vec3 } from 'gl-matrix';
 import type { ReadContext } from '../../core/context.ts';
-import { AssetError } from '../../core/errors.ts';
 import type { Vec3 } from '../../core/stats.ts';
 import { type Bounds, boundsOf } from '../../model/bounds.ts';
 import type { PictureOptions } from '../../options/picture.ts';
 import type { WorldStaging } from '../../options/worlds.ts';
 import { moved } from '../../render/camera.ts';
 import type { Scene, SceneMesh } from '../../render/scene.ts';
+import { nothingToDraw } from '../../world/project.ts';
 import { centreOf, diagonalOf, subjectOf, unionOf } from '../../world/survey.ts';
 import type { Spawn, World } from '../../world/world.ts';
 import { dressGeometry } from '../model/dress.ts';
@@ -16,11 +16,10 @@ import { frameWorld } from './frame-world.ts';
 import { clearParts } from './sight-lines.ts';
 
 /** A world that is ready to be drawn, with or without an avatar. */
-export interface Stage {
+export interface Stage extends Pick<World, 'spawn' | 'faults'> {
   mesh: SceneMesh;
   /** What a picture of the whole world holds. */
   subject: Bounds[];
-  spawn: Spawn | null;
 }
 
 export type StageOptions = PictureOptions & Pick<WorldStaging, 'frame'>;
@@ -32,7 +31,7 @@ const FEET = 0.15;
 const NEAR_SCENERY = 2;
 
 export async function buildStage(
-  { model, pieces, spawn }: World,
+  { model, pieces, spawn, faults }: World,
   options: PictureOptions,
   context: ReadContext,
 ): Promise<Stage> {
@@ -41,7 +40,7 @@ export async function buildStage(
   // The viewer walks up to things, so even a distant framing gets textures for a near look.
   const span = Math.min(NEAR_SCENERY * 2, diagonalOf(unionOf(subject)));
   const detail = { pixelsPerMetre: options.height / span, maxSide: 2 * Math.max(options.width, options.height) };
-  return { mesh: await dressGeometry(geometry, detail, context), subject, spawn };
+  return { mesh: await dressGeometry(geometry, detail, context), subject, spawn, faults };
 }
 
 /** A world with no spawn gets one on the floor nearest to where Unity's origin, or else its middle, is. */
@@ -84,12 +83,7 @@ function figureAt({ position }: Spawn, avatar: SceneMesh | null): Bounds {
 }
 
 export function stageScene(stage: Stage, avatar: SceneMesh | null, options: StageOptions, context: ReadContext): Scene {
-  if (stage.mesh.indices.length === 0 && !avatar) {
-    throw new AssetError(
-      'nothing-drawn',
-      'It has no visible meshes. Check that its objects are active and that the whole project is there.',
-    );
-  }
+  if (stage.subject.length === 0 && !avatar) throw nothingToDraw(stage.faults);
   const frame = options.frame ?? (avatar ? 'avatar' : 'world');
   const needsSpot = avatar !== null || frame === 'avatar';
   if (needsSpot && !stage.spawn)
