@@ -1,12 +1,23 @@
+import { build } from './engine/build.ts';
+import { prepareRun } from './engine/prepare-run.ts';
+import { type RunOptions, withQueue } from './queue/options.ts';
+import type { Report } from './report/report.ts';
+
+export * from './codecs.ts';
 export { AssetError, type Diagnostic, UsageError } from './core/errors.ts';
 export type { Bounds, Stats } from './core/stats.ts';
 export type { BuildOptions, ProgressEvent } from './engine/build.ts';
 export { type ConvertOptions, convert } from './engine/convert.ts';
 export { type DryRun, dryRun } from './engine/dry-run.ts';
 export { inspect } from './engine/inspect.ts';
-export { type RunOptions, run } from './engine/run.ts';
-export { decodeFbx } from './formats/fbx/index.ts';
-export { decodeObj } from './formats/obj/index.ts';
-export type { Model } from './model/model.ts';
-export type { AssetReport, OutputReport, Report } from './report/report.ts';
-export { decodeSplats, encodeSplats, type Splats } from './splat/codecs.ts';
+export type { AssetReport, OutputReport } from './report/report.ts';
+export type { Report, RunOptions };
+
+/**
+ * Builds what is out of date in a manifest. A failed asset is in the report; the call rejects only for a
+ * wrong manifest (`UsageError`), an unusable output folder or queue (`AssetError`), or an abort.
+ */
+export async function run(manifestPath: string, options: RunOptions = {}): Promise<Report> {
+  const { plan, assets, settings } = await prepareRun(manifestPath, withQueue(options));
+  return build(plan, assets, settings);
+}

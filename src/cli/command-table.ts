@@ -48,6 +48,9 @@ export const COMMANDS: CommandHelp[] = [
       '--prune': 'Delete the outputs of inputs that are gone',
       '--watch': 'Keep building as files change',
       '--shard <i/n>': 'Build one of n stable shares of the assets',
+      '--queue <url>': 'Send the work to "vrkiln worker" processes through Redis',
+      '--queue-wait <seconds>': 'How long to go on with no worker or no Redis (default: 60)',
+      '--root <dir>': 'The shared folder, as this machine mounts it',
       ...buildFlags,
     },
   },
@@ -78,9 +81,19 @@ export const COMMANDS: CommandHelp[] = [
   { usage: 'inspect <file>', summary: 'Say what a file holds', flags: { '--json': 'Print JSON' } },
   { usage: 'init [dir]', summary: 'Write a commented manifest for what is in a folder' },
   {
+
     usage: 'resplat2 <capture> <quads> [image] [mesh] [order] [sh]',
     summary: "Stand in for slapsplat's resplat2",
   },
   { usage: 'geotoasset <quads> <image> <mesh> <order>', summary: "Stand in for slapsplat's geotoasset" },
+  {
+    usage: 'worker',
+    summary: 'Take assets from a queue',
+    flags: {
+      '--queue <url>': 'The Redis server, such as redis://host:6379',
+      '--root <dir>': 'The shared folder, as this machine mounts it; nothing outside it is touched',
+      ...poolFlags,
+    },
+  },
   { usage: 'doctor', summary: 'Check Node, SIMD and the GPU adapter' },
 ];

@@ -31,7 +31,8 @@ async function main(): Promise<number> {
       return EXIT.interrupted;
     }
     if (!(error instanceof UsageError || error instanceof AssetError)) throw error;
-    console.error(error.message);
+    // A mistyped command line is echoed, and may hold a queue's password.
+    console.error(error.message.replace(/(?<=:\/+[^\s:/]*:)\S*(?=@)/g, '***'));
     return error instanceof UsageError ? EXIT.usage : EXIT.failed;
   }
 }

@@ -43,7 +43,7 @@ export interface BuildSettings extends BuildOptions {
   /** The manifest whose leftovers are to be deleted. */
   prune?: string;
   /** Runs the tasks elsewhere than on the local pool. */
-  openRunner?(tasks: Task[]): Promise<Runner>;
+  openRunner?(sample: Task): Promise<Runner>;
   onResult?(asset: Asset, result: TaskResult): void;
 }
 
@@ -140,7 +140,7 @@ class Build {
 
   async #runTasks(tasks: Task[]): Promise<void> {
     const { signal, failFast, openRunner } = this.settings;
-    const runner = openRunner ? await openRunner(tasks) : new (await import('./pool.ts')).Pool(this.settings);
+    const runner = openRunner ? await openRunner(tasks[0]) : new (await import('./pool.ts')).Pool(this.settings);
     const interrupt = (): void => runner.stop({ running: true });
     signal?.addEventListener('abort', interrupt);
     try {
@@ -228,6 +228,6 @@ class Build {
 /** Brings `assets`, which are some or all of the plan's, up to date. */
 export async function build(plan: Plan, assets: Asset[], settings: BuildSettings): Promise<Report> {
   settings.signal?.throwIfAborted();
-  using session = await openSession(plan.index.folders.out, settings.shard, settings.openRunner !== undefined);
+  using session = await openSession(plan.index.folders.out, settings.shard);
   return await new Build(plan, assets, session, settings).run();
 }

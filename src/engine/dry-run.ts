@@ -1,4 +1,4 @@
-import { prepareRun, type RunOptions } from './run.ts';
+import { type ManifestOptions, prepareRun } from './prepare-run.ts';
 import { FreshnessCheck } from './store/freshness.ts';
 import { findPrunings } from './store/prune.ts';
 import { STATS_STEP } from './task/task.ts';
@@ -17,7 +17,7 @@ export interface DryRun {
 }
 
 /** Says what `run` would build and why, and writes nothing. */
-export async function dryRun(manifestPath: string, options: RunOptions = {}): Promise<DryRun> {
+export async function dryRun(manifestPath: string, options: ManifestOptions = {}): Promise<DryRun> {
   const { plan, assets, settings } = await prepareRun(manifestPath, options);
   const freshness = new FreshnessCheck(plan.index);
   const entries: DryRun['assets'] = [];

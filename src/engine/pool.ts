@@ -23,10 +23,26 @@ const HEAP_MEGABYTES = { least: 256, most: 4096 };
 /** How far past a task that does not fit in memory the pool looks for one that does. */
 const LOOK_AHEAD = 64;
 
-interface Waiting {
+export interface TaskLimits {
+  /** In place of the pool's own. */
+  timeout?: number;
+  /** Nothing runs beside it, and nothing overtakes it. */
+  alone?: boolean;
+  /** Called when its turn has come. The task starts when this settles. */
+  beforeStart?(): Promise<unknown>;
+}
+
+interface Waiting extends TaskLimits {
   task: Task;
   bytes: number;
   settle(result: TaskResult | null): void;
+}
+
+function causeOfDeath(error: unknown, timeout: number): Diagnostic {
+  if (codeOf(error) === 'ERR_WORKER_OUT_OF_MEMORY') return OUT_OF_MEMORY;
+  return error === 'timeout'
+    ? { code: 'timeout', message: `It timed out after ${timeout} s. Raise --timeout if it needs longer.` }
+    : { code: 'worker-died', message: `Its worker died (${messageOf(error)}). Please report it with this file.` };
 }
 
 /**
@@ -51,9 +67,13 @@ export class Pool implements Runner {
     this.#timeout = timeout ?? DEFAULT_TIMEOUT_SECONDS;
   }
 
-  run(task: Task): Promise<TaskResult | null> {
+  get isBusy(): boolean {
+    return this.#running.size + this.#waiting.size > 0;
+  }
+
+  run(task: Task, limits: TaskLimits = {}): Promise<TaskResult | null> {
     return new Promise((settle) => {
-      this.#waiting.add({ task, bytes: estimateMemory(task), settle });
+      this.#waiting.add({ ...limits, task, bytes: limits.alone ? this.#budget : estimateMemory(task), settle });
       this.#admit();
     });
   }
@@ -73,8 +93,9 @@ export class Pool implements Runner {
     let passedOver = 0;
     for (const waiting of this.#waiting) {
       if (this.#running.size >= this.workers || passedOver > LOOK_AHEAD) return;
-      if (this.#running.size > 0 && this.#bytesInUse + waiting.bytes > this.#budget) passedOver++;
-      else void this.#start(waiting);
+      if (this.#running.size === 0 || this.#bytesInUse + waiting.bytes <= this.#budget) void this.#start(waiting);
+      else if (waiting.alone) return;
+      else passedOver++;
     }
   }
 
@@ -85,7 +106,7 @@ export class Pool implements Runner {
     this.#waiting.delete(waiting);
     this.#running.set(lane, controller);
     this.#bytesInUse += waiting.bytes;
-    const result = await this.#execute(waiting.task, `worker ${lane}`, controller);
+    const result = await this.#execute(waiting, `worker ${lane}`, controller);
     this.#running.delete(lane);
     this.#bytesInUse -= waiting.bytes;
     // The caller hears first, so that it can stop the pool before another task starts.
@@ -94,9 +115,14 @@ export class Pool implements Runner {
     else this.#admit();
   }
 
-  async #execute(task: Task, lane: string, controller: AbortController): Promise<TaskResult | null> {
+  async #execute(
+    { task, timeout = this.#timeout, beforeStart }: Waiting,
+    lane: string,
+    controller: AbortController,
+  ): Promise<TaskResult | null> {
+    await beforeStart?.();
     const start = now();
-    const timer = setTimeout(() => controller.abort('timeout'), Math.min(this.#timeout * 1000, MAX_TIMER_MS));
+    const timer = setTimeout(() => controller.abort('timeout'), Math.min(timeout * 1000, MAX_TIMER_MS));
     try {
       const threads = this.#startThreads();
       const gpu = task.stale.some(isPicture) ? await this.#startGpu() : undefined;
@@ -108,17 +134,10 @@ export class Pool implements Runner {
       return { ...result, lane, adapter: gpu?.adapter ?? null };
     } catch (error) {
       const { reason } = controller.signal;
-      return reason === 'stopped' ? null : failedResult(this.#causeOfDeath(reason ?? error), start, lane);
+      return reason === 'stopped' ? null : failedResult(causeOfDeath(reason ?? error, timeout), start, lane);
     } finally {
       clearTimeout(timer);
     }
-  }
-
-  #causeOfDeath(error: unknown): Diagnostic {
-    if (codeOf(error) === 'ERR_WORKER_OUT_OF_MEMORY') return OUT_OF_MEMORY;
-    return error === 'timeout'
-      ? { code: 'timeout', message: `It timed out after ${this.#timeout} s. Raise --timeout if it needs longer.` }
-      : { code: 'worker-died', message: `Its worker died (${messageOf(error)}). Please report it with this file.` };
   }
 
   #startThreads(): Piscina<WorkerMessage, TaskResult> {

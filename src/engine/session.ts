@@ -16,11 +16,8 @@ export interface Session extends Disposable {
   temporary: string;
 }
 
-/**
- * Locks `out`, finishes what a dead run had completed, and clears the rest of its temporary files.
- * With `keepUnfinished` they stay until this run ends, since a queue's workers may still be writing them.
- */
-export async function openSession(out: string, shard: Shard | undefined, keepUnfinished: boolean): Promise<Session> {
+/** Locks `out`, finishes what a dead run had completed, and clears the rest of its temporary files. */
+export async function openSession(out: string, shard?: Shard): Promise<Session> {
   const runId = `${Date.now().toString(36)}-${Math.random().toString(36).slice(2, 10)}`;
   const owner = shard ? `shard-${shard.index}-of-${shard.count}` : 'all';
   const staging = `${STAGING_FOLDER}/${owner}`;
@@ -31,7 +28,7 @@ export async function openSession(out: string, shard: Shard | undefined, keepUnf
     const mayBeAlive = (name: string): boolean => name !== owner && name.endsWith(`-of-${shard?.count}`);
     for (const name of statOf(everyOwner) ? readdirSync(everyOwner).filter((other) => !mayBeAlive(other)) : []) {
       recoverCommits(out, join(everyOwner, name));
-      if (name !== owner || !keepUnfinished) discard(join(everyOwner, name));
+      discard(join(everyOwner, name));
     }
     mkdirSync(join(out, staging), { recursive: true });
   } catch (error) {

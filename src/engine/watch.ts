@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { AssetError, UsageError } from '../core/errors.ts';
 import type { Report } from '../report/report.ts';
 import { build } from './build.ts';
-import type { PreparedRun } from './run.ts';
+import type { PreparedRun } from './prepare-run.ts';
 import { changedAnswer, FreshnessCheck } from './store/freshness.ts';
 import { stampOf, statOf } from './store/stamps.ts';
 import { type Asset, type Dependencies, now } from './task/task.ts';

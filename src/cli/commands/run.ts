@@ -1,7 +1,8 @@
 import { UsageError } from '../../core/errors.ts';
 import { build } from '../../engine/build.ts';
 import type { Shard } from '../../engine/plan/select.ts';
-import { type PreparedRun, prepareRun, type RunOptions } from '../../engine/run.ts';
+import { type PreparedRun, prepareRun } from '../../engine/prepare-run.ts';
+import { type RunOptions, withQueue } from '../../queue/options.ts';
 import { buildOptions } from '../build-flags.ts';
 import type { Invocation } from '../invocation.ts';
 import { Progress, printable } from '../progress.ts';
@@ -41,7 +42,10 @@ export async function execute(invocation: Invocation): Promise<number> {
     only: invocation.list('only'),
     shard: invocation.parsed('shard', 'like 2/4', parseShard),
     prune: invocation.isOn('prune'),
+    root: invocation.text('root'),
     onProgress: progress.listener,
+    queue: invocation.text('queue'),
+    queueWait: invocation.number('queueWait', 'a number of seconds above 0', (seconds) => seconds > 0),
   };
   if (invocation.isOn('dryRun')) {
     if (invocation.isOn('watch')) throw new UsageError('--dry-run cannot go with --watch.');
@@ -50,7 +54,7 @@ export async function execute(invocation: Invocation): Promise<number> {
 
   let out = '';
   async function prepare(): Promise<PreparedRun> {
-    const prepared = await prepareRun(manifest, options);
+    const prepared = await prepareRun(manifest, withQueue(options));
     out = prepared.plan.index.folders.out;
     return prepared;
   }

@@ -37,9 +37,7 @@ function keepAs(path: string, backup: string): void {
 
 /** Makes a task's files and its record the current ones. Only the holder of the lock calls this. */
 export function applyCommit(out: string, staging: string, { assetPath, record, moves, removals }: Commit): void {
-  // After a crash, some have been moved already.
-  const pending = moves.filter(({ staged }) => statOf(join(staging, staged)));
-  for (const { path, replaces } of pending) {
+  for (const { path, replaces } of moves) {
     const current = sizeAndTimeOf(statOf(join(out, path)));
     if (current !== null && current !== replaces) {
       throw new AssetError(
@@ -49,10 +47,10 @@ export function applyCommit(out: string, staging: string, { assetPath, record, m
     }
   }
   try {
-    if (pending.length > 0) mkdirSync(dirname(join(out, assetPath)), { recursive: true });
-    moveAll(out, staging, pending);
+    if (moves.length > 0) mkdirSync(dirname(join(out, assetPath)), { recursive: true });
+    moveAll(out, staging, moves);
     for (const path of removals) rmSync(join(out, path), { force: true });
-    const moved = new Set(pending.map(({ path }) => path));
+    const moved = new Set(moves.map(({ path }) => path));
     for (const output of Object.values(record.steps).flatMap(({ outputs }) => outputs)) {
       const stats = moved.has(output.path) && statOf(join(out, output.path));
       if (stats) output.stamp = stampOf(stats);
@@ -70,7 +68,10 @@ export function recoverCommits(out: string, ownerFolder: string): void {
     const commit = readJson<Commit>(join(staging, COMMIT_FILE));
     if (!commit) continue;
     try {
-      applyCommit(out, staging, commit);
+      applyCommit(out, staging, {
+        ...commit,
+        moves: commit.moves.filter(({ staged }) => statOf(join(staging, staged))),
+      });
     } catch {
       // The asset is then out of date, and its rebuild reports the cause.
     }

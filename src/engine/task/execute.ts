@@ -52,7 +52,9 @@ export async function executeTask(task: Task, gpuPort: MessagePort | null): Prom
     const input = resolve(folders.base, asset.input);
     confine(folders.root, input, 'It');
     confine(folders.root, join(folders.out, task.staging), 'The output folder');
-    inStaging(task, (folder) => mkdirSync(folder, { recursive: true }));
+    confine(folders.root, destination.finalPath(''), asset.assetPath);
+    // Its parent goes when the run ends, and a late worker must not bring that back.
+    inStaging(task, (folder) => mkdirSync(folder));
     const previous = readRecord(folders.out, asset.assetPath);
     const [kind, ...outputs] = await Promise.all([
       importKind(asset.kind),

@@ -1,0 +1,20 @@
+import { resolve } from 'node:path';
+import { statOf } from '../../engine/store/stamps.ts';
+import { parseQueueUrl } from '../../queue/options.ts';
+import { serveQueue } from '../../queue/worker.ts';
+import { poolOptions } from '../build-flags.ts';
+import type { Invocation } from '../invocation.ts';
+import { printable } from '../progress.ts';
+
+export const handlesSignals = true;
+
+export async function execute(invocation: Invocation): Promise<number> {
+  const url = parseQueueUrl(invocation.text('queue') ?? '');
+  const root = invocation.parsed('root', 'a folder', (text) =>
+    statOf(text)?.isDirectory() ? resolve(text) : undefined,
+  );
+  const log = (message: string): void => console.error(printable(message));
+  await serveQueue(url, { ...poolOptions(invocation), root, signal: invocation.signal, log });
+  // BullMQ's own connections go on retrying if Redis is away.
+  return process.exit(0);
+}

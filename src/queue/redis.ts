@@ -1,0 +1,45 @@
+import { Redis } from 'ioredis';
+import { AssetError, codeOf, messageOf } from '../core/errors.ts';
+
+const CONNECT_TIMEOUT_MS = 4000;
+const RECONNECT_MS = 250;
+
+/** Connects, or says why not. Once connected, it reconnects for ever and its commands wait meanwhile. */
+export async function connect(url: URL): Promise<Redis> {
+  let wasConnected = false;
+  let cause: unknown;
+  const redis = new Redis(url.href, {
+    password: url.password ? undefined : process.env.VRKILN_REDIS_PASSWORD,
+    lazyConnect: true,
+    maxRetriesPerRequest: null,
+    disconnectTimeout: 0,
+    retryStrategy: () => (wasConnected ? RECONNECT_MS : null),
+  });
+  redis.on('error', (error) => {
+    cause ??= error;
+  });
+  // Something that is not Redis may accept the connection and then say nothing.
+  const timer = setTimeout(() => {
+    cause ??= new Error('no answer');
+    redis.disconnect();
+  }, CONNECT_TIMEOUT_MS);
+  try {
+    await redis.connect();
+    await redis.ping();
+    wasConnected = true;
+    return redis;
+  } catch (error) {
+    redis.disconnect();
+    // Only the server's first word is shown: the rest of a reply can quote the password.
+    const reply = messageOf(cause ?? error);
+    const why = /^(NOAUTH|WRONGPASS)/.test(reply)
+      ? 'it refused the password'
+      : (codeOf(cause) ?? (reply === 'no answer' ? reply : reply.split(' ')[0]));
+    throw new AssetError(
+      'queue-unreachable',
+      `Cannot reach Redis at ${url.host} (${why}). Check that it runs, and --queue.`,
+    );
+  } finally {
+    clearTimeout(timer);
+  }
+}
