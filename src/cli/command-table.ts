@@ -81,7 +81,6 @@ export const COMMANDS: CommandHelp[] = [
   { usage: 'inspect <file>', summary: 'Say what a file holds', flags: { '--json': 'Print JSON' } },
   { usage: 'init [dir]', summary: 'Write a commented manifest for what is in a folder' },
   {
-
     usage: 'resplat2 <capture> <quads> [image] [mesh] [order] [sh]',
     summary: "Stand in for slapsplat's resplat2",
   },
