@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { cached } from '../core/cached.ts';
 import { AssetError, messageOf } from '../core/errors.ts';
 
 const SWIFTSHADER_MANIFESTS = [
@@ -21,31 +22,31 @@ const instances: GPU[] = [];
 function ask(dawn: Dawn, flags: string[], options: GPURequestAdapterOptions = {}): Promise<GPUAdapter | null> {
   const instance = dawn.create(flags);
   instances.push(instance);
-  // Dawn rejects, where a browser gives null, when a named backend is missing.
   return instance.requestAdapter({ ...REQUEST, ...options }).catch(() => null);
 }
 
-/** Where to look, best first. OpenGL is a GPU that has no Vulkan driver, or else Mesa's llvmpipe. */
-const SOURCES = {
-  native: (dawn: Dawn) => ask(dawn, process.platform === 'linux' ? ['backend=vulkan'] : []),
-  opengl: (dawn: Dawn) => ask(dawn, ['backend=opengles']),
-  fallback: (dawn: Dawn) => ask(dawn, [], { forceFallbackAdapter: true }),
-  swiftshader: async (dawn: Dawn) => {
-    const manifest = SWIFTSHADER_MANIFESTS.find((path) => existsSync(path));
-    if (!manifest) return null;
-    process.env.VK_ICD_FILENAMES = manifest;
-    return ask(dawn, ['backend=vulkan']);
-  },
-};
-const EVERY_SOURCE = Object.values(SOURCES);
+type Source = (dawn: Dawn) => Promise<GPUAdapter | null>;
 
-/** By the value of VRKILN_ADAPTER. */
-const CHOICES = new Map([
-  ['auto', EVERY_SOURCE],
-  ['hardware', [SOURCES.native, SOURCES.opengl]],
-  ['software', EVERY_SOURCE],
-  ['swiftshader', [SOURCES.swiftshader]],
-  ['none', []],
+const native: Source = (dawn) => ask(dawn, process.platform === 'linux' ? ['backend=vulkan'] : []);
+/** A GPU that has no Vulkan driver, or else Mesa's llvmpipe. */
+const openGl: Source = (dawn) => ask(dawn, ['backend=opengles']);
+const fallback: Source = (dawn) => ask(dawn, [], { forceFallbackAdapter: true });
+const swiftShader: Source = async (dawn) => {
+  const manifest = SWIFTSHADER_MANIFESTS.find((path) => existsSync(path));
+  if (!manifest) return null;
+  process.env.VK_ICD_FILENAMES = manifest;
+  return ask(dawn, ['backend=vulkan']);
+};
+
+/** Where to look for each class of adapter, best first, by the value of VRKILN_ADAPTER. */
+const HARDWARE = [native, openGl];
+const SOFTWARE = [openGl, native, fallback, swiftShader];
+const CHOICES = new Map<string, [hardware: Source[], software: Source[]]>([
+  ['auto', [HARDWARE, SOFTWARE]],
+  ['hardware', [HARDWARE, []]],
+  ['software', [[], SOFTWARE]],
+  ['swiftshader', [[], [swiftShader]]],
+  ['none', [[], []]],
 ]);
 
 function isSoftware({ info }: GPUAdapter): boolean {
@@ -54,7 +55,8 @@ function isSoftware({ info }: GPUAdapter): boolean {
 
 export function describe(adapter: GPUAdapter): string {
   const { device, description } = adapter.info;
-  return `${device} (${isSoftware(adapter) ? 'software' : 'hardware'}; ${description})`;
+  const name = device.replace(/-+/g, ' ').trim();
+  return `${name} (${isSoftware(adapter) ? 'software' : 'hardware'}; ${description})`;
 }
 
 async function loadDawn(): Promise<Dawn> {
@@ -74,9 +76,11 @@ export async function findAdapter(): Promise<GPUAdapter> {
   if (!sources) {
     throw new AssetError('no-adapter', `VRKILN_ADAPTER is "${choice}". Use one of ${[...CHOICES.keys()].join(', ')}.`);
   }
-  for (const source of sources) {
-    const adapter = await source(await loadDawn());
-    if (adapter && choice !== (isSoftware(adapter) ? 'hardware' : 'software')) return adapter;
+  const answers = new Map<Source, Promise<GPUAdapter | null>>();
+  const [hardware, software] = sources;
+  for (const [position, source] of [...hardware, ...software].entries()) {
+    const adapter = await cached(answers, source, async () => source(await loadDawn()));
+    if (adapter && isSoftware(adapter) === position >= hardware.length) return adapter;
   }
   const setting = choice === 'auto' ? '' : ` with VRKILN_ADAPTER=${choice}`;
   throw new AssetError('no-adapter', `Pictures need a WebGPU adapter, and none was found${setting}. ${REMEDY}`);

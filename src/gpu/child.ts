@@ -13,8 +13,15 @@ export class GpuChild {
   constructor(onMessage: (message: ProcessMessage) => void) {
     const child = fork(distFile('gpu.js'), [String(process.pid)], {
       execArgv: [],
-      // Mesa reads this before any script runs. Without it, it wants a display.
-      env: { EGL_PLATFORM: 'surfaceless', ...process.env },
+      env: {
+        ...process.env,
+        // Without this, Mesa wants a display.
+        EGL_PLATFORM: 'surfaceless',
+        // Asks for llvmpipe where a GPU would otherwise answer.
+        ...(process.env.VRKILN_ADAPTER === 'software' && { LIBGL_ALWAYS_SOFTWARE: '1' }),
+        // Node would spend tens of milliseconds reading certificates.
+        NODE_EXTRA_CA_CERTS: undefined,
+      },
       stdio: ['pipe', 'ignore', 'pipe', 'ipc'],
       serialization: 'advanced',
       // Keeps a terminal's Ctrl-C from it. On Windows its hidden console does that.

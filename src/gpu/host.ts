@@ -9,6 +9,8 @@ interface Job {
   port: MessagePort;
   parcel: Uint8Array;
   failures: number;
+  /** Set while the job waits behind another task's. */
+  onTurn?: () => void;
 }
 
 /**
@@ -38,12 +40,17 @@ export class GpuHost {
     child.ended.then((how) => this.#onEnded(how));
   }
 
-  /** A port for one task. Closing it abandons the task's renders. */
-  connect(): MessagePort {
+  /**
+   * A port for one task. Closing it abandons the task's renders. `onQueued` hears when the task starts and
+   * stops waiting behind another one, which is no fault of its own.
+   */
+  connect(onQueued?: (isQueued: boolean) => void): MessagePort {
     const { port1: port, port2: taskPort } = new MessageChannel();
     this.#ports.add(port);
     port.on('message', (parcel: Uint8Array) => {
-      this.#jobs.push({ port, parcel, failures: 0 });
+      const mustWait = this.#jobs.length > 0;
+      if (mustWait) onQueued?.(true);
+      this.#jobs.push({ port, parcel, failures: 0, onTurn: mustWait ? () => onQueued?.(false) : undefined });
       this.#advance();
     });
     port.on('close', () => {
@@ -51,6 +58,7 @@ export class GpuHost {
       // Nothing else can interrupt a driver, and the render may be why its task timed out.
       if (this.#state === 'drawing' && this.#jobs[0].port === port) this.#stop();
       this.#jobs = this.#jobs.filter((job) => job.port !== port);
+      this.#advance();
     });
     return taskPort;
   }
@@ -69,15 +77,20 @@ export class GpuHost {
 
   #advance(): void {
     while (this.#unavailable && this.#jobs.length > 0) this.#finish({ type: 'failed', error: this.#unavailable });
-    if (this.#jobs.length === 0) return;
+    const [job] = this.#jobs;
+    if (!job) return;
+    job.onTurn?.();
+    job.onTurn = undefined;
     this.start();
     if (this.#state !== 'idle') return;
     this.#state = 'drawing';
-    this.#child?.render(this.#jobs[0].parcel);
+    this.#child?.render(job.parcel);
   }
 
   #finish(reply: RenderReply): void {
-    this.#jobs.shift()?.port.postMessage(reply);
+    const job = this.#jobs.shift();
+    job?.onTurn?.();
+    job?.port.postMessage(reply);
   }
 
   #onMessage(message: ProcessMessage): void {

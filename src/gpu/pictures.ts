@@ -6,7 +6,7 @@ import { backgroundColor } from '../render/background.ts';
 import type { Size } from '../render/camera.ts';
 import type { Shot } from '../render/renderer.ts';
 import type { Orbit, Rgba, Scene } from '../render/scene.ts';
-import { screenArea } from '../render/screen-area.ts';
+import { bandsOf, screenArea } from '../render/screen-area.ts';
 import { requestRender } from './client.ts';
 import { withMipmaps } from './mipmaps.ts';
 import type { Capture, Span } from './protocol.ts';
@@ -54,14 +54,16 @@ export async function takePictures(
   const [red, green, blue, opacity] = backgroundColor(option);
   // With no alpha of its own, the background leaves that channel to say what was drawn.
   const background: Rgba = [red, green, blue, 0];
-  const shots = orbits.map((orbit) => ({ orbit, size, background, area: screenArea(layers, orbit, size) }));
+  const shots = orbits.flatMap((orbit, frame) =>
+    bandsOf(screenArea(layers, orbit, size)).map((area) => ({ orbit, size, background, area, frame })),
+  );
 
   const channels = opacity === 0 ? 4 : 3;
   const pictureBytes = width * height * channels;
-  const pixels = Buffer.alloc(pictureBytes * shots.length, Uint8Array.from([red, green, blue], toByte));
+  const pixels = Buffer.alloc(pictureBytes * orbits.length, Uint8Array.from([red, green, blue], toByte));
   let drawn = false;
   const span = await requestRender(port, { layers: withMipmaps(layers), shots }, (capture, shot) => {
-    drawn = paste(capture, shots[shot], pixels.subarray(shot * pictureBytes), channels) || drawn;
+    drawn = paste(capture, shots[shot], pixels.subarray(shots[shot].frame * pictureBytes), channels) || drawn;
   });
   if (!drawn) {
     throw new AssetError(

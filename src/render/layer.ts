@@ -46,7 +46,7 @@ export class Toolkit {
       { visibility: VERTEX | FRAGMENT, buffer: {} },
       { visibility: FRAGMENT, buffer: { type: 'storage' } },
     );
-    this.#prelude = `const ON_LLVMPIPE = ${device.adapterInfo.device.includes('llvmpipe')};\n${viewShader}`;
+    this.#prelude = `const ON_LLVMPIPE = ${device.adapterInfo?.device.includes('llvmpipe') === true};\n${viewShader}`;
   }
 
   /** The entries are bindings 0, 1 and so on. */

@@ -2,6 +2,8 @@ import { mat4 } from 'gl-matrix';
 import { type Size, viewProjection } from './camera.ts';
 import type { Layers, Orbit } from './scene.ts';
 
+const BAND_PIXELS = 2 ** 22;
+
 /** A rectangle of a picture, in pixels from its top left. */
 export interface Area extends Size {
   left: number;
@@ -52,4 +54,14 @@ export function cropMatrix(area: Area, { width, height }: Size): mat4 {
     [(width - area.width - 2 * area.left) / area.width, (area.height + 2 * area.top - height) / area.height, 0],
   );
   return mat4.scale(crop, crop, [width / area.width, height / area.height, 1]);
+}
+
+/** Slices an area so that a poster needs no more of the GPU's memory than a screenful: 32 bytes a pixel. */
+export function bandsOf(area: Area): Area[] {
+  const rows = Math.floor(BAND_PIXELS / area.width);
+  return Array.from({ length: Math.ceil(area.height / rows) }, (_, band) => ({
+    ...area,
+    top: area.top + band * rows,
+    height: Math.min(rows, area.height - band * rows),
+  }));
 }
