@@ -60,9 +60,13 @@ export class ProjectAssets {
     }
   }
 
-  /** The same, or a model as Unity would place it. */
+  /** The same, or a model as Unity would place it, for a file that the user did not name. */
   async readAny(path: string): Promise<Hierarchy> {
-    return TEXT_ASSET.test(path) ? this.read(path) : (await this.#import(path)).hierarchy;
+    try {
+      return TEXT_ASSET.test(path) ? await this.read(path) : (await this.#import(path)).hierarchy;
+    } catch (error) {
+      throw error instanceof AssetError ? new AssetError(error.code, `${basename(path)}: ${error.message}`) : error;
+    }
   }
 
   #countObjects(count: number): void {

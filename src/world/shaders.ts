@@ -53,9 +53,9 @@ function coverageOf(state: string, source: string): Coverage | undefined {
   const [, from, onto] = /\bBlend[ \t]+([\w[\]]+)[ \t]*([\w[\]]*)/i.exec(state) ?? [];
   // It paints what lies behind it, as glass does.
   if (/\bGrabPass\b/.test(state)) return 'blend';
-  // With blending that is borrowed or left to the material, only a queue of exactly this name tells.
+  // With blending that is borrowed or left to the material, only these exact names tell.
   if (onto?.startsWith('[') || /\bUsePass\b/.test(state)) {
-    return /"Queue"\s*=\s*"AlphaTest"/i.test(state) ? 'mask' : undefined;
+    return /"Queue"\s*=\s*"AlphaTest"|"Transparent\/Cutout/i.test(state) ? 'mask' : undefined;
   }
   if (/^(One|SrcColor|OneMinusSrcColor)$/i.test(onto) || /^DstColor$/i.test(from)) return 'glow';
   if (/^OneMinusSrcAlpha$/i.test(onto) || /#pragma surface .{0,200}\balpha\b/.test(source)) return 'blend';

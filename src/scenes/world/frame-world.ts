@@ -7,9 +7,19 @@ import { centreOf, diagonalOf, medianOf, unionOf } from '../../world/survey.ts';
 import type { Spawn } from '../../world/world.ts';
 import { cutAway } from './cutaway.ts';
 import { clearParts, type SightLine } from './sight-lines.ts';
+import { allFlagged, normalOf, verticesWithin } from './triangles.ts';
+
+export interface Scenery {
+  mesh: SceneMesh;
+  /** What a picture of the whole world holds. */
+  subject: Bounds[];
+  spawn: Spawn | null;
+}
 
 const PITCH = { outdoors: 25, indoors: 45 };
 const ASIDE = 25;
+/** The part of all upright surface that has to face one way, unopposed, for that to be the front. */
+const ONE_SIDED = 0.15;
 const GRID = 7;
 const DIRECTIONS = 12;
 /** A world is indoors when this part of it has a roof. Less will do when this part of the view around is walls. */
@@ -64,33 +74,44 @@ function ceilingAbove(place: Vec3, { min, max }: Bounds, mesh: SceneMesh): numbe
     : null;
 }
 
-/** Signs and furniture face the spawn, so the camera looks from its side, or else over its shoulder. */
-function yawFrom({ position, turn }: Spawn, box: Bounds): number {
-  const [x, , z] = vec3.subtract([], position, centreOf(box));
-  const isOffCentre = Math.hypot(x, z) > diagonalOf(box) / 8;
-  return (isOffCentre ? glMatrix.toDegree(Math.atan2(z, x)) : 270 - turn) - ASIDE;
+/** Signs, screens and open sets have a front, and are seen from there. Undefined for all else. */
+function frontYawOf(mesh: SceneMesh, isSubject: Uint8Array): number | undefined {
+  const [normal, sum] = [0, 1].map((): vec3 => [0, 0, 0]);
+  let upright = 0;
+  for (let at = 0; at < mesh.indices.length; at += 3) {
+    if (!allFlagged(mesh, at, isSubject)) continue;
+    vec3.add(sum, sum, normalOf(mesh, at, normal));
+    upright += Math.sqrt(normal[0] ** 2 + normal[2] ** 2);
+  }
+  return Math.hypot(sum[0], sum[2]) > upright * ONE_SIDED ? glMatrix.toDegree(Math.atan2(sum[2], sum[0])) : undefined;
 }
 
-/** The whole world from above and outside. A closed room is opened like a doll's house. */
-export function frameWorld(
-  mesh: SceneMesh,
-  subject: Bounds[],
-  spawn: Spawn | null,
-): { mesh: SceneMesh; framing: Framing } {
-  const box = unionOf(subject);
-  const place = spawn ? moved(spawn.position, [0, 1, 0], 1.2) : typicalPlace(subject);
-  const ceiling = place && ceilingAbove(place, box, mesh);
+function pointsOf({ positions }: SceneMesh, isSubject: Uint8Array, more: Float32Array): Float32Array {
+  const points = new Float32Array(more.length + positions.length);
+  points.set(more);
+  let filled = more.length;
+  for (let at = 0; at < positions.length; at += 3) {
+    if (isSubject[at / 3] === 1) for (let axis = 0; axis < 3; axis++) points[filled++] = positions[at + axis];
+  }
+  return points.subarray(0, filled);
+}
+
+/** The whole world from above and outside, with `figure` in it. A closed room is opened like a doll's house. */
+export function frameWorld({ mesh, subject, spawn }: Scenery, figure: Bounds[]): { mesh: SceneMesh; framing: Framing } {
+  const box = unionOf([...subject, ...figure]);
   const margin = diagonalOf(box) / 100;
   const kept = { min: moved(box.min, [1, 1, 1], -margin), max: moved(box.max, [1, 1, 1], margin) };
-  const [x, , z] = centreOf(box);
-  let inside: Vec3 = [x, kept.max[1], z];
+  const isSubject = verticesWithin(mesh, kept);
+  const points = pointsOf(mesh, isSubject, cornersOf(figure));
+  const place = spawn ? moved(spawn.position, [0, 1, 0], 1.2) : typicalPlace(subject);
+  const ceiling = place && ceilingAbove(place, box, mesh);
   if (place && ceiling !== null) {
     kept.max[1] = place[1] + (ceiling - place[1]) * WALL_FROM;
-    inside = place;
+    return { mesh: cutAway(mesh, kept, place), framing: { points, pitch: PITCH.indoors } };
   }
-  const pitch = ceiling === null ? PITCH.outdoors : PITCH.indoors;
-  return {
-    mesh: cutAway(mesh, kept, inside),
-    framing: { points: cornersOf(subject), pitch, yaw: spawn ? yawFrom(spawn, box) : undefined },
-  };
+  const [x, , z] = centreOf(box);
+  const frontYaw = frontYawOf(mesh, isSubject);
+  // Named views keep to the axes, so only the usual view turns.
+  const yaw = frontYaw === undefined ? undefined : frontYaw - ASIDE;
+  return { mesh: cutAway(mesh, kept, [x, kept.max[1], z]), framing: { points, pitch: PITCH.outdoors, yaw } };
 }

@@ -2,6 +2,7 @@ import { vec3 } from 'gl-matrix';
 import type { Vec3 } from '../../core/stats.ts';
 import { type Bounds, boundsOf } from '../../model/bounds.ts';
 import type { SceneMesh } from '../../render/scene.ts';
+import { cornerOf } from './triangles.ts';
 
 export interface SightLine {
   from: Vec3;
@@ -24,11 +25,6 @@ function misses({ positions, indices }: SceneMesh, at: number, { min, max }: Bou
     if (first > max[axis] && second > max[axis] && third > max[axis]) return true;
   }
   return false;
-}
-
-export function cornerOf({ positions, indices }: SceneMesh, at: number, into: vec3): vec3 {
-  const vertex = indices[at] * 3;
-  return vec3.set(into, positions[vertex], positions[vertex + 1], positions[vertex + 2]);
 }
 
 const [origin, edge, otherEdge, way, offset, across] = Array.from({ length: 6 }, (): vec3 => [0, 0, 0]);

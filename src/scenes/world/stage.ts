@@ -12,15 +12,11 @@ import type { Spawn, World } from '../../world/world.ts';
 import { dressGeometry } from '../model/dress.ts';
 import { mergeGeometry } from '../model/merge.ts';
 import { frameAvatar } from './frame-avatar.ts';
-import { frameWorld } from './frame-world.ts';
+import { frameWorld, type Scenery } from './frame-world.ts';
 import { clearParts } from './sight-lines.ts';
 
 /** A world that is ready to be drawn, with or without an avatar. */
-export interface Stage extends Pick<World, 'spawn' | 'faults'> {
-  mesh: SceneMesh;
-  /** What a picture of the whole world holds. */
-  subject: Bounds[];
-}
+export type Stage = Scenery & Pick<World, 'faults'>;
 
 export type StageOptions = PictureOptions & Pick<WorldStaging, 'frame'>;
 
@@ -98,7 +94,6 @@ export function stageScene(stage: Stage, avatar: SceneMesh | null, options: Stag
       framing: frameAvatar(stage.mesh, figure, 90 - spot.turn, options),
     };
   }
-  const subject = avatar && figure ? [...stage.subject, figure] : stage.subject;
-  const { mesh, framing } = frameWorld(stage.mesh, subject, stage.spawn);
+  const { mesh, framing } = frameWorld(stage, avatar && figure ? [figure] : []);
   return { meshes: [...scenery(mesh), ...guests], framing };
 }
