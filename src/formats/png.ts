@@ -1,4 +1,4 @@
-import sharp from 'sharp';
+import { loadSharp } from './image/sharp.ts';
 
 export interface RawImage {
   width: number;
@@ -8,5 +8,5 @@ export interface RawImage {
 }
 
 export function encodePng({ width, height, channels, pixels }: RawImage): Promise<Buffer> {
-  return sharp(pixels, { raw: { width, height, channels } }).png({ compressionLevel: 1 }).toBuffer();
+  return loadSharp()(pixels, { raw: { width, height, channels } }).png({ compressionLevel: 1 }).toBuffer();
 }

@@ -1,5 +1,6 @@
 import type { KindName, OutputContext } from '../core/context.ts';
 import { AssetError } from '../core/errors.ts';
+import { loadSharp } from '../formats/image/sharp.ts';
 import type { Pictures } from '../gpu/pictures.ts';
 import type { TurntableOptions } from '../options/picture.ts';
 import { fitTurn } from '../render/camera.ts';
@@ -10,7 +11,7 @@ const TURN_MILLISECONDS = 3000;
 const MAX_PIXELS = 2 ** 28;
 
 async function encodeAnimation({ width, height, channels, pixels }: Pictures, frames: number): Promise<Buffer> {
-  const { default: sharp } = await import('sharp');
+  const sharp = loadSharp();
   const raw = { width, height: height * frames, channels, pageHeight: height };
   const delay = new Array(frames).fill(Math.max(20, Math.round(TURN_MILLISECONDS / frames)));
   return sharp(pixels, { raw, limitInputPixels: false }).webp({ quality: 85, effort: 0, loop: 0, delay }).toBuffer();

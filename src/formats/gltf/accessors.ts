@@ -12,6 +12,7 @@ const COMPONENTS = {
   5126: [Float32Array, 1],
 } as const;
 
+const MAX_STRIDE = 252;
 const WIDTHS: Record<string, number> = { SCALAR: 1, VEC2: 2, VEC3: 3, VEC4: 4, MAT4: 16 };
 
 interface Place {
@@ -25,6 +26,12 @@ type Values = Float32Array | Uint32Array;
 function componentOf({ componentType }: Place): (typeof COMPONENTS)[keyof typeof COMPONENTS] {
   if (!Object.hasOwn(COMPONENTS, componentType)) throw damaged(`${componentType} is not a component type`);
   return COMPONENTS[componentType as keyof typeof COMPONENTS];
+}
+
+function closeGaps(spread: Int32Array, step: number, packed: Int32Array, width: number): void {
+  for (let from = 0, to = 0; to < packed.length; from += step, to += width) {
+    for (let lane = 0; lane < width; lane++) packed[to + lane] = spread[from + lane];
+  }
 }
 
 function readElements<Result extends Values>(
@@ -43,19 +50,20 @@ function readElements<Result extends Values>(
   const stride = wholeOf(views.json.bufferViews?.[place.bufferView ?? 0].byteStride || width * size, 'a stride');
   const start = wholeOf(place.byteOffset ?? 0, "an accessor's offset");
   const end = start + (count - 1) * stride + width * size;
-  if (end > bytes.length || stride % size !== 0) throw damaged('an accessor does not fit its buffer view');
+  if (end > bytes.length || stride % size !== 0 || stride > MAX_STRIDE)
+    throw damaged('an accessor does not fit its buffer view');
   let span = bytes.subarray(start, end);
   // Older VRM exporters do not align their views.
   if (span.byteOffset % size !== 0) span = new Uint8Array(span);
   const stored = new storedType(span.buffer as ArrayBuffer, span.byteOffset, span.length / size);
 
   const values = new type(count * width);
-  const step = stride / size;
-  if (step === width) values.set(stored);
+  if (stride === width * size) values.set(stored);
   else {
-    for (let element = 0; element < count; element++) {
-      for (let lane = 0; lane < width; lane++) values[element * width + lane] = stored[element * step + lane];
-    }
+    // Converting in one call leaves a loop that sees one kind of array, which V8 compiles once.
+    const spread = new type(stored.length);
+    spread.set(stored);
+    closeGaps(new Int32Array(spread.buffer), stride / size, new Int32Array(values.buffer), width);
   }
   return values;
 }
@@ -86,12 +94,15 @@ function readAccessor<Result extends Values>(
 export const accessorOf = (views: BufferViews, index: number): GLTF.IAccessor =>
   entryOf(views.json.accessors, index, 'accessor');
 
+function divide(values: Float32Array, one: number): Float32Array {
+  for (let at = 0; at < values.length; at++) values[at] = Math.max(values[at] / one, -1);
+  return values;
+}
+
 /** Scales an accessor's whole numbers, in place, to the range that they stand for. */
 export function normalise(values: Float32Array, accessor: GLTF.IAccessor): Float32Array {
   const [, one] = componentOf(accessor);
-  if (!accessor.normalized || one === 1) return values;
-  for (let at = 0; at < values.length; at++) values[at] = Math.max(values[at] / one, -1);
-  return values;
+  return accessor.normalized && one !== 1 ? divide(values, one) : values;
 }
 
 /** An accessor of `width` numbers an element, in an array of its own. */

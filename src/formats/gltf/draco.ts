@@ -1,3 +1,4 @@
+import { createRequire } from 'node:module';
 import type { DecoderModule } from 'draco3dgltf';
 import type { BufferViews } from './buffers.ts';
 import { damaged } from './document.ts';
@@ -19,7 +20,7 @@ export interface DracoGeometry {
 let loading: Promise<DecoderModule> | undefined;
 
 export function loadDraco(): Promise<DecoderModule> {
-  loading ??= import('draco3dgltf').then((library) => library.default.createDecoderModule());
+  loading ??= createRequire(import.meta.url)('draco3dgltf').createDecoderModule() as Promise<DecoderModule>;
   return loading;
 }
 

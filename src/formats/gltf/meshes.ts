@@ -1,5 +1,6 @@
 import type { GLTF } from '@gltf-transform/core';
 import type { DecoderModule } from 'draco3dgltf';
+import { joinArrays } from '../../model/join-arrays.ts';
 import type { BlendShape, Influences, Mesh, ShapeOffsets, Submesh } from '../../model/model.ts';
 import { accessorOf, readFloats } from './accessors.ts';
 import type { BufferViews } from './buffers.ts';
@@ -19,10 +20,14 @@ function join(
   return joined;
 }
 
+function flipV(uvs: Float32Array): Float32Array {
+  for (let at = 1; at < uvs.length; at += 2) uvs[at] = 1 - uvs[at];
+  return uvs;
+}
+
 function readUvs(block: VertexBlock, name: string): Float32Array | undefined {
   const uvs = block.read(name, 2);
-  if (uvs) for (let at = 1; at < uvs.length; at += 2) uvs[at] = 1 - uvs[at];
-  return uvs;
+  return uvs && flipV(uvs);
 }
 
 function readColours(views: BufferViews, block: VertexBlock): Float32Array | undefined {
@@ -32,35 +37,56 @@ function readColours(views: BufferViews, block: VertexBlock): Float32Array | und
   return new Float32Array(block.count * 4).map((_, at) => (at % 4 === 3 ? 1 : opaque[at - (at >> 2)]));
 }
 
-function readInfluences(blocks: VertexBlock[], vertexCount: number): Influences | undefined {
-  const sets: [joints: Float32Array, weights: Float32Array][] = [];
-  for (;;) {
-    const [joints, weights] = ['JOINTS', 'WEIGHTS'].map((name) =>
-      join(
-        blocks,
-        blocks.map((block) => block.read(`${name}_${sets.length}`, 4)),
-        4,
-      ),
-    );
-    if (!joints || !weights) break;
-    sets.push([joints, weights]);
-  }
-  if (sets.length === 0) return undefined;
-  const offsets = new Uint32Array(vertexCount + 1);
-  const joints = new Uint32Array(vertexCount * sets.length * 4);
-  const weights = new Float32Array(joints.length);
+/** Drops the weights of zero from sets of four a vertex, which lie end to end. Returns how many are left. */
+function listWeights(
+  jointSets: Float32Array,
+  weightSets: Float32Array,
+  offsets: Uint32Array,
+  joints: Uint32Array,
+  weights: Float32Array,
+): number {
+  const setLength = (offsets.length - 1) * 4;
   let entry = 0;
-  for (let vertex = 0; vertex < vertexCount; vertex++) {
-    for (const set of sets) {
-      for (let at = vertex * 4; at < vertex * 4 + 4; at++) {
-        if (!(set[1][at] > 0)) continue;
-        joints[entry] = set[0][at];
-        weights[entry++] = set[1][at];
+  for (let vertex = 0; vertex < offsets.length - 1; vertex++) {
+    for (let first = vertex * 4; first < weightSets.length; first += setLength) {
+      for (let at = first; at < first + 4; at++) {
+        joints[entry] = jointSets[at];
+        weights[entry] = weightSets[at];
+        if (weightSets[at] > 0) entry++;
       }
     }
     offsets[vertex + 1] = entry;
   }
-  return { offsets, joints: joints.subarray(0, entry), weights: weights.subarray(0, entry) };
+  return entry;
+}
+
+function readInfluences(blocks: VertexBlock[], vertexCount: number): Influences | undefined {
+  const gather = (name: string): Float32Array | undefined =>
+    join(
+      blocks,
+      blocks.map((block) => block.read(name, 4)),
+      4,
+    );
+  const jointSets: Float32Array[] = [];
+  const weightSets: Float32Array[] = [];
+  for (let set = 0; ; set++) {
+    const [joints, weights] = [gather(`JOINTS_${set}`), gather(`WEIGHTS_${set}`)];
+    if (!joints || !weights) break;
+    jointSets.push(joints);
+    weightSets.push(weights);
+  }
+  if (jointSets.length === 0) return undefined;
+  const offsets = new Uint32Array(vertexCount + 1);
+  const joints = new Uint32Array(vertexCount * jointSets.length * 4);
+  const weights = new Float32Array(joints.length);
+  const count = listWeights(
+    joinArrays(Float32Array, jointSets),
+    joinArrays(Float32Array, weightSets),
+    offsets,
+    joints,
+    weights,
+  );
+  return { offsets, joints: joints.subarray(0, count), weights: weights.subarray(0, count) };
 }
 
 function readShapeOffsets(views: BufferViews, blocks: VertexBlock[], shape: number): ShapeOffsets {

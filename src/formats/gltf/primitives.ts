@@ -58,6 +58,15 @@ function unroll(corners: Uint32Array, mode: number): Uint32Array {
   return triangles;
 }
 
+/** Adds `first` to each corner. False if one is not below `count`. */
+function shift(corners: Uint32Array, first: number, count: number): boolean {
+  for (let at = 0; at < corners.length; at++) {
+    if (corners[at] >= count) return false;
+    corners[at] += first;
+  }
+  return true;
+}
+
 /** A primitive's triangles, as indices into its mesh's vertices. */
 export function readTriangles(views: BufferViews, primitive: GLTF.IMeshPrimitive, block: VertexBlock): Uint32Array {
   const { indices, mode = TRIANGLES } = primitive;
@@ -65,10 +74,7 @@ export function readTriangles(views: BufferViews, primitive: GLTF.IMeshPrimitive
   const corners =
     block.indices?.slice() ??
     (indices === undefined ? new Uint32Array(block.count).map((_, vertex) => vertex) : readIndices(views, indices));
-  for (let at = 0; at < corners.length; at++) {
-    if (corners[at] >= block.count) throw damaged(`a triangle uses vertex ${corners[at]} of ${block.count}`);
-    corners[at] += block.first;
-  }
+  if (!shift(corners, block.first, block.count)) throw damaged('a triangle uses a vertex that is not there');
   const isList = block.indices !== undefined || (mode !== STRIP && mode !== FAN);
   return isList ? corners.subarray(0, corners.length - (corners.length % 3)) : unroll(corners, mode);
 }

@@ -1,5 +1,6 @@
 import type { RawImage } from '../../kernels/image.ts';
 import type { ImageHeader } from './header.ts';
+import { loadSharp } from './sharp.ts';
 
 /** PNG, JPEG, WebP, GIF and TIFF. `width` and `height` are the size wanted, which the result may exceed. */
 export async function decodeWithSharp(
@@ -8,12 +9,8 @@ export async function decodeWithSharp(
   width: number,
   height: number,
 ): Promise<RawImage> {
-  const { default: sharp } = await import('sharp');
-  // Each image is read once, and the workers already fill the cores.
-  sharp.cache(false);
-  sharp.concurrency(1);
   // Unity and glTF both ignore a texture's colour profile.
-  const image = sharp(bytes, { ignoreIcc: true, failOn: 'error', limitInputPixels: false });
+  const image = loadSharp()(bytes, { ignoreIcc: true, failOn: 'error', limitInputPixels: false });
   // These decoders can skip work at a smaller size. Any other resize costs more than our own kernel.
   const leastShrink = { jpeg: 4, webp: 2 }[header.format as string];
   if (leastShrink && !header.hasAlpha && header.width >= width * leastShrink) {

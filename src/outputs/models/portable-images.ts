@@ -4,6 +4,7 @@ import type { ReadContext } from '../../core/context.ts';
 import { withForwardSlashes } from '../../core/paths.ts';
 import type { EncodedImage, EncodedImages } from '../../formats/glb/materials.ts';
 import { type ImageHeader, readImageHeader } from '../../formats/image/header.ts';
+import { loadSharp } from '../../formats/image/sharp.ts';
 import type { ImageSource, Material } from '../../model/model.ts';
 
 export interface ImageLimits {
@@ -24,12 +25,9 @@ type Encoded = Omit<EncodedImage, 'name'>;
 
 /** What was lossy becomes a JPEG, which is a tenth of the download, and the rest a PNG. */
 async function recode(bytes: Uint8Array, header: ImageHeader | null, side: number | undefined): Promise<Encoded> {
-  const [{ decodeImage }, { default: sharp }] = await Promise.all([
-    import('../../formats/image/decode.ts'),
-    import('sharp'),
-  ]);
+  const { decodeImage } = await import('../../formats/image/decode.ts');
   const { pixels, width, height } = await decodeImage(bytes, side);
-  const image = sharp(pixels, { raw: { width, height, channels: 4 } });
+  const image = loadSharp()(pixels, { raw: { width, height, channels: 4 } });
   if (!header?.hasAlpha) image.removeAlpha();
   const lossyWebp = header?.format === 'webp' && String.fromCharCode(...bytes.subarray(12, 16)) === 'VP8 ';
   return header?.format === 'jpeg' || lossyWebp

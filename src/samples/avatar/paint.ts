@@ -1,3 +1,4 @@
+import { loadSharp } from '../../formats/image/sharp.ts';
 import { SWATCHES, type Swatch } from './figure.ts';
 import { SWATCH_MARGIN, SWATCHES_ACROSS } from './surface.ts';
 
@@ -79,7 +80,7 @@ function outfit(palette: Palette): string {
 
 /** A mesh's texture as a PNG. It is drawn with y up, as UVs run. */
 export async function paintTexture(mesh: string, size: number, seed: number): Promise<Buffer> {
-  const { default: sharp } = await import('sharp');
+  const sharp = loadSharp();
   const drawing = (mesh === 'Face' ? face : outfit)(paletteOf(seed));
   const svg = `<svg xmlns="http://www.w3.org/2000/svg" width="${size}" height="${size}" viewBox="0 0 100 100">
     <g transform="matrix(1 0 0 -1 0 100)">${drawing}</g></svg>`;

@@ -1,7 +1,7 @@
 import type { SceneTexture } from '../../render/scene.ts';
 import type { MaterialRun, MergedGeometry } from './merge.ts';
 
-const MOST_SAMPLES = 512;
+const MOST_SAMPLES = 256;
 /** The part of a surface that gets at least the detail asked for. The rest is mostly stretched or collapsed UVs. */
 const SERVED_PART = 0.85;
 
@@ -16,6 +16,27 @@ export interface Sample {
   v: number;
 }
 
+/** Twice the area that the triangle at `at` has in the plane of two axes, for values of `width` a vertex. */
+function doubleArea(
+  values: Float32Array,
+  width: number,
+  indices: Uint32Array,
+  at: number,
+  axis: number,
+  other: number,
+): number {
+  const first = indices[at] * width;
+  const second = indices[at + 1] * width;
+  const third = indices[at + 2] * width;
+  return (
+    (values[second + axis] - values[first + axis]) * (values[third + other] - values[first + other]) -
+    (values[second + other] - values[first + other]) * (values[third + axis] - values[first + axis])
+  );
+}
+
+const middleOf = (uvs: Float32Array, indices: Uint32Array, at: number, axis: number): number =>
+  (uvs[indices[at] * 2 + axis] + uvs[indices[at + 1] * 2 + axis] + uvs[indices[at + 2] * 2 + axis]) / 3;
+
 /** An even spread of a run's triangles. `uvTransform` is the renderer's. */
 export function sampleRun(
   { positions, uvs, indices }: MergedGeometry,
@@ -29,21 +50,15 @@ export function sampleRun(
   const samples: Sample[] = [];
   for (let sample = 0; sample < count; sample++) {
     const at = run.firstIndex + Math.floor((sample * triangles) / count) * 3;
-    const first = indices[at];
-    const edge = (values: Float32Array, width: number, corner: number, axis: number): number =>
-      values[indices[at + corner] * width + axis] - values[first * width + axis];
-    const span = (values: Float32Array, width: number, axis: number, other: number): number =>
-      edge(values, width, 1, axis) * edge(values, width, 2, other) -
-      edge(values, width, 1, other) * edge(values, width, 2, axis);
-    const doubleArea = Math.sqrt(
-      span(positions, 3, 0, 1) ** 2 + span(positions, 3, 1, 2) ** 2 + span(positions, 3, 2, 0) ** 2,
-    );
-    if (!(doubleArea > 0)) continue;
-    const u = uvs[first * 2] + (edge(uvs, 2, 1, 0) + edge(uvs, 2, 2, 0)) / 3;
-    const v = uvs[first * 2 + 1] + (edge(uvs, 2, 1, 1) + edge(uvs, 2, 2, 1)) / 3;
+    let squares = 0;
+    for (let axis = 0; axis < 3; axis++) squares += doubleArea(positions, 3, indices, at, axis, (axis + 1) % 3) ** 2;
+    if (!(squares > 0)) continue;
+    const uvArea = Math.abs(doubleArea(uvs, 2, indices, at, 0, 1)) * tiles;
+    const u = middleOf(uvs, indices, at, 0);
+    const v = middleOf(uvs, indices, at, 1);
     samples.push({
-      area: (doubleArea / 2) * (triangles / count),
-      metresPerRepeat: Math.sqrt(doubleArea / (Math.abs(span(uvs, 2, 0, 1)) * tiles || Number.MIN_VALUE)),
+      area: (Math.sqrt(squares) / 2) * (triangles / count),
+      metresPerRepeat: Math.sqrt(Math.sqrt(squares) / (uvArea || Number.MIN_VALUE)),
       u: uFromU * u + uFromV * v + uOffset,
       v: vFromU * u + vFromV * v + vOffset,
     });
