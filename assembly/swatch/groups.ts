@@ -18,12 +18,12 @@ function placeAndSize(swatch: usize): v128 {
 }
 
 /**
- * Writes to `range` the least and greatest of x, y, z and largest log size. Counts in `bins` each
+ * Widens `range` to the least and greatest of x, y, z and largest log size. Counts in `bins` each
  * member's smallest visible log size, in 32nds above `LEAST_LOG_SIZE`.
  */
 export function measureGroup(swatches: usize, members: usize, count: u32, range: usize, bins: usize): void {
-  let least = f32x4.splat(Infinity);
-  let greatest = f32x4.splat(-Infinity);
+  let least = v128.load(range);
+  let greatest = v128.load(range, 16);
   for (const end = members + 4 * count; members < end; members += 4) {
     const swatch = swatchAt(swatches, members);
     const values = placeAndSize(swatch);
@@ -38,7 +38,7 @@ export function measureGroup(swatches: usize, members: usize, count: u32, range:
 }
 
 /**
- * Moves to the front the members that lie within `range`, laid out as `measureGroup` writes it, and
+ * Moves to the front the members that lie within `range`, laid out as for `measureGroup`, and
  * returns how many. Both sides keep their order.
  */
 export function partitionGroup(swatches: usize, members: usize, count: u32, range: usize, scratch: usize): u32 {

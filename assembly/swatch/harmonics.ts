@@ -32,7 +32,7 @@ function pickBytes(first: v128, second: v128, third: v128, picks: v128): v128 {
 
 /**
  * Holds the harmonics of the rows in `kept`, whose coefficients lie together from byte `first` on. It
- * reads 12 vectors, none from further on than `last` bytes, and `picks` says which of those 48 values
+ * reads 12 vectors, the twelfth from `last` bytes further on, and `picks` says which of those 48 values
  * each held byte takes. `peaks` gets each splat's greatest root, as a float.
  */
 export function holdHarmonics(
@@ -47,19 +47,22 @@ export function holdHarmonics(
   const picks0 = v128.load(picks);
   const picks1 = v128.load(picks, 16);
   const picks2 = v128.load(picks, 32);
+  // Where a lower degree has nothing to load, the first vector is loaded again.
+  const fromDegree2: u32 = last >= 80 ? u32.MAX_VALUE : 0;
+  const fromDegree3: u32 = last >= 160 ? u32.MAX_VALUE : 0;
   for (const end = kept + 4 * count; kept < end; kept += 4, held += HELD_BYTES, peaks += 4) {
     const start = load<u32>(kept) + first;
     const value0 = v128.load(start);
-    const value1 = v128.load(start + min<usize>(16, last));
-    const value2 = v128.load(start + min<usize>(32, last));
-    const value3 = v128.load(start + min<usize>(48, last));
-    const value4 = v128.load(start + min<usize>(64, last));
-    const value5 = v128.load(start + min<usize>(80, last));
-    const value6 = v128.load(start + min<usize>(96, last));
-    const value7 = v128.load(start + min<usize>(112, last));
-    const value8 = v128.load(start + min<usize>(128, last));
-    const value9 = v128.load(start + min<usize>(144, last));
-    const value10 = v128.load(start + min<usize>(160, last));
+    const value1 = v128.load(start + 16);
+    const value2 = v128.load(start + (32 & fromDegree2));
+    const value3 = v128.load(start + (48 & fromDegree2));
+    const value4 = v128.load(start + (64 & fromDegree2));
+    const value5 = v128.load(start + (80 & fromDegree3));
+    const value6 = v128.load(start + (96 & fromDegree3));
+    const value7 = v128.load(start + (112 & fromDegree3));
+    const value8 = v128.load(start + (128 & fromDegree3));
+    const value9 = v128.load(start + (144 & fromDegree3));
+    const value10 = v128.load(start + (160 & fromDegree3));
     const value11 = v128.load(start + last);
 
     let peak = i32x4.max_s(

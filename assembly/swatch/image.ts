@@ -34,15 +34,15 @@ function gridWords(swatch: usize, center: v128, toGrid: v128): v128 {
   return v128.xor(i16x8.narrow_i32x4_s(place, place), i16x8.splat(-32768));
 }
 
-/** Writes the members' grid x, then all their y, then all their z, as unsigned 16-bit keys. */
-export function axisKeys(swatches: usize, members: usize, count: u32, frame: usize, keys: usize): void {
+/** Writes the members' grid x, y and z as unsigned 16-bit keys, to three lists that are `gap` bytes apart. */
+export function axisKeys(swatches: usize, members: usize, count: u32, frame: usize, keys: usize, gap: usize): void {
   const center = v128.load(frame);
   const toGrid = v128.load(frame, 16);
   for (const end = members + 4 * count; members < end; members += 4, keys += 2) {
     const words = gridWords(swatchAt(swatches, members), center, toGrid);
     v128.store16_lane(keys, words, 0);
-    v128.store16_lane(keys + 2 * count, words, 1);
-    v128.store16_lane(keys + 4 * count, words, 2);
+    v128.store16_lane(keys + gap, words, 1);
+    v128.store16_lane(keys + 2 * gap, words, 2);
   }
 }
 

@@ -1,29 +1,38 @@
-/**
- * A stable counting sort by `(key ^ flip) >> shift` of 16-bit keys. It writes the `values` in that order,
- * or the keys' own indices if `values` is 0. `bins` is scratch for `65536 >> shift` counters.
- */
-export function sortByKey(
+// A stable counting sort by `(key ^ flip) >> shift` of 16-bit keys, in three steps.
+
+function binOf(key: usize, flip: u32, shift: u32, bins: usize): usize {
+  return bins + (((load<u16>(key) ^ flip) >> shift) << 2);
+}
+
+/** Adds to each bin the bytes that its keys' values will take. */
+export function countKeys(keys: usize, count: u32, flip: u32, shift: u32, bins: usize): void {
+  for (const end = keys + 2 * count; keys < end; keys += 2) {
+    const bin = binOf(keys, flip, shift, bins);
+    store<u32>(bin, load<u32>(bin) + 4);
+  }
+}
+
+/** Turns the counts into the addresses where each bin's values begin. */
+export function placeBins(bins: usize, binCount: u32, target: usize): void {
+  for (const end = bins + 4 * binCount; bins < end; bins += 4) {
+    const bytes = load<u32>(bins);
+    store<u32>(bins, target);
+    target += bytes;
+  }
+}
+
+/** Files the `values` of `count` keys from `first` on, or the keys' own indices if `values` is 0. */
+export function fileByKey(
   keys: usize,
+  first: u32,
   count: u32,
   flip: u32,
   shift: u32,
   values: usize,
   bins: usize,
-  target: usize,
 ): void {
-  const binBytes = <usize>(65536 * 4) >> shift;
-  memory.fill(bins, 0, binBytes);
-  for (let key = keys, end = keys + 2 * count; key < end; key += 2) {
-    const bin = bins + (((load<u16>(key) ^ flip) >> shift) << 2);
-    store<u32>(bin, load<u32>(bin) + 4);
-  }
-  for (let bin = bins, end = bins + binBytes; bin < end; bin += 4) {
-    const bytes = load<u32>(bin);
-    store<u32>(bin, target);
-    target += bytes;
-  }
-  for (let index: u32 = 0; index < count; index++) {
-    const bin = bins + (((load<u16>(keys + 2 * index) ^ flip) >> shift) << 2);
+  for (let index = first, end = first + count; index < end; index++) {
+    const bin = binOf(keys + 2 * index, flip, shift, bins);
     const place = load<u32>(bin);
     store<u32>(bin, place + 4);
     store<u32>(place, values ? load<u32>(values + 4 * index) : index);

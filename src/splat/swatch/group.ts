@@ -1,4 +1,5 @@
 import type { Bounds, Vec3 } from '../../core/stats.ts';
+import { inSlices } from '../../kernels/swatch.ts';
 import type { Swatches } from './swatches.ts';
 
 /** As in `assembly/swatch/record.ts`. */
@@ -31,9 +32,17 @@ export interface Range {
 
 export function measureGroup({ arena, records }: Swatches, members: Uint32Array): Group {
   using _ = arena.scope();
-  const range = arena.allocate(Float32Array, 8);
+  const range = arena.allocate(Float32Array, 8).fill(Infinity, 0, 4).fill(-Infinity, 4);
   const bins = arena.zeros(Uint32Array, (GREATEST_LOG_SIZE - LEAST_LOG_SIZE) * SIZE_STEPS_PER_LOG + 1);
-  arena.kernels.measureGroup(records.byteOffset, members.byteOffset, members.length, range.byteOffset, bins.byteOffset);
+  inSlices(members.length, (first, length) =>
+    arena.kernels.measureGroup(
+      records.byteOffset,
+      members.byteOffset + 4 * first,
+      length,
+      range.byteOffset,
+      bins.byteOffset,
+    ),
+  );
   const topLogSize = range[7];
   const binsBelow = Math.max(0, Math.ceil((topLogSize - SIZE_BYTE_SPAN - LEAST_LOG_SIZE) * SIZE_STEPS_PER_LOG));
   return {

@@ -1,3 +1,4 @@
+import { inSlices, type SwatchArena } from '../../kernels/swatch.ts';
 import { GRID_STEPS, HALF_SIZE } from './group.ts';
 import { LEAST_HALF_SIZE, OBJECT_WIDTH, type Part } from './part.ts';
 import type { Swatches } from './swatches.ts';
@@ -23,6 +24,27 @@ export function allocateSortSpace({ arena }: Swatches, mostSplats: number): Sort
   };
 }
 
+/** A sort by `(key ^ flip) >> shift`, of `values` or else of the keys' indices. */
+interface Sorting {
+  keys: Uint16Array;
+  flip?: number;
+  shift?: number;
+  values?: Uint32Array;
+}
+
+function sortByKey({ kernels }: SwatchArena, sorting: Sorting, bins: Uint32Array, target: Uint32Array): void {
+  const { keys, flip = 0, shift = 0, values } = sorting;
+  const binCount = KEY_VALUES >> shift;
+  bins.fill(0, 0, binCount);
+  inSlices(keys.length, (first, length) =>
+    kernels.countKeys(keys.byteOffset + 2 * first, length, flip, shift, bins.byteOffset),
+  );
+  kernels.placeBins(bins.byteOffset, binCount, target.byteOffset);
+  inSlices(keys.length, (first, length) =>
+    kernels.fileByKey(keys.byteOffset, first, length, flip, shift, values?.byteOffset ?? 0, bins.byteOffset),
+  );
+}
+
 /** Makes any stretch of a part's textures on demand, so that none has to exist whole. */
 export class PartEncoder {
   readonly #frame: number;
@@ -42,19 +64,15 @@ export class PartEncoder {
   arrangeInMortonOrder({ keys, bins, sorted }: SortSpace): void {
     const { arena, records } = this.swatches;
     const { members } = this.part;
-    const sortBy = (shift: number, from: Uint32Array, to: Uint32Array): void => {
-      arena.kernels.mortonKeys(
-        records.byteOffset,
-        from.byteOffset,
-        members.length,
-        this.#frame,
-        shift,
-        keys.byteOffset,
-      );
-      arena.kernels.sortByKey(keys.byteOffset, members.length, 0, 0, from.byteOffset, bins.byteOffset, to.byteOffset);
+    const sortFromBit = (bit: number, values: Uint32Array, target: Uint32Array): void => {
+      inSlices(members.length, (first, length) => {
+        const [slice, sliceKeys] = [values.byteOffset + 4 * first, keys.byteOffset + 2 * first];
+        arena.kernels.mortonKeys(records.byteOffset, slice, length, this.#frame, bit, sliceKeys);
+      });
+      sortByKey(arena, { keys: keys.subarray(0, members.length), values }, bins, target);
     };
-    sortBy(0, members, sorted);
-    sortBy(16, sorted, members);
+    sortFromBit(0, members, sorted);
+    sortFromBit(16, sorted, members);
   }
 
   /** Writes the pixels of `count` splats from `first` on. */
@@ -83,17 +101,19 @@ export class PartEncoder {
   /** The six cardinal sorts, each valid until the next. In slabs, indices rise within each slab. */
   *cardinalSorts({ keys, bins, sorted }: SortSpace, inSlabs: boolean): Generator<Uint32Array> {
     const { arena, records } = this.swatches;
-    const { byteOffset, length } = this.part.members;
-    const block = sorted.subarray(0, length);
-    const sortAlong = (axis: number, flip: number): Uint32Array => {
-      const axisKeys = keys.byteOffset + 2 * axis * length;
-      arena.kernels.sortByKey(axisKeys, length, flip, inSlabs ? SLAB_SHIFT : 0, 0, bins.byteOffset, block.byteOffset);
-      return block;
-    };
-    arena.kernels.axisKeys(records.byteOffset, byteOffset, length, this.#frame, keys.byteOffset);
+    const { byteOffset, length: count } = this.part.members;
+    inSlices(count, (first, length) => {
+      const [slice, sliceKeys] = [byteOffset + 4 * first, keys.byteOffset + 2 * first];
+      arena.kernels.axisKeys(records.byteOffset, slice, length, this.#frame, sliceKeys, 2 * count);
+    });
+    const block = sorted.subarray(0, count);
     for (const axis of [0, 1, 2]) {
-      yield sortAlong(axis, 0);
-      yield inSlabs ? sortAlong(axis, KEY_VALUES - 1) : block.reverse();
+      const rising = { keys: keys.subarray(axis * count, (axis + 1) * count), shift: inSlabs ? SLAB_SHIFT : 0 };
+      sortByKey(arena, rising, bins, block);
+      yield block;
+      if (inSlabs) sortByKey(arena, { ...rising, flip: KEY_VALUES - 1 }, bins, block);
+      else block.reverse();
+      yield block;
     }
   }
 }

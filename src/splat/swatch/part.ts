@@ -1,4 +1,5 @@
 import type { Bounds } from '../../core/stats.ts';
+import { inSlices } from '../../kernels/swatch.ts';
 import type { PartFrame } from '../packed-part.ts';
 import { centerOf, GRID_STEPS, type Group, HALF_SIZE, SIZE_BYTE_SPAN, SIZE_STEPS_PER_LOG, sideOf } from './group.ts';
 import type { Swatches } from './swatches.ts';
@@ -25,7 +26,9 @@ function fitImpact({ arena, harmonics }: Swatches, { members }: Group): number {
   if (!harmonics) return 1;
   using _ = arena.scope();
   const bins = arena.zeros(Uint32Array, 2 ** (31 - PEAK_BIN_SHIFT));
-  arena.kernels.countPeaks(harmonics.peaks.byteOffset, members.byteOffset, members.length, bins.byteOffset);
+  inSlices(members.length, (first, length) =>
+    arena.kernels.countPeaks(harmonics.peaks.byteOffset, members.byteOffset + 4 * first, length, bins.byteOffset),
+  );
   const binTops = new Float32Array(bins.map((_, bin) => (bin + 1) << PEAK_BIN_SHIFT).buffer);
   const peaks: { root: number; count: number }[] = [];
   bins.forEach((count, bin) => {
