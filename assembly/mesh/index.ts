@@ -1,4 +1,5 @@
 export { indexFbxText, parseNumberList } from './fbx-text';
+export { selectLists, selectOffsets, weightsByPoint } from './influences';
 export { parseObjLines } from './obj-text';
 export { countByMaterial, listCorners, triangulate } from './polygons';
 export { scalePoints } from './scale-points';

@@ -1,9 +1,30 @@
 import { setWord, wordAt } from './words';
 
+/** Stores the first `width` words of `words`, or all four. */
+function storeWords(target: usize, words: v128, width: u32): void {
+  if (width >= 4) v128.store(target, words);
+  else if (width === 1) v128.store32_lane(target, words, 0);
+  else v128.store64_lane(target, words, 0);
+  if (width === 3) v128.store32_lane(target, words, 2, 8);
+}
+
+function copyWords(target: usize, source: usize, width: u32): void {
+  for (let word: u32 = 0; word < width; word += 4) {
+    storeWords(target + (word << 2), v128.load(source + (word << 2)), width - word);
+  }
+}
+
+/** Four doubles as floats, with 0 for -0 and for what is not finite. */
+function cleanFloats(doubles: usize): v128 {
+  const low = f32x4.demote_f64x2_zero(v128.load(doubles));
+  const floats = v128.shuffle<f64>(low, f32x4.demote_f64x2_zero(v128.load(doubles, 16)), 0, 2);
+  return v128.and(f32x4.add(floats, f32x4.splat(0)), f32x4.lt(f32x4.abs(floats), f32x4.splat(Infinity)));
+}
+
 /**
  * Fills one column, `width` words wide, of `count` rows that are `stride` words apart. Row r takes element
  * `indices[elements[r]]` of `values`; either table may be 0, for none. An element that is not there gives
- * zeros. 32-bit values keep their bits; doubles become floats, with 0 for -0 and for what is not finite.
+ * zeros. 32-bit values keep their bits; doubles, at most four wide, become floats.
  */
 export function fillColumn(
   column: usize,
@@ -20,38 +41,33 @@ export function fillColumn(
   for (let row: u32 = 0; row < count; row++, column += stride << 2) {
     let element = elements ? wordAt(elements, row) : row;
     if (indices) element = element < indexCount ? wordAt(indices, element) : valueCount;
-    if (element >= valueCount) {
-      for (let word: u32 = 0; word < width; word++) setWord(column, word, 0);
-    } else if (doubles) {
-      for (let word: u32 = 0; word < width; word++) {
-        const value = <f32>load<f64>(values + ((element * width + word) << 3));
-        const bits = reinterpret<u32>(value);
-        setWord(column, word, select<u32>(bits, 0, (bits << 1) - 1 < 0xfeffffff));
-      }
-    } else {
-      for (let word: u32 = 0; word < width; word++) setWord(column, word, wordAt(values, element * width + word));
-    }
+    if (element >= valueCount) for (let word: u32 = 0; word < width; word++) setWord(column, word, 0);
+    else if (doubles) storeWords(column, cleanFloats(values + ((element * width) << 3)), width);
+    else copyWords(column, values + ((element * width) << 2), width);
   }
 }
 
 /** Copies a column of the rows into an array of its own. */
 export function takeColumn(column: usize, stride: u32, count: u32, width: u32, target: usize): void {
   for (let row: u32 = 0; row < count; row++, column += stride << 2, target += width << 2) {
-    for (let word: u32 = 0; word < width; word++) setWord(target, word, wordAt(column, word));
+    copyWords(target, column, width);
   }
 }
 
 const GOLDEN_RATIO: u64 = ((<u64>0x9e3779b9) << 32) | 0x7f4a7c15;
 
-function hashRow(row: usize, stride: u32): u32 {
-  let hash: u64 = 0;
-  for (let word: u32 = 0; word < stride; word++) hash = (rotl<u64>(hash, 23) ^ wordAt(row, word)) * GOLDEN_RATIO;
-  return <u32>(hash >> 32);
+/** Rows are read two words at a time, with a last odd word apart. */
+function hashRow(row: usize, rowBytes: u32): u32 {
+  let hash = <u64>load<u32>(row + rowBytes - 4);
+  for (let at: u32 = 8; at <= rowBytes; at += 8) hash = rotl<u64>(hash * GOLDEN_RATIO, 29) ^ load<u64>(row + at - 8);
+  hash *= GOLDEN_RATIO;
+  return <u32>(((hash ^ (hash >> 32)) * GOLDEN_RATIO) >> 32);
 }
 
-function sameRows(first: usize, second: usize, stride: u32): bool {
-  for (let word: u32 = 0; word < stride; word++) if (wordAt(first, word) !== wordAt(second, word)) return false;
-  return true;
+function sameRows(first: usize, second: usize, rowBytes: u32): bool {
+  for (let at: u32 = 8; at <= rowBytes; at += 8)
+    if (load<u64>(first + at - 8) !== load<u64>(second + at - 8)) return false;
+  return load<u32>(first + rowBytes - 4) === load<u32>(second + rowBytes - 4);
 }
 
 /**
@@ -64,14 +80,14 @@ export function weldRows(rows: usize, stride: u32, count: u32, table: usize, tab
   let distinct: u32 = 0;
   for (let index: u32 = 0; index < count; index++) {
     const row = rows + index * rowBytes;
-    let slot = hashRow(row, stride) >> (32 - tableBits);
+    let slot = hashRow(row, rowBytes) >> (32 - tableBits);
     let entry = wordAt(table, slot);
-    while (entry !== 0 && !sameRows(row, rows + (entry - 1) * rowBytes, stride)) {
+    while (entry !== 0 && !sameRows(row, rows + (entry - 1) * rowBytes, rowBytes)) {
       slot = (slot + 1) & mask;
       entry = wordAt(table, slot);
     }
     if (entry === 0) {
-      for (let word: u32 = 0; word < stride; word++) setWord(rows + distinct * rowBytes, word, wordAt(row, word));
+      copyWords(rows + distinct * rowBytes, row, stride);
       entry = ++distinct;
       setWord(table, slot, entry);
     }

@@ -2,7 +2,7 @@ import type { MeshArena } from './mesh.ts';
 
 /** One attribute of the items to weld. Item i has the value numbered `indices[elements[i]]`. */
 export interface WeldStream {
-  /** 32-bit values are compared and kept bit for bit. Doubles become floats. */
+  /** 32-bit values are compared and kept bit for bit. Doubles, at most four wide, become finite floats. */
   values: Float32Array | Float64Array | Uint32Array;
   width: number;
   elements?: Uint32Array;

@@ -1,4 +1,5 @@
-import type { BlendShape, Influences, Mesh, ShapeOffsets } from './model.ts';
+import { selectInfluences } from './influences.ts';
+import type { BlendShape, Mesh, ShapeOffsets } from './model.ts';
 
 function selectValues(values: Float32Array, width: number, sources: Uint32Array): Float32Array {
   const from = new Uint32Array(values.buffer, values.byteOffset, values.length);
@@ -7,23 +8,6 @@ function selectValues(values: Float32Array, width: number, sources: Uint32Array)
     for (let part = 0; part < width; part++) selected[vertex * width + part] = from[sources[vertex] * width + part];
   }
   return new Float32Array(selected.buffer);
-}
-
-export function selectInfluences(from: Influences, sources: Uint32Array): Influences {
-  const offsets = new Uint32Array(sources.length + 1);
-  for (let vertex = 0; vertex < sources.length; vertex++) {
-    offsets[vertex + 1] = offsets[vertex] + from.offsets[sources[vertex] + 1] - from.offsets[sources[vertex]];
-  }
-  const joints = new Uint32Array(offsets[sources.length]);
-  const weights = new Float32Array(joints.length);
-  for (let vertex = 0; vertex < sources.length; vertex++) {
-    let source = from.offsets[sources[vertex]];
-    for (let entry = offsets[vertex]; entry < offsets[vertex + 1]; entry++, source++) {
-      joints[entry] = from.joints[source];
-      weights[entry] = from.weights[source];
-    }
-  }
-  return { offsets, joints, weights };
 }
 
 /** Offsets for vertices that are not among the `sourceCount` are dropped. */

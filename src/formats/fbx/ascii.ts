@@ -9,7 +9,7 @@ const RECORD_WORDS = 4;
 const MAX_VALUES_BYTES = 2 ** 16;
 const QUOTE = 0x22;
 
-const TOKEN = /"([^"]*)"|;.*|([^\s,";]+)/g;
+const TOKEN = /"([^"]*)"|;.*|[^\s,";]+/g;
 const ESCAPES: Record<string, string> = { '&quot;': '"', '&cr;': '\r', '&lf;': '\n' };
 
 function parseWord(word: string): FbxValue {
@@ -20,28 +20,27 @@ function parseWord(word: string): FbxValue {
 
 class AsciiElement extends FbxElement {
   constructor(
+    name: string,
     private readonly text: Buffer,
     private readonly table: Uint32Array,
     private readonly record: number,
   ) {
-    super(text.toString('latin1', table[record], table[record + 1]));
+    super(name);
   }
 
   private valuesText(): Buffer {
     return this.text.subarray(this.table[this.record + 1] + 1, this.table[this.record + 2]);
   }
 
-  values(encoding: BufferEncoding = 'utf8'): FbxValue[] {
+  value(position: number, encoding: BufferEncoding = 'utf8'): FbxValue | undefined {
     const start = this.table[this.record + 1] + 1;
     const text = this.text.toString(encoding, start, Math.min(this.table[this.record + 2], start + MAX_VALUES_BYTES));
-    const values: FbxValue[] = [];
-    for (let token = TOKEN.exec(text); token; token = TOKEN.exec(text)) {
-      const quoted = token[1];
-      if (token[2] !== undefined) values.push(parseWord(token[2]));
-      else if (quoted?.includes('&')) values.push(quoted.replace(/&(quot|cr|lf);/g, (code) => ESCAPES[code]));
-      else if (quoted !== undefined) values.push(quoted);
+    TOKEN.lastIndex = 0;
+    for (let token = TOKEN.exec(text), index = 0; token; token = TOKEN.exec(text)) {
+      if (token[0].startsWith(';') || index++ < position) continue;
+      return token[1]?.replace(/&(quot|cr|lf);/g, (code) => ESCAPES[code]) ?? parseWord(token[0]);
     }
-    return values;
+    return undefined;
   }
 
   numbers(): NumberList {
@@ -69,12 +68,14 @@ class AsciiElement extends FbxElement {
     return Buffer.concat(pieces);
   }
 
-  protected readChildren(): FbxElement[] {
+  children(wanted?: string, limit = Infinity): FbxElement[] {
     const { text, table } = this;
     const children: FbxElement[] = [];
     const end = table[this.record + 3] * RECORD_WORDS;
     for (let record = this.record + RECORD_WORDS; record < end; record = table[record + 3] * RECORD_WORDS) {
-      children.push(new AsciiElement(text, table, record));
+      if (wanted !== undefined && table[record + 1] - table[record] !== wanted.length) continue;
+      const name = text.toString('latin1', table[record], table[record + 1]);
+      if (name === (wanted ?? name) && children.push(new AsciiElement(name, text, table, record)) === limit) break;
     }
     return children;
   }
@@ -93,7 +94,7 @@ function indexElements(text: Buffer): Uint32Array {
 }
 
 export function openAsciiFbx(text: Buffer): FbxFile {
-  const root = new AsciiElement(text, indexElements(text), 0);
+  const root = new AsciiElement('', text, indexElements(text), 0);
   const stated = root.child('FBXHeaderExtension')?.textOf('FBXVersion');
   const inComment = /FBX (\d)\.(\d)/.exec(text.toString('latin1', 0, 64));
   return { version: Number(stated || (inComment ? `${inComment[1]}${inComment[2]}00` : 7400)), root };

@@ -1,6 +1,14 @@
 import { constants, inflateSync } from 'node:zlib';
 import { AssetError } from '../../core/errors.ts';
-import { damagedFbx, FbxElement, type FbxFile, type FbxValue, type NumberList, truncatedFbx } from './element.ts';
+import {
+  damagedFbx,
+  FbxElement,
+  type FbxFile,
+  type FbxValue,
+  type NumberList,
+  OLDEST_VERSION,
+  truncatedFbx,
+} from './element.ts';
 import { BINARY_SIGNATURE } from './signature.ts';
 
 const HEADER_BYTES = 27;
@@ -8,8 +16,17 @@ const MAX_ARRAY_BYTES = 2 ** 30;
 /** Deflate cannot pack tighter than this. */
 const MAX_DEFLATE_RATIO = 1032;
 
-const SCALAR_BYTES: Record<string, number> = { B: 1, C: 1, Z: 1, Y: 2, I: 4, F: 4, D: 8, L: 8 };
-const ARRAY_TYPES = { d: Float64Array, f: Float32Array, i: Int32Array };
+/** The letters that give a value's type. */
+const [DOUBLE, FLOAT, INTEGER, LONG, SHORT, STRING, RAW] = Buffer.from('DFILYSR');
+const ARRAY_TYPES: Record<string, ArrayType | undefined> = { d: Float64Array, f: Float32Array, i: Int32Array };
+
+/** By type letter, the size of a scalar; negative for a header that ends in the size of what follows. */
+const VALUE_BYTES = new Int8Array(256);
+for (const [letters, size] of Object.entries({ BCZ: 1, Y: 2, FI: 4, DL: 8, RS: -4, bcdfil: -12 })) {
+  for (const letter of Buffer.from(letters)) VALUE_BYTES[letter] = size;
+}
+
+type ArrayType = Float64ArrayConstructor | Float32ArrayConstructor | Int32ArrayConstructor;
 
 interface Source {
   bytes: Buffer;
@@ -26,14 +43,21 @@ function offsetAt({ view, littleEndian, offsetBytes }: Source, at: number): numb
   return littleEndian ? second * 2 ** 32 + first : first * 2 ** 32 + second;
 }
 
-function scalarAt({ view, littleEndian }: Source, type: string, at: number): number | bigint {
-  if (type === 'D') return view.getFloat64(at, littleEndian);
-  if (type === 'I') return view.getInt32(at, littleEndian);
-  if (type === 'F') return view.getFloat32(at, littleEndian);
-  if (type === 'Y') return view.getInt16(at, littleEndian);
-  if (type !== 'L') return view.getUint8(at);
-  const long = view.getBigInt64(at, littleEndian);
-  return Number.isSafeInteger(Number(long)) ? Number(long) : long;
+function scalarAt({ view, littleEndian }: Source, type: number, at: number): number | bigint {
+  if (type === DOUBLE) return view.getFloat64(at, littleEndian);
+  if (type === INTEGER) return view.getInt32(at, littleEndian);
+  if (type === FLOAT) return view.getFloat32(at, littleEndian);
+  if (type === SHORT) return view.getInt16(at, littleEndian);
+  if (type !== LONG) return view.getUint8(at);
+  const high = view.getInt32(littleEndian ? at + 4 : at, littleEndian);
+  const long = high * 2 ** 32 + view.getUint32(littleEndian ? at : at + 4, littleEndian);
+  return Number.isSafeInteger(long) ? long : view.getBigInt64(at, littleEndian);
+}
+
+function spells(bytes: Buffer, start: number, end: number, name: string): boolean {
+  if (end - start !== name.length) return false;
+  for (let at = start; at < end; at++) if (bytes[at] !== name.charCodeAt(at - start)) return false;
+  return true;
 }
 
 function inflateExactly(packed: Uint8Array, size: number): Buffer | undefined {
@@ -45,8 +69,7 @@ function inflateExactly(packed: Uint8Array, size: number): Buffer | undefined {
   }
 }
 
-function arrayAt(source: Source, type: keyof typeof ARRAY_TYPES, start: number, end: number): NumberList {
-  const ArrayType = ARRAY_TYPES[type];
+function arrayAt(source: Source, ArrayType: ArrayType, start: number, end: number): NumberList {
   const length = source.view.getUint32(start, source.littleEndian);
   const deflated = source.view.getUint32(start + 4, source.littleEndian) !== 0;
   const stored = source.bytes.subarray(start + 12, end);
@@ -59,7 +82,7 @@ function arrayAt(source: Source, type: keyof typeof ARRAY_TYPES, start: number, 
   if (data?.length !== size) throw damagedFbx('an array does not unpack');
   // Buffer.from copies to an 8-byte boundary.
   if (data.byteOffset % ArrayType.BYTES_PER_ELEMENT !== 0 || !source.littleEndian) data = Buffer.from(data);
-  if (!source.littleEndian) data = type === 'd' ? data.swap64() : data.swap32();
+  if (!source.littleEndian) data = ArrayType === Float64Array ? data.swap64() : data.swap32();
   return new ArrayType(data.buffer as ArrayBuffer, data.byteOffset, length);
 }
 
@@ -75,56 +98,53 @@ class BinaryElement extends FbxElement {
   }
 
   /** Where the value whose type letter is at `at` ends. */
-  private valueEnd(type: string, at: number): number {
-    let end = at + 1 + (SCALAR_BYTES[type] ?? (type < 'a' ? 4 : 12));
-    if (!(type in SCALAR_BYTES) && end <= this.valuesEnd) {
-      if (!'SRbcdfil'.includes(type)) throw damagedFbx(`a "${this.name}" record has a value of no known type`);
-      end += this.source.view.getUint32(end - 4, this.source.littleEndian);
-    }
-    if (end > this.valuesEnd) throw damagedFbx(`a value runs past the end of its "${this.name}" record`);
+  private valueEnd(at: number): number {
+    const { source } = this;
+    const size = VALUE_BYTES[source.bytes[at]];
+    let end = at + 1 + (size < 0 ? -size : size);
+    if (size < 0 && end <= this.valuesEnd) end += source.view.getUint32(end - 4, source.littleEndian);
+    if (size === 0 || end > this.valuesEnd) throw damagedFbx(`the value at byte ${at} cannot be read`);
     return end;
   }
 
-  private typeAt(at: number): string {
-    return String.fromCharCode(this.source.bytes[at]);
-  }
-
-  values(encoding: BufferEncoding = 'utf8'): FbxValue[] {
-    const values: FbxValue[] = [];
-    for (let at = this.valuesStart; at < this.valuesEnd; ) {
-      const type = this.typeAt(at);
-      const end = this.valueEnd(type, at);
-      if (type === 'S') values.push(this.source.bytes.toString(encoding, at + 5, end));
-      else if (type in SCALAR_BYTES) values.push(scalarAt(this.source, type, at + 1));
-      at = end;
-    }
-    return values;
+  value(position: number, encoding: BufferEncoding = 'utf8'): FbxValue | undefined {
+    let at = this.valuesStart;
+    for (let index = 0; index < position && at < this.valuesEnd; index++) at = this.valueEnd(at);
+    if (at >= this.valuesEnd) return undefined;
+    const end = this.valueEnd(at);
+    const type = this.source.bytes[at];
+    if (type === STRING) return this.source.bytes.toString(encoding, at + 5, end);
+    return VALUE_BYTES[type] > 0 ? scalarAt(this.source, type, at + 1) : undefined;
   }
 
   numbers(): NumberList {
-    const first = this.typeAt(this.valuesStart);
-    if (this.valuesStart < this.valuesEnd && (first === 'd' || first === 'f' || first === 'i')) {
-      return arrayAt(this.source, first, this.valuesStart + 1, this.valueEnd(first, this.valuesStart));
+    const { source, valuesStart, valuesEnd } = this;
+    const arrayType = valuesStart < valuesEnd && ARRAY_TYPES[String.fromCharCode(source.bytes[valuesStart])];
+    if (arrayType) return arrayAt(source, arrayType, valuesStart + 1, this.valueEnd(valuesStart));
+    const numbers: number[] = [];
+    for (let at = valuesStart, end = at; at < valuesEnd; at = end) {
+      end = this.valueEnd(at);
+      if (VALUE_BYTES[source.bytes[at]] > 0) numbers.push(Number(scalarAt(source, source.bytes[at], at + 1)));
     }
-    return new Float64Array(this.values().map(Number));
+    return new Float64Array(numbers);
   }
 
   bytes(): Uint8Array {
+    const { bytes } = this.source;
     const pieces: Uint8Array[] = [];
-    for (let at = this.valuesStart; at < this.valuesEnd; ) {
-      const type = this.typeAt(at);
-      const end = this.valueEnd(type, at);
-      if (type === 'R' || type === 'S') pieces.push(this.source.bytes.subarray(at + 5, end));
-      at = end;
+    for (let at = this.valuesStart, end = at; at < this.valuesEnd; at = end) {
+      end = this.valueEnd(at);
+      if (bytes[at] === RAW || bytes[at] === STRING) pieces.push(bytes.subarray(at + 5, end));
     }
     return pieces.length === 1 ? pieces[0] : Buffer.concat(pieces);
   }
 
-  protected readChildren(): FbxElement[] {
+  children(wanted?: string, limit = Infinity): FbxElement[] {
     const { source } = this;
     const headBytes = source.offsetBytes * 3 + 1;
     const isFile = this.valuesEnd === HEADER_BYTES;
     const children: FbxElement[] = [];
+    let name = wanted ?? '';
     let at = this.valuesEnd;
     while (at + headBytes <= this.end) {
       const end = offsetAt(source, at);
@@ -133,8 +153,12 @@ class BinaryElement extends FbxElement {
       const valuesEnd = valuesStart + offsetAt(source, at + source.offsetBytes * 2);
       if (isFile && end > this.end) throw truncatedFbx();
       if (valuesEnd > end || end > this.end) throw damagedFbx(`the record at byte ${at} has an impossible length`);
-      const name = source.bytes.toString('latin1', at + headBytes, valuesStart);
-      children.push(new BinaryElement(name, source, valuesStart, valuesEnd, end));
+      // Siblings mostly share a name, which then needs no decoding.
+      const repeats = spells(source.bytes, at + headBytes, valuesStart, name);
+      if (repeats || wanted === undefined) {
+        if (!repeats) name = source.bytes.toString('latin1', at + headBytes, valuesStart);
+        if (children.push(new BinaryElement(name, source, valuesStart, valuesEnd, end)) === limit) return children;
+      }
       at = end;
     }
     if (isFile) throw truncatedFbx();
@@ -148,5 +172,8 @@ export function openBinaryFbx(bytes: Buffer): FbxFile {
   const littleEndian = bytes[BINARY_SIGNATURE.length] === 0;
   const version = view.getUint32(BINARY_SIGNATURE.length + 1, littleEndian);
   const source = { bytes, view, littleEndian, offsetBytes: version >= 7500 ? 8 : 4 };
-  return { version, root: new BinaryElement('', source, HEADER_BYTES, HEADER_BYTES, bytes.length) };
+  const root = new BinaryElement('', source, HEADER_BYTES, HEADER_BYTES, bytes.length);
+  // Walks to the end, so that a file cut off after the sections that we read is refused too.
+  if (version >= OLDEST_VERSION) root.children();
+  return { version, root };
 }

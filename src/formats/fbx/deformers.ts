@@ -1,35 +1,27 @@
 import { mat4, vec3 } from 'gl-matrix';
+import { influencesOfJoints } from '../../model/influences.ts';
 import type { BlendShape, Influences, Matrix, ShapeOffsets, Skin, Vector3 } from '../../model/model.ts';
 import { identityMatrix } from '../../model/nodes.ts';
 import type { FbxElement } from './element.ts';
 import type { PlacedNode } from './hierarchy.ts';
 import type { FbxObject } from './objects.ts';
 
-/** The clusters' weights by control point. Those that are not positive, or name no point, are dropped. */
+/** The clusters' weights by control point. */
 export function readInfluences(clusters: FbxObject[], pointCount: number): Influences {
   const lists = clusters.map(({ element }) => ({
     points: element.integersOf('Indexes'),
     strengths: element.doublesOf('Weights'),
   }));
-  // Counts go two places up, so that filling moves each start into its final place.
-  const offsets = new Uint32Array(pointCount + 2);
-  for (const { points, strengths } of lists) {
-    for (let entry = 0; entry < points.length; entry++) {
-      if (strengths[entry] > 0 && points[entry] >>> 0 < pointCount) offsets[points[entry] + 2]++;
-    }
-  }
-  for (let point = 2; point < offsets.length; point++) offsets[point] += offsets[point - 1];
-  const joints = new Uint32Array(offsets[pointCount + 1]);
-  const weights = new Float32Array(joints.length);
-  for (const [joint, { points, strengths }] of lists.entries()) {
-    for (let entry = 0; entry < points.length; entry++) {
-      if (!(strengths[entry] > 0 && points[entry] >>> 0 < pointCount)) continue;
-      const place = offsets[points[entry] + 1]++;
-      joints[place] = joint;
-      weights[place] = Math.min(strengths[entry], 1e6);
-    }
-  }
-  return { offsets: offsets.subarray(0, pointCount + 1), joints, weights };
+  return influencesOfJoints(lists, pointCount);
+}
+
+/** In a file, unlike in the SDK, a cluster's `Transform` already leads from the mesh's node to the bone. */
+function inverseBind(cluster: FbxElement, meshPivot: Vector3, bonePivot: Vector3, unit: number): Matrix {
+  const stored = cluster.doublesOf('Transform');
+  const matrix = stored.length === 16 && stored.every(Number.isFinite) ? stored.slice() : identityMatrix();
+  for (let axis = 0; axis < 3; axis++) matrix[12 + axis] = matrix[12 + axis] * unit - bonePivot[axis];
+  mat4.translate(matrix, matrix, meshPivot);
+  return matrix;
 }
 
 export function readSkin(
@@ -38,17 +30,22 @@ export function readSkin(
   placed: Map<FbxObject, PlacedNode>,
   unit: number,
 ): Skin {
-  const inverseBinds = new Float32Array(clusters.length * 16);
-  const joints = clusters.map((cluster, joint) => {
-    const bone = placed.get(cluster.attached('Model')[0]);
-    // In a file, unlike in the SDK, Transform already leads from the mesh's node to the bone.
-    const stored = cluster.element.doublesOf('Transform');
-    const matrix = stored.length === 16 && stored.every(Number.isFinite) ? stored.slice() : identityMatrix();
-    for (let axis = 0; axis < 3; axis++) matrix[12 + axis] = matrix[12 + axis] * unit - (bone?.pivot[axis] ?? 0);
-    inverseBinds.set(mat4.translate(matrix, matrix, meshPivot), joint * 16);
-    return bone?.index ?? -1;
-  });
-  return { joints, inverseBinds, trusted: false };
+  const bones = clusters.map((cluster) => placed.get(cluster.attached('Model')[0]));
+  let inverseBinds: Float32Array | undefined;
+  return {
+    joints: bones.map((bone) => bone?.index ?? -1),
+    trusted: false,
+    // Pictures never need these, and an avatar may have thousands of clusters.
+    get inverseBinds(): Float32Array {
+      if (inverseBinds) return inverseBinds;
+      const matrices = new Float32Array(clusters.length * 16);
+      for (const [joint, { element }] of clusters.entries()) {
+        matrices.set(inverseBind(element, meshPivot, bones[joint]?.pivot ?? [0, 0, 0], unit), joint * 16);
+      }
+      inverseBinds = matrices;
+      return matrices;
+    },
+  };
 }
 
 function lazyShape(name: string, percent: number, shape: FbxElement | undefined, unit: number): BlendShape {
@@ -68,14 +65,15 @@ function lazyShape(name: string, percent: number, shape: FbxElement | undefined,
 
 /** Shapes over control points. Of a channel's in-between shapes only the last, at full weight, is kept. */
 export function readBlendShapes(owner: FbxObject, unit: number): BlendShape[] {
-  const inline = owner.element.all('Shape').map((shape) => {
-    const name = String(shape.values()[0]);
+  const inline = owner.element.children('Shape').map((shape) => {
+    const name = String(shape.value(0));
     return lazyShape(name, owner.properties.number(name, 0), shape, unit);
   });
   const channels = owner.attached('Deformer', 'BlendShape').flatMap((set) => set.attached('Deformer'));
   return inline.concat(
     channels.map((channel) => {
-      const percent = channel.properties.number('DeformPercent', Number(channel.element.textOf('DeformPercent')) || 0);
+      const stated = Number(channel.element.child('DeformPercent')?.value(0));
+      const percent = channel.properties.number('DeformPercent', Number.isFinite(stated) ? stated : 0);
       return lazyShape(channel.name, percent, channel.attached('Geometry').at(-1)?.element, unit);
     }),
   );

@@ -4,47 +4,43 @@ import { AssetError } from '../../core/errors.ts';
 export type FbxValue = number | bigint | string;
 export type NumberList = Float64Array | Float32Array | Int32Array;
 
+const NO_DOUBLES = new Float64Array(0);
+const NO_INTEGERS = new Int32Array(0);
+
 /** A record of an FBX file, binary or ASCII. Nothing in it is decoded before it is asked for. */
 export abstract class FbxElement {
-  #children: FbxElement[] | undefined;
-
   constructor(readonly name: string) {}
 
-  /** Its numbers and strings. */
-  abstract values(encoding?: BufferEncoding): FbxValue[];
+  /** One of its numbers and strings. */
+  abstract value(position: number, encoding?: BufferEncoding): FbxValue | undefined;
   /** Its array, or in version 6100 its run of numbers. */
   abstract numbers(): NumberList;
   /** Its embedded file, which may be empty. */
   abstract bytes(): Uint8Array;
-  protected abstract readChildren(): FbxElement[];
-
-  get children(): FbxElement[] {
-    this.#children ??= this.readChildren();
-    return this.#children;
-  }
+  /** Those with this name, or all, up to `limit` of them. */
+  abstract children(name?: string, limit?: number): FbxElement[];
 
   child(name: string): FbxElement | undefined {
-    return this.children.find((child) => child.name === name);
-  }
-
-  all(name: string): FbxElement[] {
-    return this.children.filter((child) => child.name === name);
+    return this.children(name, 1)[0];
   }
 
   textOf(childName: string): string {
-    return String(this.child(childName)?.values()[0] ?? '');
+    return String(this.child(childName)?.value(0) ?? '');
   }
 
   doublesOf(childName: string): Float64Array {
-    const numbers = this.child(childName)?.numbers() ?? [];
+    const numbers = this.child(childName)?.numbers() ?? NO_DOUBLES;
     return numbers instanceof Float64Array ? numbers : new Float64Array(numbers);
   }
 
   integersOf(childName: string): Int32Array {
-    const numbers = this.child(childName)?.numbers() ?? [];
+    const numbers = this.child(childName)?.numbers() ?? NO_INTEGERS;
     return numbers instanceof Int32Array ? numbers : new Int32Array(numbers);
   }
 }
+
+/** Older files have no `Objects` or `Connections`. */
+export const OLDEST_VERSION = 6000;
 
 export interface FbxFile {
   version: number;

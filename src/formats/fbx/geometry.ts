@@ -1,6 +1,7 @@
+import { selectInfluences } from '../../model/influences.ts';
 import type { Mesh } from '../../model/model.ts';
 import { type Layer, triangulatePolygons } from '../../model/polygons.ts';
-import { selectInfluences, selectShape } from '../../model/select-vertices.ts';
+import { selectShape } from '../../model/select-vertices.ts';
 import { readBlendShapes, readInfluences } from './deformers.ts';
 import type { FbxElement } from './element.ts';
 import type { FbxObject } from './objects.ts';
@@ -30,7 +31,7 @@ const MAPPINGS: Record<string, Layer['per'] | undefined> = {
 };
 
 function layersOf(geometry: FbxElement, name: string): FbxElement[] {
-  return geometry.all(name).sort((first, second) => Number(first.values()[0]) - Number(second.values()[0]));
+  return geometry.children(name).sort((first, second) => Number(first.value(0)) - Number(second.value(0)));
 }
 
 function readLayer(

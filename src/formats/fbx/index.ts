@@ -6,15 +6,14 @@ import type { Mesh, Model } from '../../model/model.ts';
 import { openAsciiFbx } from './ascii.ts';
 import { openBinaryFbx } from './binary.ts';
 import { readSkin, transformShape } from './deformers.ts';
-import type { FbxFile } from './element.ts';
+import { type FbxFile, OLDEST_VERSION } from './element.ts';
 import { type Geometry, readGeometry } from './geometry.ts';
 import { type PlacedNode, placeNodes } from './hierarchy.ts';
-import { MaterialTable } from './materials.ts';
+import { isTexture, MaterialTable } from './materials.ts';
 import { type FbxObject, type FbxScene, readScene } from './objects.ts';
 import { isBinaryFbx, isFbx } from './signature.ts';
 import { axesMatrix, geometricMatrix, metresPerUnit } from './transforms.ts';
 
-const OLDEST_VERSION = 6000;
 const CURVED_SURFACES = ['Nurb', 'NurbsSurface', 'TrimNurbsSurface', 'Patch'];
 
 function openFbx(bytes: Uint8Array): FbxFile {
@@ -65,7 +64,7 @@ function attachMeshes(
         return meshes.push({ ...moved, name: node.name, blendShapes }) - 1;
       },
     );
-    const textures = object.links.map((link) => link.object).filter(({ element }) => element.name.endsWith('Texture'));
+    const textures = object.links.map((link) => link.object).filter(isTexture);
     node.materials = slots.map((slot) => table.indexOf(materials[slot.material], textures[slot.texture], secondUvName));
     if (clusters.length > 0) node.skin = readSkin(clusters, pivot, placed, unit);
   }

@@ -15,6 +15,9 @@ const BASE_COLOURS = [
   'Diffuse',
 ];
 
+/** Plain or layered. */
+export const isTexture = (object: FbxObject): boolean => object.element.name.endsWith('Texture');
+
 function pathsOf({ element, properties }: FbxObject): string[] {
   const own = ['RelativeFilename', 'FileName', 'Filename'].map((name) => element.textOf(name));
   // The bitmap shaders of 3ds Max keep theirs among their settings.
@@ -27,7 +30,7 @@ function fileTexture(start: FbxObject): FbxObject | undefined {
   const reached = new Set([start]);
   for (const object of reached) {
     if ([object, ...object.attached('Video')].some((holder) => pathsOf(holder).length > 0)) return object;
-    for (const link of object.links) if (link.object.element.name.endsWith('Texture')) reached.add(link.object);
+    for (const link of object.links) if (isTexture(link.object)) reached.add(link.object);
   }
   return undefined;
 }
@@ -80,9 +83,7 @@ export class MaterialTable {
 
   /** -1 where there is neither a material nor, as version 6100 allows, a texture on the polygons. */
   indexOf(material: FbxObject | undefined, polygonTexture: FbxObject | undefined, secondUvName?: string): number {
-    const linked = material?.links.find(
-      ({ object, property }) => object.element.name.endsWith('Texture') && BASE_TEXTURE.test(property),
-    );
+    const linked = material?.links.find(({ object, property }) => isTexture(object) && BASE_TEXTURE.test(property));
     const texture = linked?.object ?? polygonTexture;
     if (!material && !texture) return -1;
     const variants = this.#indices.get(material) ?? new Map<FbxObject | undefined, number>();
