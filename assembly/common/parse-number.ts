@@ -4,6 +4,7 @@ const POWERS_OF_TEN = memory.data<f64>([
 ]);
 /** Below this, one more digit still fits. */
 const ROOM_FOR_A_DIGIT: u64 = 100000000000000000;
+const ROOM_FOR_FOUR_DIGITS: u64 = ROOM_FOR_A_DIGIT / 1000;
 
 /**
  * Reads the decimal number at `start`, stores it as an f64 at `target`, and returns the address after it:
@@ -23,7 +24,13 @@ export function parseNumber(start: usize, target: usize): usize {
     else exponent++;
   }
   if (load<u8>(at) === 0x2e) {
-    for (digit = <u32>load<u8>(++at) - 0x30; digit < 10; digit = <u32>load<u8>(++at) - 0x30) {
+    for (at++; digits < ROOM_FOR_FOUR_DIGITS; at += 4, exponent -= 4) {
+      const four = load<u32>(at) ^ 0x30303030;
+      if (((four + 0x06060606) | four) & 0xf0f0f0f0) break;
+      const pairs = (four * 10 + (four >> 8)) & 0x00ff00ff;
+      digits = digits * 10000 + ((pairs * (100 * 65536 + 1)) >> 16);
+    }
+    for (digit = <u32>load<u8>(at) - 0x30; digit < 10; digit = <u32>load<u8>(++at) - 0x30) {
       if (digits >= ROOM_FOR_A_DIGIT) continue;
       digits = digits * 10 + digit;
       exponent--;

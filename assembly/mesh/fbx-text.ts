@@ -104,7 +104,7 @@ export function parseNumberList(text: usize, length: u32, doubles: usize): u32 {
       at = findByte(at, end, 0x0a);
       continue;
     }
-    at = parseNumber(at, target);
+    at = inline.always(parseNumber(at, target));
     for (; load<u8>(at) !== 0x2c && load<u8>(at) > 0x20; at++) store<f64>(target, NaN);
     target += 8;
   }

@@ -29,106 +29,111 @@ class Piece {
 }
 
 const NOT_THERE = i32.MAX_VALUE;
+const UNREADABLE: usize = 0;
 const lineNumbers = memory.data(8 * 8);
-/** Parsing functions move this on. */
-let at: usize = 0;
+/** What the last `readNumbers` or `readIndex` found. Parsing functions return the address where they stopped. */
+let found = 0;
 
-function atLineEnd(): bool {
-  const byte = load<u8>(at);
-  return byte === 0x0a || byte === 0x0d || byte === 0x23 || byte === 0;
+function endsLine(byte: u8): bool {
+  return byte <= 0x0d || byte === 0x23;
 }
 
 /** A backslash joins the next line on. */
-function skipSpaces(): void {
+function skipSpaces(at: usize): usize {
   while (true) {
     const byte = load<u8>(at);
     if (byte === 0x20 || byte === 0x09) at++;
-    else if (byte === 0x5c && load<u8>(at + 1) === 0x0a) at += 2;
-    else if (byte === 0x5c && load<u16>(at + 1) === 0x0a0d) at += 3;
-    else return;
+    else if (byte !== 0x5c) return at;
+    else if (load<u8>(at + 1) === 0x0a) at += 2;
+    else if (load<u16>(at + 1) === 0x0a0d) at += 3;
+    else return at;
   }
 }
 
 /** Fills `lineNumbers` with up to seven. A word that is no number gives NaN. */
-function readNumbers(): u32 {
-  let count: u32 = 0;
-  for (skipSpaces(); count < 7 && !atLineEnd(); skipSpaces()) {
-    const target = lineNumbers + (count++ << 3);
-    at = parseNumber(at, target);
-    for (; (load<u8>(at) > 0x20 || load<u8>(at) < 0x09) && load<u8>(at) !== 0x5c && load<u8>(at) !== 0; at++) {
-      store<f64>(target, NaN);
-    }
+function readNumbers(at: usize): usize {
+  let count = 0;
+  for (at = inline.always(skipSpaces(at)); count < 7 && !endsLine(load<u8>(at)); at = inline.always(skipSpaces(at))) {
+    const target = lineNumbers + (count << 3);
+    const start = at;
+    at = inline.always(parseNumber(at, target));
+    for (; load<u8>(at) > 0x20 && load<u8>(at) !== 0x5c; at++) store<f64>(target, NaN);
+    if (at === start) break;
+    count++;
   }
-  return count;
+  found = count;
+  return at;
 }
 
-/** An index counts from 1, or backwards from the latest of `count`. Returns -1 where there is none. */
-function readIndex(count: u32): i32 {
+/** An index counts from 1, or backwards from the latest of `count`. Finds -1 where there is none. */
+function readIndex(at: usize, count: u32): usize {
   const backwards = load<u8>(at) === 0x2d;
   if (backwards) at++;
   const start = at;
   let index: i64 = 0;
-  for (let digit = <u32>load<u8>(at) - 0x30; digit < 10; digit = <u32>load<u8>(++at) - 0x30) {
-    index = min<i64>(index * 10 + digit, NOT_THERE);
-  }
-  if (at === start) return -1;
+  for (let digit = <u32>load<u8>(at) - 0x30; digit < 10; digit = <u32>load<u8>(++at) - 0x30) index = index * 10 + digit;
   index = backwards ? <i64>count - index : index - 1;
-  return index < 0 ? NOT_THERE : <i32>index;
+  found = at === start ? -1 : <u64>index < <u64>NOT_THERE ? <i32>index : NOT_THERE;
+  return at;
 }
 
-function readIndexAfterSlash(count: u32): i32 {
-  if (load<u8>(at) !== 0x2f) return -1;
-  at++;
-  return readIndex(count);
+function readIndexAfterSlash(at: usize, count: u32, target: usize): usize {
+  found = -1;
+  if (load<u8>(at) === 0x2f) at = inline.always(readIndex(at + 1, count));
+  store<i32>(target, found);
+  return at;
 }
 
-function readFace(piece: Piece): bool {
+function readFace(at: usize, piece: Piece): usize {
+  const points = piece.pointsBefore + piece.pointCount;
+  const uvs = piece.uvsBefore + piece.uvCount;
+  const normals = piece.normalsBefore + piece.normalCount;
+  const cornerUvs = piece.cornerUvs;
+  const cornerNormals = piece.cornerNormals;
   let corner = piece.cornerCount;
   let point = -1;
-  for (skipSpaces(); !atLineEnd(); skipSpaces()) {
-    point = readIndex(piece.pointsBefore + piece.pointCount);
-    if (point < 0) return false;
+  for (at = skipSpaces(at); !endsLine(load<u8>(at)); at = inline.always(skipSpaces(at)), corner++) {
+    at = inline.always(readIndex(at, points));
+    point = found;
+    if (point < 0) return UNREADABLE;
     setWord(piece.cornerPoints, corner, point);
-    setWord(piece.cornerUvs, corner, readIndexAfterSlash(piece.uvsBefore + piece.uvCount));
-    setWord(piece.cornerNormals, corner++, readIndexAfterSlash(piece.normalsBefore + piece.normalCount));
+    at = inline.always(readIndexAfterSlash(at, uvs, cornerUvs + (corner << 2)));
+    at = inline.always(readIndexAfterSlash(at, normals, cornerNormals + (corner << 2)));
   }
-  if (point < 0) return true;
+  if (point < 0) return at;
   setWord(piece.cornerPoints, corner - 1, ~point);
   piece.cornerCount = corner;
   piece.polygonCount++;
-  return true;
+  return at;
 }
 
-function copyNumbers(target: usize, first: u32, count: u32): void {
-  for (let index: u32 = 0; index < count; index++) {
-    store<u64>(target + (index << 3), load<u64>(lineNumbers + ((first + index) << 3)));
-  }
+/** Copies four numbers, so the arrays need room for two to spare. */
+function copyNumbers(target: usize, first: u32): void {
+  v128.store(target, v128.load(lineNumbers + (first << 3)));
+  v128.store(target, v128.load(lineNumbers + (first << 3), 16), 16);
 }
 
-function readPoint(piece: Piece): bool {
-  const count = readNumbers();
-  if (count < 3 || !(abs(load<f64>(lineNumbers) + load<f64>(lineNumbers, 8) + load<f64>(lineNumbers, 16)) >= 0)) {
-    return false;
-  }
-  if (count >= 6) piece.colouredCount++;
-  for (let index: u32 = count >= 6 ? count : 3; index < 7; index++) store<f64>(lineNumbers + (index << 3), 1);
-  copyNumbers(piece.points + piece.pointCount * 24, 0, 3);
-  copyNumbers(piece.colours + piece.pointCount++ * 32, 3, 4);
-  return true;
+function readPoint(at: usize, piece: Piece): usize {
+  at = readNumbers(at);
+  const sum = load<f64>(lineNumbers) + load<f64>(lineNumbers, 8) + load<f64>(lineNumbers, 16);
+  if (found < 3 || !(abs(sum) >= 0)) return UNREADABLE;
+  if (found >= 6) piece.colouredCount++;
+  for (let index = found >= 6 ? found : 3; index < 7; index++) store<f64>(lineNumbers + (index << 3), 1);
+  copyNumbers(piece.points + piece.pointCount * 24, 0);
+  copyNumbers(piece.colours + piece.pointCount++ * 32, 3);
+  return at;
 }
 
-function readAttribute(target: usize, width: u32): bool {
+function readAttribute(at: usize, target: usize, leastNumbers: i32): usize {
   store<f64>(lineNumbers, 0, 8);
-  const count = readNumbers();
-  copyNumbers(target, 0, width);
-  return count >= (width === 2 ? 1 : 3);
+  at = readNumbers(at);
+  copyNumbers(target, 0);
+  return found < leastNumbers ? UNREADABLE : at;
 }
 
-/** Steps over a keyword of one or two letters, given as a little-endian number, if it is there. */
-function takeKeyword(keyword: u16, length: u32): bool {
-  const found = (length === 1 ? <u16>load<u8>(at) : load<u16>(at)) === keyword && load<u8>(at + length) <= 0x20;
-  if (found) at += length;
-  return found;
+/** `keyword` is one or two letters, as a little-endian number. */
+function startsWith(at: usize, keyword: u16, length: u32): bool {
+  return (length === 1 ? <u16>load<u8>(at) : load<u16>(at)) === keyword && load<u8>(at + length) <= 0x20;
 }
 
 /**
@@ -138,16 +143,16 @@ function takeKeyword(keyword: u16, length: u32): bool {
 export function parseObjLines(text: usize, length: u32, pieceAt: usize): i32 {
   const piece = changetype<Piece>(pieceAt);
   const end = text + length;
-  for (at = text; at < end; at++) {
-    skipSpaces();
-    const start = at;
-    let sound = true;
-    if (takeKeyword(0x76, 1)) sound = readPoint(piece);
-    else if (takeKeyword(0x66, 1)) sound = readFace(piece);
-    else if (takeKeyword(0x7476, 2)) sound = readAttribute(piece.uvs + piece.uvCount++ * 16, 2);
-    else if (takeKeyword(0x6e76, 2)) sound = readAttribute(piece.normals + piece.normalCount++ * 24, 3);
+  for (let at = text; at < end; at++) {
+    const start = skipSpaces(at);
+    if (startsWith(start, 0x76, 1)) at = readPoint(start + 1, piece);
+    else if (startsWith(start, 0x66, 1)) at = readFace(start + 1, piece);
+    else if (startsWith(start, 0x7476, 2)) at = readAttribute(start + 2, piece.uvs + piece.uvCount++ * 16, 1);
+    else if (startsWith(start, 0x6e76, 2)) at = readAttribute(start + 2, piece.normals + piece.normalCount++ * 24, 3);
+    else at = start;
+    if (at === UNREADABLE) return <i32>(start - text);
     while (load<u8>(at) !== 0x0a && load<u8>(at) !== 0x0d && load<u8>(at) !== 0) at++;
-    if (!sound || (at < end && load<u8>(at) === 0)) return <i32>(start - text);
+    if (at < end && load<u8>(at) === 0) return <i32>(start - text);
 
     const initial = load<u8>(start);
     if (initial === 0x67 || initial === 0x75 || initial === 0x6d) {

@@ -54,6 +54,9 @@ export function takeColumn(column: usize, stride: u32, count: u32, width: u32, t
   }
 }
 
+const RECENT_COUNT = 4096;
+/** By a row's first word, the last row met with it. Most repeats are found here, in the processor's cache. */
+const recentRows = memory.data(RECENT_COUNT * 4, 4);
 const GOLDEN_RATIO: u64 = ((<u64>0x9e3779b9) << 32) | 0x7f4a7c15;
 
 /** Rows are read two words at a time, with a last odd word apart. */
@@ -80,16 +83,21 @@ export function weldRows(rows: usize, stride: u32, count: u32, table: usize, tab
   let distinct: u32 = 0;
   for (let index: u32 = 0; index < count; index++) {
     const row = rows + index * rowBytes;
-    let slot = hashRow(row, rowBytes) >> (32 - tableBits);
-    let entry = wordAt(table, slot);
-    while (entry !== 0 && !sameRows(row, rows + (entry - 1) * rowBytes, rowBytes)) {
-      slot = (slot + 1) & mask;
+    const recent = recentRows + (((load<u32>(row) ^ (load<u32>(row) >> 16)) & (RECENT_COUNT - 1)) << 2);
+    let entry = load<u32>(recent);
+    if (entry - 1 >= distinct || !sameRows(row, rows + (entry - 1) * rowBytes, rowBytes)) {
+      let slot = hashRow(row, rowBytes) >> (32 - tableBits);
       entry = wordAt(table, slot);
-    }
-    if (entry === 0) {
-      copyWords(rows + distinct * rowBytes, row, stride);
-      entry = ++distinct;
-      setWord(table, slot, entry);
+      while (entry !== 0 && !sameRows(row, rows + (entry - 1) * rowBytes, rowBytes)) {
+        slot = (slot + 1) & mask;
+        entry = wordAt(table, slot);
+      }
+      if (entry === 0) {
+        copyWords(rows + distinct * rowBytes, row, stride);
+        entry = ++distinct;
+        setWord(table, slot, entry);
+      }
+      store<u32>(recent, entry);
     }
     setWord(remap, index, entry - 1);
   }

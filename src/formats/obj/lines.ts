@@ -53,7 +53,7 @@ function readPiece(file: Buffer, start: number, end: number, totals: Totals, sta
   const text = arena.allocate(Uint8Array, length + 1);
   text.set(file.subarray(start, end));
   text[length] = 0;
-  const room = (leastBytes: number, width: number): number => (Math.ceil(length / leastBytes) + 1) * width;
+  const room = (leastBytes: number, width: number): number => (Math.ceil(length / leastBytes) + 2) * width;
   const points = arena.allocate(Float64Array, room(8, 3));
   const colours = arena.allocate(Float64Array, room(8, 4));
   const uvs = arena.allocate(Float64Array, room(5, 2));
