@@ -10,7 +10,9 @@ export function defaultMemoryBudget(): number {
 }
 
 /** Peak bytes for each byte of input. A plain PLY is streamed; the rest are inflated or parsed whole. */
-function growthOf({ asset }: Task): number {
+function growthOf({ asset, stale }: Task): number {
+  // A point of some 25 bytes becomes seven vertices, of which a picture holds several copies.
+  if (asset.kind === 'trails' && stale.some(isPicture)) return 48;
   if (asset.kind !== 'splats') return 12;
   const name = asset.input.toLowerCase();
   if (extname(name) === '.ply') return name.endsWith('.compressed.ply') ? 4 : 1;

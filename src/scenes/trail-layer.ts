@@ -1,4 +1,5 @@
 import { cached } from '../core/cached.ts';
+import { AssetError } from '../core/errors.ts';
 import type { Vec3 } from '../core/stats.ts';
 import { boundsOf } from '../model/bounds.ts';
 import type { TrailLayer } from '../render/scene.ts';
@@ -7,10 +8,18 @@ import { buildTrailMesh } from '../trail/mesh.ts';
 import type { Trail } from '../trail/trail.ts';
 
 const MOST_FRAMING_BOXES = 2048;
+/** Each takes nearly 2 KB on its way to a software adapter. */
+const MAX_DRAWN_POINTS = 2_000_000;
 
 /** `mirror` takes Unity's left-handed axes to the scene's. The trail must have a point. */
 export function trailLayerOf(trail: Trail, mirror: Vec3): TrailLayer {
   const { lines, shades, emission } = trail;
+  if (shades.length > MAX_DRAWN_POINTS) {
+    throw new AssetError(
+      'too-large',
+      `A picture holds at most ${MAX_DRAWN_POINTS} points. Set \`simplify\` or \`minDistance\`.`,
+    );
+  }
   const keys: number[] = [];
   const firstKeys = new Map<Rgb[], number>();
   const segments = new Float32Array(shades.length * 4);
@@ -35,8 +44,10 @@ export function trailLayerOf(trail: Trail, mirror: Vec3): TrailLayer {
 /** The corners of a few thousand boxes that hold the ink, in scene space. */
 export function framingPointsOf({ points, lines }: Trail, mirror: Vec3): Float32Array {
   const step = Math.ceil(points.length / 3 / MOST_FRAMING_BOXES);
+  const widest = lines.reduce((most, { radius }) => Math.max(most, radius), 0);
+  const runs = lines.length > MOST_FRAMING_BOXES ? [{ first: 0, count: points.length / 3, radius: widest }] : lines;
   const corners: number[] = [];
-  for (const { first, count, radius } of lines) {
+  for (const { first, count, radius } of runs) {
     for (let start = first; start < first + count; start += step) {
       const { min, max } = boundsOf([points.subarray(start * 3, Math.min(start + step, first + count) * 3)]);
       for (let corner = 0; corner < 8; corner++) {

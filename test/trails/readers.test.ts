@@ -92,6 +92,7 @@ test('a malformed stroke is named by its number', () => {
     [{ ...red, color: { value: [] } }, 'has a "color" with no "value"'],
   ];
   for (const [bad, fault] of faults) assertRefused(() => fromJson([red, red, bad]), 'bad-stroke', `Stroke 3 ${fault}`);
+  assertRefused(() => fromJson('[{"positions": [1, NaN, -Infinity]}]'), 'bad-stroke', 'Stroke 1 has "NaN" as value 2');
 });
 
 test('other JSON is refused with its cause', () => {

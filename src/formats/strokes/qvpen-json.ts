@@ -98,7 +98,8 @@ export function decodeQvPenJson(data: Uint8Array): Drawing {
   const { text, lists } = liftPositions(bytes);
   let document: unknown;
   try {
-    document = JSON.parse(text.trimStart());
+    // Python writes NaN and Infinity bare. As text they get as far as the message that names their stroke.
+    document = JSON.parse(text.trimStart().replace(/([[,:]\s*)(-?Infinity|NaN)(?=\s*[,\]}])/g, '$1"$2"'));
   } catch {
     throw new AssetError(
       'bad-json',
