@@ -1,4 +1,11 @@
+export { type DmiImage, decodeDmi, encodeDmi } from './formats/dmi/codec.ts';
 export { decodeFbx } from './formats/fbx/index.ts';
+export { encodeGlb } from './formats/glb/encode.ts';
 export { decodeObj } from './formats/obj/index.ts';
+export { decodeMeshAsset } from './formats/unity-mesh/asset.ts';
+export { createUnityMesh, type UnityMesh } from './formats/unity-mesh/mesh.ts';
+export { fitMesh } from './formats/unity-mesh/split.ts';
+export { decodeUnityMesh, encodeUnityMesh } from './formats/unity-mesh/unm.ts';
+export { decodeUnityModel, encodeUnityModel, type UnityModel } from './formats/unity-mesh/unmo.ts';
 export type { Model } from './model/model.ts';
 export { decodeSplats, encodeSplats, type Splats } from './splat/codecs.ts';

@@ -7,14 +7,14 @@ function transpose(from: usize, fromStep: usize, to: usize, toStep: usize): void
   const second = v128.load(from + fromStep);
   const third = v128.load(from + fromStep * 2);
   const fourth = v128.load(from + fromStep * 3);
-  const lowFront = v128.shuffle<f32>(first, second, 0, 4, 1, 5);
-  const highFront = v128.shuffle<f32>(first, second, 2, 6, 3, 7);
-  const lowBack = v128.shuffle<f32>(third, fourth, 0, 4, 1, 5);
-  const highBack = v128.shuffle<f32>(third, fourth, 2, 6, 3, 7);
-  v128.store(to, v128.shuffle<f64>(lowFront, lowBack, 0, 2));
-  v128.store(to + toStep, v128.shuffle<f64>(lowFront, lowBack, 1, 3));
-  v128.store(to + toStep * 2, v128.shuffle<f64>(highFront, highBack, 0, 2));
-  v128.store(to + toStep * 3, v128.shuffle<f64>(highFront, highBack, 1, 3));
+  const lowEven = v128.shuffle<f32>(first, third, 0, 4, 1, 5);
+  const highEven = v128.shuffle<f32>(first, third, 2, 6, 3, 7);
+  const lowOdd = v128.shuffle<f32>(second, fourth, 0, 4, 1, 5);
+  const highOdd = v128.shuffle<f32>(second, fourth, 2, 6, 3, 7);
+  v128.store(to, v128.shuffle<f32>(lowEven, lowOdd, 0, 4, 1, 5));
+  v128.store(to + toStep, v128.shuffle<f32>(lowEven, lowOdd, 2, 6, 3, 7));
+  v128.store(to + toStep * 2, v128.shuffle<f32>(highEven, highOdd, 0, 4, 1, 5));
+  v128.store(to + toStep * 3, v128.shuffle<f32>(highEven, highOdd, 2, 6, 3, 7));
 }
 
 /** RGBA `pixels` to `scanlines`. The width is a multiple of 4. */

@@ -24,31 +24,42 @@ export function predict(raw: usize, predicted: usize, length: usize): void {
   }
 }
 
-/** `length` is a multiple of 16. Overwrites `predicted`, and needs 16 spare bytes after `raw`. */
+// Swizzle patterns. Loaded from memory they stay in registers, where V8 would rebuild a constant at each use.
+const FOURTH_PAIR_TO_BACK = memory.data<i16>([-1, -1, -1, -1, 0x0706, 0x0706, 0x0706, 0x0706]);
+const LAST_PAIR = memory.data<i16>([0x0f0e]);
+
+/** The running sums of eight pairs of bytes. */
+function runningSums(pairs: v128, fourthPairToBack: v128): v128 {
+  let sums = i8x16.add(pairs, i64x2.shl(pairs, 16));
+  sums = i8x16.add(sums, i64x2.shl(sums, 32));
+  return i8x16.add(sums, i8x16.swizzle(sums, fourthPairToBack));
+}
+
+/** `length` is a multiple of 16. Needs 16 spare bytes after `raw`. */
 export function unpredict(predicted: usize, raw: usize, length: usize): void {
-  let carry = i8x16.splat(-128);
-  for (let at: usize = 0; at < length; at += 16) {
-    // A running sum within each 8 bytes, then across them.
-    let sums = v128.xor(v128.load(predicted + at), i8x16.splat(-128));
-    sums = i8x16.add(sums, i64x2.shl(sums, 8));
-    sums = i8x16.add(sums, i64x2.shl(sums, 16));
-    sums = i8x16.add(sums, i64x2.shl(sums, 32));
-    sums = i8x16.add(sums, i8x16.swizzle(sums, i8x16(-1, -1, -1, -1, -1, -1, -1, -1, 7, 7, 7, 7, 7, 7, 7, 7)));
-    v128.store(predicted + at, i8x16.add(sums, carry));
-    carry = i8x16.add(
-      carry,
-      i8x16.swizzle(sums, i8x16(15, 15, 15, 15, 15, 15, 15, 15, 15, 15, 15, 15, 15, 15, 15, 15)),
-    );
-  }
   const half = length / 2;
+  // The odd bytes go on from the last even one. Knowing it, both halves can be summed side by side.
+  let totals = v128.load64_zero(predicted + half - 8);
+  if (half % 16 === 0) totals = i8x16.add(totals, v128.load64_zero(predicted + half - 16));
+  for (let at: usize = 0; at + 16 < half; at += 16) totals = i8x16.add(totals, v128.load(predicted + at));
+  let lastEven: u64 = 0;
+  const folded = i8x16.add(totals, v128.shuffle<u64>(totals, totals, 1, 0));
+  for (let bytes: u64 = i64x2.extract_lane(folded, 0); bytes > 0; bytes >>= 8) lastEven += bytes;
+
+  const fourthPairToBack = v128.load(FOURTH_PAIR_TO_BACK);
+  const lastPair = v128.load16_splat(LAST_PAIR);
+  // The 128 that each difference carries cancels at every second pair.
+  let carry = v128.xor(i16x8.splat(<i16>(lastEven << 8)), i32x4.splat(0x80800000));
   for (let at: usize = 0; at < half; at += 16) {
     const even = v128.load(predicted + at);
     const odd = v128.load(predicted + half + at);
-    v128.store(raw + at * 2, i8x16.shuffle(even, odd, 0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23));
-    v128.store(
-      raw + at * 2,
-      i8x16.shuffle(even, odd, 8, 24, 9, 25, 10, 26, 11, 27, 12, 28, 13, 29, 14, 30, 15, 31),
-      16,
-    );
+    const front = i8x16.shuffle(even, odd, 0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23);
+    const back = i8x16.shuffle(even, odd, 8, 24, 9, 25, 10, 26, 11, 27, 12, 28, 13, 29, 14, 30, 15, 31);
+    const frontSums = inline.always(runningSums(front, fourthPairToBack));
+    const backSums = inline.always(runningSums(back, fourthPairToBack));
+    v128.store(raw + at * 2, i8x16.add(frontSums, carry));
+    carry = i8x16.add(carry, i8x16.swizzle(frontSums, lastPair));
+    v128.store(raw + at * 2, i8x16.add(backSums, carry), 16);
+    carry = i8x16.add(carry, i8x16.swizzle(backSums, lastPair));
   }
 }

@@ -6,10 +6,10 @@ import { decodeDmi, dmiLayoutOf, encodeDmi } from '../../src/formats/dmi/codec.t
 import { parseExr } from '../../src/formats/dmi/exr-read.ts';
 import { modelOfDmi } from '../../src/formats/dmi/to-model.ts';
 import { unityMeshOf } from '../../src/formats/unity-mesh/from-model.ts';
-import { mirrorVectors } from '../../src/kernels/mesh-codecs.ts';
+import { mirrorVectors, openMeshCodecKernels } from '../../src/kernels/mesh-codecs.ts';
 import { sampleShell } from '../../src/samples/shell.ts';
 import { sandbox } from '../support/sandbox.ts';
-import { assertEveryCutFails, assertSameMesh, meshes, randomMesh, refuses, SEEDED } from './support.ts';
+import { assertEveryCutFails, assertSameMesh, meshes, randomFrom, randomMesh, refuses, SEEDED } from './support.ts';
 
 const withOpenExr = spawnSync('exrheader').error ? test.skip : test;
 
@@ -108,6 +108,21 @@ withOpenExr("OpenEXR's tools read every float", async () => {
       assert.ok(row.equals(read.subarray(y * side * 16, (y + 1) * side * 16)), `scanline ${y}`);
     }
   }
+});
+
+test('the predictor is undone for a block of any length', () => {
+  const undo = fc.property(fc.integer({ min: 1, max: 40 }), fc.nat(), (pixels, seed) => {
+    const raw = Uint8Array.from({ length: pixels * 16 }, randomFrom(seed, 256));
+    const sorted = [...raw.filter((_, at) => at % 2 === 0), ...raw.filter((_, at) => at % 2 === 1)];
+    using arena = openMeshCodecKernels(raw.length * 2);
+    const predicted = arena.adopt(
+      Uint8Array.from(sorted, (byte, at) => (at === 0 ? byte : byte - sorted[at - 1] + 128)),
+    );
+    const restored = arena.allocate(Uint8Array, raw.length);
+    arena.kernels.unpredict(predicted.byteOffset, restored.byteOffset, raw.length);
+    assert.equal(restored.slice(), raw);
+  });
+  fc.assert(undo, SEEDED);
 });
 
 test('versions 0 to 3 are read, from an image of any shape', () => {

@@ -4,11 +4,11 @@ import { createUnityMesh, WIDTHS } from '../../src/formats/unity-mesh/mesh.ts';
 
 export const SEEDED = { seed: 5, numRuns: 60 };
 
-export function randomFrom(seed) {
+export function randomFrom(seed, below = 1) {
   let state = seed || 1;
   return () => {
     state = (Math.imul(state, 1664525) + 1013904223) >>> 0;
-    return state / 2 ** 32;
+    return (state / 2 ** 32) * below;
   };
 }
 

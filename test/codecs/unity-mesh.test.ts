@@ -74,7 +74,8 @@ test('what Unity would refuse is refused', () => {
   refuses(() => decodeUnityMesh(withChunk(4, ints(1, 3, 0, 1, 5))), 'bad-mesh');
   refuses(() => decodeUnityMesh(withChunk(4, ints(1, 3, 0, 1, -1))), 'bad-mesh');
   refuses(() => decodeUnityMesh(withChunk(4, ints(1, 2, 0, 1))), 'bad-mesh');
-  refuses(() => decodeUnityMesh(withChunk(4, ints(2 ** 30))), 'truncated');
+  refuses(() => decodeUnityMesh(withChunk(4, ints(2 ** 30))), 'too-large');
+  refuses(() => decodeUnityMesh(withChunk(4, ints(-1))), 'truncated');
   refuses(() => readUnityMesh(withChunk(9, Buffer.alloc(64))), 'bad-mesh');
 });
 

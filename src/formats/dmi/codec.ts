@@ -2,6 +2,7 @@ import { AssetError } from '../../core/errors.ts';
 import { openMeshCodecKernels } from '../../kernels/mesh-codecs.ts';
 import { joinArrays } from '../../model/join-arrays.ts';
 import {
+  checkSubmeshCount,
   checkUnityMesh,
   createUnityMesh,
   damagedMesh,
@@ -10,7 +11,7 @@ import {
   vertexCountOf,
   WIDTHS,
 } from '../unity-mesh/mesh.ts';
-import { ExrPixels, parseExr } from './exr-read.ts';
+import { PixelReader, parseExr } from './exr-read.ts';
 import { BLOCK_ROWS, encodeExr } from './exr-write.ts';
 
 const MAGIC = [0x564f59, 0x454741];
@@ -101,7 +102,7 @@ function applyTable(mesh: UnityMesh, table: Float32Array): void {
   const ranges: Uint32Array[] = [];
   let total = 0;
   let inOrder = true;
-  for (let at = 0; at < table.length; at += 4) {
+  for (let at = 0; at < table.length; at += 2) {
     const [start, count] = [Math.trunc(table[at]), Math.trunc(table[at + 1])];
     if (!(start >= 0 && count >= 0 && start + count <= mesh.indices.length && total + count <= mesh.indices.length)) {
       throw damagedMesh('a submesh runs past its triangles');
@@ -118,38 +119,31 @@ function applyTable(mesh: UnityMesh, table: Float32Array): void {
 export function decodeDmi(bytes: Uint8Array): DmiImage {
   const exr = parseExr(bytes);
   const available = exr.width * exr.height;
-  using arena = openMeshCodecKernels(available * 16 * 3);
-  const pixels = new ExrPixels(exr, arena);
-  const { floats } = pixels;
-  pixels.decodeUpTo(Math.min(HEADER_PIXELS, available));
-  if (available < HEADER_PIXELS || MAGIC.some((value, at) => floats[at] !== value)) {
+  using pixels = new PixelReader(exr);
+  const header = pixels.vectors(Math.min(HEADER_PIXELS, available), 4);
+  if (available < HEADER_PIXELS || MAGIC.some((value, at) => header[at] !== value)) {
     throw new AssetError(
       'not-a-mesh',
       'The EXR file is a picture, or a mesh whose colours an image tool has changed. Use the file that the exporter wrote.',
     );
   }
-  const version = floats[VERSION_AT];
+  const version = header[VERSION_AT];
   if (![0, 1, 2, 3].includes(version)) {
     throw new AssetError('unsupported-version', `Direct Model Importer version ${version} is unknown. Export 0 to 3.`);
   }
-  const counts = Array.from(floats.subarray(COUNTS_AT, COUNTS_AT + 5), Math.trunc);
-  const indexCount = counts[3];
-  const sizes = [...counts.slice(0, 3), Math.ceil(indexCount / 4), version > 2 ? counts[4] : 0];
-  const pixelCount = sizes.reduce((sum, size) => sum + size, HEADER_PIXELS);
-  if (!(pixelCount <= available && Math.min(indexCount, ...sizes) >= 0))
-    throw damagedMesh('its counts overrun the image');
-  pixels.decodeUpTo(pixelCount);
+  const counts = Array.from(header.subarray(COUNTS_AT, COUNTS_AT + (version > 2 ? 5 : 4)), Math.trunc);
+  const [vertices, normals, uvs, indices, submeshes = 0] = counts;
+  const pixelCount = HEADER_PIXELS + vertices + normals + uvs + Math.ceil(indices / 4) + submeshes;
+  if (!(pixelCount <= available && Math.min(...counts) >= 0)) throw damagedMesh('its counts overrun the image');
 
-  const mesh = createUnityMesh({ submeshes: [indexCount] });
-  let pixel = HEADER_PIXELS;
-  for (const [index, name] of VECTORS.entries()) {
-    arena.kernels.unpackVectors(floats.byteOffset + pixel * 16, sizes[index], WIDTHS[name]);
-    mesh[name] = floats.slice(pixel * 4, pixel * 4 + sizes[index] * WIDTHS[name]);
-    pixel += sizes[index];
-  }
-  arena.kernels.unpackIndices(floats.byteOffset + pixel * 16, indexCount);
-  mesh.indices = new Uint32Array(floats.buffer, floats.byteOffset + pixel * 16, indexCount).slice();
-  if (sizes[4] > 1) applyTable(mesh, floats.subarray((pixel + sizes[3]) * 4, pixelCount * 4));
+  const mesh = createUnityMesh({
+    positions: pixels.vectors(vertices, 3),
+    normals: pixels.vectors(normals, 3),
+    uv0: pixels.vectors(uvs, 2),
+    indices: pixels.indices(indices),
+    submeshes: [indices],
+  });
+  if (submeshes > 1) applyTable(mesh, pixels.vectors(checkSubmeshCount(submeshes), 2));
   // Only the importer's Unity encoder writes versions below 2, and it keeps Unity's own axes.
   return { version, up: version < 2 || exr.comments === Y_UP_COMMENT ? 'y' : 'z', mesh: checkUnityMesh(mesh) };
 }

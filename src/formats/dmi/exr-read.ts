@@ -1,7 +1,7 @@
 import { inflateSync } from 'node:zlib';
 import { AssetError } from '../../core/errors.ts';
 import type { Arena } from '../../kernels/arena.ts';
-import type { MeshCodecKernels } from '../../kernels/mesh-codecs.ts';
+import { type MeshCodecKernels, openMeshCodecKernels } from '../../kernels/mesh-codecs.ts';
 import { ByteReader } from '../byte-reader.ts';
 import { isExr } from './signature.ts';
 
@@ -92,34 +92,57 @@ export function inflateBlock(data: Uint8Array, length: number): Buffer {
   throw damaged('a block of pixels does not decompress');
 }
 
-/** Decodes pixels in Unity's order, from the bottom row up, and only as far as they are asked for. */
-export class ExrPixels {
-  /** RGBA, in the arena. */
-  readonly floats: Float32Array;
+/** Reads pixels in Unity's order, from the bottom row up. It decodes a block at a time, which stays in the cache. */
+export class PixelReader implements Disposable {
+  readonly #arena: Arena<MeshCodecKernels>;
+  readonly #block: Float32Array;
+  #unread: Float32Array = new Float32Array();
   #blocksDone = 0;
-  #pixelsDone = 0;
 
-  /** The arena needs room for three times the picture. Only what is decoded is touched. */
-  constructor(
-    private readonly exr: Exr,
-    private readonly arena: Arena<MeshCodecKernels>,
-  ) {
-    this.floats = arena.allocate(Float32Array, exr.width * exr.height * 4);
+  constructor(private readonly exr: Exr) {
+    const blockFloats = exr.blocks[exr.blocks.length - 1].rows * exr.width * 4;
+    this.#arena = openMeshCodecKernels(blockFloats * 4 * 3);
+    this.#block = this.#arena.allocate(Float32Array, blockFloats);
   }
 
-  decodeUpTo(pixelCount: number): void {
-    const { arena, exr } = this;
-    while (this.#pixelsDone < pixelCount) {
-      const { rows, data } = exr.blocks[this.#blocksDone++];
-      const length = rows * exr.width * 16;
-      const plain = data.length === length;
-      using _scope = arena.scope();
-      const stored = arena.adopt(plain ? data : inflateBlock(data, length));
-      const scanlines = plain ? stored : arena.allocate(Uint8Array, length + 16);
-      if (!plain) arena.kernels.unpredict(stored.byteOffset, scanlines.byteOffset, length);
-      const target = this.floats.byteOffset + this.#pixelsDone * 16;
-      arena.kernels.mergeChannels(scanlines.byteOffset, target, exr.width, rows);
-      this.#pixelsDone += rows * exr.width;
+  /** The first `width` channels of the next pixels, which the caller knows to be there. */
+  vectors(count: number, width: number): Float32Array {
+    return this.#read(count, width, (address, pixels) => this.#arena.kernels.unpackVectors(address, pixels, width));
+  }
+
+  /** The next pixels as indices, four to a pixel. */
+  indices(count: number): Uint32Array {
+    const unpack = (address: number, pixels: number): void => this.#arena.kernels.unpackIndices(address, pixels * 4);
+    return new Uint32Array(this.#read(Math.ceil(count / 4), 4, unpack).buffer, 0, count);
+  }
+
+  [Symbol.dispose](): void {
+    this.#arena[Symbol.dispose]();
+  }
+
+  #read(count: number, width: number, unpack: (address: number, pixels: number) => void): Float32Array {
+    const result = new Float32Array(Buffer.allocUnsafeSlow(count * width * 4).buffer);
+    for (let done = 0; done < count; ) {
+      if (this.#unread.length === 0) this.#decodeBlock();
+      const pixels = Math.min(count - done, this.#unread.length / 4);
+      unpack(this.#unread.byteOffset, pixels);
+      result.set(this.#unread.subarray(0, pixels * width), done * width);
+      this.#unread = this.#unread.subarray(pixels * 4);
+      done += pixels;
     }
+    return result;
+  }
+
+  #decodeBlock(): void {
+    const arena = this.#arena;
+    const { rows, data } = this.exr.blocks[this.#blocksDone++];
+    const length = rows * this.exr.width * 16;
+    const plain = data.length === length;
+    using _scope = arena.scope();
+    const stored = arena.adopt(plain ? data : inflateBlock(data, length));
+    const scanlines = plain ? stored : arena.allocate(Uint8Array, length);
+    if (!plain) arena.kernels.unpredict(stored.byteOffset, scanlines.byteOffset, length);
+    arena.kernels.mergeChannels(scanlines.byteOffset, this.#block.byteOffset, this.exr.width, rows);
+    this.#unread = this.#block.subarray(0, length / 4);
   }
 }
