@@ -1,6 +1,6 @@
 import type { Vec3 } from '../core/stats.ts';
 
-const RANKS = ['Excellent', 'Good', 'Medium', 'Poor', 'Very Poor'] as const;
+export const RANKS = ['Excellent', 'Good', 'Medium', 'Poor', 'Very Poor'] as const;
 export type Rank = (typeof RANKS)[number];
 
 /** What VRChat ranks and a model's file can tell. Texture memory is in bytes, and sizes in metres. */

@@ -23,6 +23,8 @@ export interface Drawing {
   gaze?: Vec3;
 }
 
+export type Warn = (code: string, message: string) => void;
+
 export const pointCount = (strokes: Stroke[]): number =>
   strokes.reduce((sum, stroke) => sum + stroke.positions.length / 3, 0);
 

@@ -27,7 +27,7 @@ function positionsFault(positions: unknown): string {
   return `has ${quoted(positions[at])} as value ${at + 1} of its "positions", a flat list of finite numbers x, y, z, x, ...`;
 }
 
-/** The stroke's own, or else the drawing's, which the web editor may set. */
+/** `fallback` is the drawing's own width, which the web editor may set, or the exporter's default. */
 function widthOf(stroke: Fields, index: number, fallback: number): number {
   for (const key of ['width', 'thickness']) {
     const width = stroke[key] ?? 0;

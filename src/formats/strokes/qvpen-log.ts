@@ -1,5 +1,5 @@
 import { AssetError } from '../../core/errors.ts';
-import { badStroke, type Drawing } from '../../trail/drawing.ts';
+import { badStroke, type Drawing, type Warn } from '../../trail/drawing.ts';
 import { decodeQvPenJson, jsonFault } from './qvpen-json.ts';
 import { LOG_MARKER } from './signature.ts';
 
@@ -53,11 +53,7 @@ function decodeExport({ strokes }: LoggedExport): Drawing {
  * One export from a VRChat log. Each holds all that was drawn in the world at the time, so the default is the last
  * that has strokes and is whole. `chosen` counts from 1.
  */
-export function decodeQvPenLog(
-  data: Uint8Array,
-  chosen?: number,
-  warn?: (code: string, message: string) => void,
-): Drawing {
+export function decodeQvPenLog(data: Uint8Array, chosen?: number, warn?: Warn): Drawing {
   const found = findExports(Buffer.from(data.buffer, data.byteOffset, data.length));
   if (found.length < (chosen ?? 1)) {
     const remedy = found.length > 0 ? 'Set `export` no higher.' : 'Export the drawing in the world, then copy the log.';

@@ -1,7 +1,7 @@
 import { mat4, quat, vec3 } from 'gl-matrix';
 import { AssetError } from '../../core/errors.ts';
 import type { Vec3 } from '../../core/stats.ts';
-import type { Drawing } from '../../trail/drawing.ts';
+import type { Drawing, Warn } from '../../trail/drawing.ts';
 import { transformPoints } from '../../trail/polyline.ts';
 import { readZip } from '../zip.ts';
 import { isTilt, SKETCH_FILE } from './signature.ts';
@@ -10,8 +10,6 @@ import { decodeSketch, METRES_PER_UNIT } from './sketch.ts';
 export const METADATA_FILE = 'metadata.json';
 const HEADER_BYTES = 16;
 const MAX_UNPACKED_BYTES = 400e6;
-
-type Warn = (code: string, message: string) => void;
 
 /** The parts of `metadata.json` that are used, unchecked. */
 interface Metadata {

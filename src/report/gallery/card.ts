@@ -1,7 +1,8 @@
+import { RANKS } from '../../avatar/rank.ts';
 import type { Diagnostic } from '../../core/errors.ts';
 import type { OutputReport } from '../report.ts';
 import { element } from './element.ts';
-import { type Entry, nameOf, PLATFORMS, type Platform, RANKS, type Ranks } from './entry.ts';
+import { type Entry, nameOf, PLATFORMS, type Platform, type Ranks } from './entry.ts';
 import { formatBytes, formatCount, formatTime } from './format.ts';
 
 /** The statistics that a card shows, where the asset has them. Each is also its own noun. */

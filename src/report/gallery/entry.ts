@@ -1,12 +1,12 @@
+import type { Rank } from '../../avatar/rank.ts';
 import type { AssetReport } from '../report.ts';
 
-export const RANKS = ['Excellent', 'Good', 'Medium', 'Poor', 'Very Poor'];
 export const PLATFORMS = { pc: 'PC', mobile: 'Mobile' };
 
 export type Platform = keyof typeof PLATFORMS;
 
 /** VRChat's performance rank on each platform, and the statistics that set it. */
-export type Ranks = Record<Platform, string> & Partial<Record<`${Platform}LimitedBy`, string[]>>;
+export type Ranks = Record<Platform, Rank> & Partial<Record<`${Platform}LimitedBy`, string[]>>;
 
 /** An asset, with what searching and sorting need worked out once. */
 export interface Entry extends AssetReport {

@@ -1,4 +1,5 @@
-import { type Entry, PLATFORMS, type Platform, RANKS, searchable } from './entry.ts';
+import { RANKS } from '../../avatar/rank.ts';
+import { type Entry, PLATFORMS, type Platform, searchable } from './entry.ts';
 
 export interface Choice<Action> {
   label: string;
@@ -17,7 +18,7 @@ const falling =
 
 const worstRank = (platform: Platform): Choice<Order> => ({
   label: `Worst ${PLATFORMS[platform]} rank`,
-  action: falling(({ ranks }) => RANKS.indexOf(ranks?.[platform] ?? '')),
+  action: falling(({ ranks }) => (ranks ? RANKS.indexOf(ranks[platform]) : -1)),
 });
 
 export const STATUSES: Choice<Filter>[] = [
