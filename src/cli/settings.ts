@@ -6,7 +6,8 @@ async function parseValue(text: string): Promise<unknown> {
   // A colour such as 001122 or 00e100 only looks like a number.
   if (/^[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?$/i.test(text) && !/^0\d/.test(text)) return Number(text);
   if (!/^[[{"']|^[-\d., ]+$/.test(text) || /^\d+$/.test(text)) return text;
-  const { parse } = await import('yaml');
+  // Bundled, this CommonJS library has only a default export when it is imported late.
+  const { parse } = (await import('yaml')).default;
   try {
     // PowerShell and people both drop the brackets from 0,90,0.
     return parse(/^[[{"']/.test(text) ? text : `[${text}]`, { logLevel: 'error' });

@@ -24,7 +24,13 @@ export class OverlappedWriter implements AsyncDisposable {
     // Its failure is thrown by the next flush, which may come after the caller has awaited something else.
     this.#writing.catch(() => {});
     [this.buffer, this.#spare] = [this.#spare, this.buffer];
-    await previous;
+    try {
+      await previous;
+    } catch (error) {
+      // Were disposal to throw too, a SuppressedError would hide the cause.
+      this.#writing = this.#writing.catch(() => {});
+      throw error;
+    }
   }
 
   /** Waits for the last write. */
