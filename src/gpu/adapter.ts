@@ -1,13 +1,13 @@
 import { existsSync } from 'node:fs';
 import { cached } from '../core/cached.ts';
 import { AssetError, messageOf } from '../core/errors.ts';
+import { ADAPTER_OPTIONS } from '../render/renderer.ts';
 
 const SWIFTSHADER_MANIFESTS = [
   '/usr/lib/chromium/vk_swiftshader_icd.json',
   '/usr/lib64/chromium-browser/vk_swiftshader_icd.json',
   '/opt/google/chrome/vk_swiftshader_icd.json',
 ];
-const REQUEST: GPURequestAdapterOptions = { featureLevel: 'compatibility', powerPreference: 'high-performance' };
 const SOFTWARE_NAMES = /llvmpipe|softpipe|swiftshader|basic render/i;
 const REMEDY =
   process.platform === 'linux'
@@ -22,7 +22,7 @@ const instances: GPU[] = [];
 function ask(dawn: Dawn, flags: string[], options: GPURequestAdapterOptions = {}): Promise<GPUAdapter | null> {
   const instance = dawn.create(flags);
   instances.push(instance);
-  return instance.requestAdapter({ ...REQUEST, ...options }).catch(() => null);
+  return instance.requestAdapter({ ...ADAPTER_OPTIONS, ...options }).catch(() => null);
 }
 
 type Source = (dawn: Dawn) => Promise<GPUAdapter | null>;

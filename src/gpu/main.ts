@@ -46,7 +46,7 @@ function readParcel({ bytes }: ParcelNotice): ArrayBuffer {
 async function serve(): Promise<void> {
   const adapter = await findAdapter();
   const device = await requestDevice(adapter);
-  const renderer = new Renderer(device);
+  const renderer = new Renderer(device, GPUBufferUsage.MAP_READ);
   let lost = false;
   device.lost.then(({ message }) => {
     lost = true;

@@ -1,18 +1,19 @@
 import { mat4 } from 'gl-matrix';
 import { eyeOf, type Size, viewProjection } from './camera.ts';
-import { COLOR_FORMAT, DEPTH_FORMAT, type Layer, SAMPLES, Toolkit, Uploads } from './layer.ts';
+import { type Layer, Toolkit, Uploads } from './layer.ts';
 import { uploadMesh } from './mesh-layer.ts';
 import restoreAlphaShader from './restore-alpha.wgsl';
 import type { Layers, Orbit, Rgba } from './scene.ts';
 import { type Area, cropMatrix } from './screen-area.ts';
 import { uploadSplats } from './splat-layer.ts';
+import { type Frame, Targets } from './targets.ts';
 import { uploadTrail } from './trail-layer.ts';
 
 const VIEW_BYTES = 80;
 
 export interface Shot {
   orbit: Orbit;
-  /** The whole picture, and the part of it that the target holds. */
+  /** The whole picture, and the part of it to draw. */
   size: Size;
   area: Area;
   /** Linear and premultiplied. */
@@ -23,6 +24,11 @@ export interface UploadedScene {
   layers: Layer[];
   uploads: Uploads;
 }
+
+export const ADAPTER_OPTIONS: GPURequestAdapterOptions = {
+  featureLevel: 'compatibility',
+  powerPreference: 'high-performance',
+};
 
 /** A device with limits as high as the adapter's, for large worlds, textures and pictures. */
 export function requestDevice(adapter: GPUAdapter): Promise<GPUDevice> {
@@ -35,9 +41,13 @@ export class Renderer {
   readonly #toolkit: Toolkit;
   readonly #view: GPUBuffer;
   readonly #viewGroup: GPUBindGroup;
-  #targets: GPUTexture[] = [];
+  #targets: Targets | undefined;
 
-  constructor(readonly device: GPUDevice) {
+  /** `frameUsage` is what the caller does with a frame: `MAP_READ` or `COPY_SRC`. */
+  constructor(
+    readonly device: GPUDevice,
+    private readonly frameUsage: GPUBufferUsageFlags,
+  ) {
     this.#toolkit = new Toolkit(device);
     this.#view = device.createBuffer({ size: VIEW_BYTES, usage: GPUBufferUsage.UNIFORM | GPUBufferUsage.COPY_DST });
     const neverWritten = device.createBuffer({ size: 4, usage: GPUBufferUsage.STORAGE });
@@ -58,26 +68,30 @@ export class Renderer {
     return { layers, uploads };
   }
 
-  /** `target` is a view, in `COLOR_FORMAT`, of a texture the size of the shot's area. */
-  draw({ layers }: UploadedScene, { orbit, size, area, background }: Shot, target: GPUTextureView): void {
+  draw({ layers }: UploadedScene, { orbit, size, area, background }: Shot): Frame {
     const toClip = mat4.multiply([], cropMatrix(area, size), viewProjection(orbit, size));
     this.device.queue.writeBuffer(this.#view, 0, Float32Array.of(...toClip, ...eyeOf(orbit)));
 
-    const [color, depth] = this.#multisampledTargets(area).map((texture) => texture.createView());
+    if (!this.#targets?.fits(area)) {
+      this.releaseTargets();
+      this.#targets = new Targets(this.device, area, this.frameUsage);
+    }
     const encoder = this.device.createCommandEncoder();
     for (const layer of layers) layer.prepare?.(encoder, orbit);
-    const pass = encoder.beginRenderPass({
-      colorAttachments: [
-        { view: color, resolveTarget: target, clearValue: background, loadOp: 'clear', storeOp: 'discard' },
-      ],
-      depthStencilAttachment: { view: depth, depthClearValue: 0, depthLoadOp: 'clear', depthStoreOp: 'discard' },
+    this.#targets.fill(encoder, background, (pass) => {
+      pass.setBindGroup(0, this.#viewGroup);
+      for (const layer of layers) layer.draw(pass);
+      if (layers.some((layer) => layer.usesAlphaToCoverage)) this.#restoreAlpha(pass);
+      for (const layer of layers) layer.drawBlended?.(pass);
     });
-    pass.setBindGroup(0, this.#viewGroup);
-    for (const layer of layers) layer.draw(pass);
-    if (layers.some((layer) => layer.usesAlphaToCoverage)) this.#restoreAlpha(pass);
-    for (const layer of layers) layer.drawBlended?.(pass);
-    pass.end();
     this.device.queue.submit([encoder.finish()]);
+    return this.#targets.frame;
+  }
+
+  /** They are otherwise kept for the next picture of the same size. */
+  releaseTargets(): void {
+    this.#targets?.destroy();
+    this.#targets = undefined;
   }
 
   #restoreAlpha(pass: GPURenderPassEncoder): void {
@@ -92,16 +106,5 @@ export class Renderer {
     }));
     pass.setPipeline(pipeline);
     pass.draw(3);
-  }
-
-  #multisampledTargets({ width, height }: Size): GPUTexture[] {
-    if (this.#targets[0]?.width !== width || this.#targets[0].height !== height) {
-      for (const texture of this.#targets) texture.destroy();
-      const usage = GPUTextureUsage.RENDER_ATTACHMENT;
-      this.#targets = [COLOR_FORMAT, DEPTH_FORMAT].map((format) =>
-        this.device.createTexture({ size: [width, height], format, sampleCount: SAMPLES, usage }),
-      );
-    }
-    return this.#targets;
   }
 }

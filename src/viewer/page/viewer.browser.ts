@@ -1,8 +1,7 @@
 import { messageOf } from '../../core/errors.ts';
 import type { Size } from '../../render/camera.ts';
-import { COLOR_FORMAT } from '../../render/layer.ts';
 import { unpackParcel } from '../../render/parcel.ts';
-import { Renderer, requestDevice } from '../../render/renderer.ts';
+import { ADAPTER_OPTIONS, Renderer, requestDevice } from '../../render/renderer.ts';
 import type { Orbit } from '../../render/scene.ts';
 import type { Exhibit } from '../exhibit.ts';
 import { Controls } from './controls.ts';
@@ -47,8 +46,12 @@ function widened(orbit: Orbit, aspect: number, { width, height }: Size): Orbit {
 
 function show(device: GPUDevice, { layers, background, home, aspect }: Exhibit): void {
   const surface = canvas.getContext('webgpu') as GPUCanvasContext;
-  surface.configure({ device, format: 'rgba8unorm', viewFormats: [COLOR_FORMAT] });
-  const renderer = new Renderer(device);
+  surface.configure({
+    device,
+    format: 'rgba8unorm',
+    usage: GPUTextureUsage.COPY_DST | GPUTextureUsage.RENDER_ATTACHMENT,
+  });
+  const renderer = new Renderer(device, GPUBufferUsage.COPY_SRC);
   const scene = renderer.upload(layers);
   const controls = new Controls(home, canvas, redraw);
   let stale = false;
@@ -72,7 +75,9 @@ function show(device: GPUDevice, { layers, background, home, aspect }: Exhibit):
         area: { left: 0, top: 0, ...size },
         background,
       };
-      renderer.draw(scene, shot, surface.getCurrentTexture().createView({ format: COLOR_FORMAT }));
+      const encoder = device.createCommandEncoder();
+      encoder.copyBufferToTexture(renderer.draw(scene, shot), { texture: surface.getCurrentTexture() }, size);
+      device.queue.submit([encoder.finish()]);
       await device.queue.onSubmittedWorkDone();
     }
     canvas.ariaBusy = 'false';
@@ -82,7 +87,7 @@ function show(device: GPUDevice, { layers, background, home, aspect }: Exhibit):
 }
 
 async function start(): Promise<void> {
-  const adapter = await navigator.gpu?.requestAdapter({ powerPreference: 'high-performance' });
+  const adapter = await navigator.gpu?.requestAdapter(ADAPTER_OPTIONS);
   if (!adapter) return say(NO_WEBGPU);
   const [device, response] = await Promise.all([requestDevice(adapter), fetch('scene')]);
   device.lost.then(({ message }) => say(`The GPU stopped: ${message} Reload the page.`));

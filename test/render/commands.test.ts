@@ -1,0 +1,105 @@
+import { existsSync } from 'node:fs';
+import sharp from 'sharp';
+import { test } from 'uvu';
+import * as assert from 'uvu/assert';
+import { sampleCapturePly } from '../../src/samples/capture.ts';
+import { sandbox } from '../support/sandbox.ts';
+import { readPicture } from './support.ts';
+
+const SLAB = [
+  ...[0, 1, 2, 3, 4, 5, 6, 7].map((corner) => `v ${(corner & 1) * 2} ${(corner >> 1) & 1} ${(corner >> 2) * 0.2}`),
+  ...['1 2 4 3', '5 6 8 7', '1 2 6 5', '3 4 8 7', '1 3 7 5', '2 4 8 6'].map((face) => `f ${face}`),
+].join('\n');
+
+test('render writes the picture that the png output does', async () => {
+  const box = sandbox({ 'a.ply': sampleCapturePly(2000) });
+  const settings = ['png.width=150', 'png.height=100', 'png.yaw=-20', 'png.background=#102030', 'minOpacity=0.5'];
+  assert.is(
+    (
+      await box.vrkiln(
+        'convert',
+        'a.ply',
+        '--to',
+        'png',
+        '--out',
+        'out',
+        ...settings.flatMap((each) => ['--set', each]),
+      )
+    ).code,
+    0,
+  );
+  const flags = '--width 150 --height 100 --yaw -20 --background 102030 --set minOpacity=0.5'.split(' ');
+  assert.is((await box.vrkiln('render', 'a.ply', '-o', 'new folder/a.png', ...flags)).code, 0);
+  assert.equal(box.read('new folder/a.png'), box.read('out/a.ply.png'));
+  const picture = await readPicture(box.read('out/a.ply.png'));
+  assert.equal([picture.width, picture.height, picture.at(0, 0)], [150, 100, [16, 32, 48]]);
+});
+
+test('a turntable is a looping WebP in which the subject goes round', async () => {
+  const box = sandbox({ 'slab.obj': SLAB });
+  const settings = ['frames=8', 'width=120', 'height=80', 'view=front', 'background=transparent'];
+  const { code } = await box.vrkiln(
+    'convert',
+    'slab.obj',
+    '--to',
+    'turntable',
+    '--out',
+    'out',
+    ...settings.flatMap((each) => ['--set', `turntable.${each}`]),
+  );
+  assert.is(code, 0);
+  const file = box.read('out/slab.obj.turntable.webp');
+  const { pages, loop, width, height } = await sharp(file).metadata();
+  assert.equal([pages, loop, width, height], [8, 0, 120, 80]);
+  const widthAt = async (page) => {
+    const { x } = (await readPicture(await sharp(file, { page }).png().toBuffer())).box();
+    return x[1] - x[0];
+  };
+  assert.is(await widthAt(0), await widthAt(4));
+  assert.ok((await widthAt(2)) * 3 < (await widthAt(0)));
+});
+
+test('a turntable too large to hold is refused', async () => {
+  const box = sandbox({ 'slab.obj': SLAB });
+  const { code, stderr } = await box.vrkiln(
+    'convert',
+    'slab.obj',
+    '--to',
+    'turntable',
+    '--set',
+    'turntable.width=8000',
+    '--set',
+    'turntable.height=8000',
+  );
+  assert.is(code, 1);
+  assert.match(stderr, /fewer or smaller frames/);
+});
+
+test('a wrong render command line is explained, with exit code 2', async () => {
+  const box = sandbox({ 'slab.obj': SLAB });
+  const mistakes = {
+    'slab.obj': /-o FILE\.png/,
+    'slab.obj -o a.jpg': /-o FILE\.png/,
+    '-o a.png': /Say what to show/,
+    '--avatar gone.fbx -o a.png': /gone\.fbx: there is no such file/,
+    'slab.obj -o a.png --width 0': /width should be at least 1/,
+    'slab.obj -o a.png --yaw left': /--yaw should be a number/,
+    'slab.obj -o a.png --style brush': /"style" is not an option for models/,
+    'slab.obj -o a.png --background blue': /background/,
+    'slab.obj --avatar slab.obj --world slab.obj -o a.png': /one avatar and one world/,
+  };
+  for (const [line, message] of Object.entries(mistakes)) {
+    const { code, stderr } = await box.vrkiln('render', ...line.split(' '));
+    assert.match(stderr, message);
+    assert.is(code, 2);
+  }
+});
+
+test('a blank picture fails, and is not written', async () => {
+  const box = sandbox({ 'flat.obj': 'v 0 0 0\nv 1 0 0\nv 2 0 0\nf 1 2 3\n' });
+  const { code, stderr } = await box.vrkiln('render', 'flat.obj', '-o', 'a.png');
+  assert.match(stderr, /^flat\.obj: /);
+  assert.equal([code, existsSync(box.path('a.png'))], [1, false]);
+});
+
+test.run();
