@@ -5,7 +5,7 @@ import { distFile } from '../src/core/dist.ts';
 
 export type Command = [program: string, ...args: string[]];
 
-export const vrkiln = (...args: string[]): Command => [process.execPath, distFile('cli.js'), ...args];
+export const vrkiln = (...args: string[]): Command => [process.execPath, distFile('cli.cjs'), ...args];
 
 // Node parses this certificate file at every start. It would add the same tens of milliseconds to each
 // Node process, and flatter every ratio to `node -e 0`.

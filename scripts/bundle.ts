@@ -1,58 +1,67 @@
-import { existsSync, readFileSync, rmSync } from 'node:fs';
-import { build, type Metafile } from 'esbuild';
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { type BuildOptions, build, type Metafile } from 'esbuild';
 import { globSync } from 'tinyglobby';
 
-const ENTRIES = {
-  cli: 'src/cli/main.ts',
-  index: 'src/index.ts',
-  worker: 'src/engine/worker.ts',
-  gpu: 'src/gpu/main.ts',
+/** Small libraries on the start-up path, which load several times faster bundled. */
+const BUNDLED = ['bytes', 'cac', 'fastest-levenshtein', 'gl-matrix', 'js-yaml', 'picomatch', 'yaml', 'zod'];
+
+const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
+
+const everywhere: BuildOptions = { bundle: true, loader: { '.wgsl': 'text', '.shader': 'text', '.css': 'text' } };
+
+const forNode: BuildOptions = {
+  ...everywhere,
+  platform: 'node',
+  target: 'node20.19',
+  outdir: 'dist',
+  external: Object.keys(dependencies).filter((name) => !BUNDLED.includes(name)),
 };
 
-/** Small libraries on the start-up path, which load several times faster bundled. */
-const BUNDLED = [
-  'bytes',
-  'cac',
-  'fastest-levenshtein',
-  'gl-matrix',
-  'js-yaml',
-  'picomatch',
-  'proper-lockfile',
-  'tinyglobby',
-  'yaml',
-  'zod',
-];
+/** Node starts CommonJS sooner than modules, and can keep its bytecode. */
+const commonJs: BuildOptions = {
+  ...forNode,
+  format: 'cjs',
+  outExtension: { '.js': '.cjs' },
+  supported: { 'dynamic-import': false },
+  define: { 'import.meta.url': '__filename' },
+  minifyWhitespace: true,
+  lineLimit: 200,
+};
 
-const loader = { '.wgsl': 'text', '.shader': 'text', '.css': 'text' } as const;
-
-/** Bundles the Node entry points into `dist`, and each `*.browser.ts` into `dist/browser`. */
+/** Builds `dist`, and gives the import graph of the Node code. */
 export async function bundle(): Promise<Metafile> {
-  const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
-  rmSync('dist/chunks', { recursive: true, force: true });
-  await build({
-    entryPoints: globSync('src/**/*.browser.ts'),
-    entryNames: '[name]',
-    outdir: 'dist/browser',
-    bundle: true,
-    minify: true,
-    format: 'esm',
-    target: 'es2023',
-    loader,
-  });
-  const { metafile } = await build({
-    entryPoints: Object.fromEntries(Object.entries(ENTRIES).filter(([, path]) => existsSync(path))),
-    outdir: 'dist',
-    chunkNames: 'chunks/[name]-[hash]',
-    bundle: true,
-    splitting: true,
-    format: 'esm',
-    platform: 'node',
-    target: 'node20.19',
-    external: Object.keys(dependencies).filter((name) => !BUNDLED.includes(name)),
-    // Bundled CommonJS libraries require Node's own modules.
-    banner: { js: "const require = process.getBuiltinModule('node:module').createRequire(import.meta.url);" },
-    loader,
-    metafile: true,
-  });
-  return metafile;
+  for (const old of globSync(['dist/*.cache', 'dist/chunks/*'])) rmSync(old);
+  const [library, app] = await Promise.all([
+    build({
+      ...forNode,
+      entryPoints: { index: 'src/index.ts', gpu: 'src/gpu/main.ts' },
+      format: 'esm',
+      splitting: true,
+      chunkNames: 'chunks/[name]-[hash]',
+      // Bundled CommonJS libraries require Node's own modules.
+      banner: { js: "const require = process.getBuiltinModule('node:module').createRequire(import.meta.url);" },
+      metafile: true,
+    }),
+    build({
+      ...commonJs,
+      entryPoints: ['src/launch/app.ts'],
+      banner: { js: '(function (module, require, __filename) {"use strict";' },
+      footer: { js: '})' },
+      metafile: true,
+    }),
+    build({ ...commonJs, entryPoints: ['src/launch/cli.ts', 'src/launch/worker.ts'] }),
+    build({
+      ...everywhere,
+      entryPoints: globSync('src/**/*.browser.ts'),
+      entryNames: '[name]',
+      outdir: 'dist/browser',
+      minify: true,
+      format: 'esm',
+      target: 'es2023',
+    }),
+  ]);
+  // esbuild escapes all but regular expressions. Pure ASCII loads without being decoded.
+  const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  writeFileSync('dist/app.cjs', readFileSync('dist/app.cjs', 'utf8').replace(/[\x80-\uffff]/g, escaped));
+  return { inputs: { ...library.metafile.inputs, ...app.metafile.inputs }, outputs: {} };
 }

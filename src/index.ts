@@ -1,4 +1,5 @@
 import { build } from './engine/build.ts';
+import { type ConvertOptions, prepareConversion } from './engine/prepare-conversion.ts';
 import { prepareRun } from './engine/prepare-run.ts';
 import { type RunOptions, withQueue } from './queue/options.ts';
 import type { Report } from './report/report.ts';
@@ -7,17 +8,20 @@ export * from './codecs.ts';
 export { AssetError, type Diagnostic, UsageError } from './core/errors.ts';
 export type { Bounds, Stats } from './core/stats.ts';
 export type { BuildOptions, ProgressEvent } from './engine/build.ts';
-export { type ConvertOptions, convert } from './engine/convert.ts';
 export { type DryRun, dryRun } from './engine/dry-run.ts';
 export { inspect } from './engine/inspect.ts';
 export type { AssetReport, OutputReport } from './report/report.ts';
-export type { Report, RunOptions };
+export type { ConvertOptions, Report, RunOptions };
 
 /**
  * Builds what is out of date in a manifest. A failed asset is in the report; the call rejects only for a
  * wrong manifest (`UsageError`), an unusable output folder or queue (`AssetError`), or an abort.
  */
 export async function run(manifestPath: string, options: RunOptions = {}): Promise<Report> {
-  const { plan, assets, settings } = await prepareRun(manifestPath, withQueue(options));
-  return build(plan, assets, settings);
+  return build(await prepareRun(manifestPath, withQueue(options)));
+}
+
+/** A run with no manifest. `inputs` are paths or globs, relative to the working folder. */
+export async function convert(inputs: string | string[], options: ConvertOptions): Promise<Report> {
+  return build(await prepareConversion([inputs].flat(), options));
 }

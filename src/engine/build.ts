@@ -8,7 +8,7 @@ import { chromeTrace } from '../report/trace.ts';
 import { type Outcome, reportAsset } from './asset-report.ts';
 import type { Plan } from './plan/plan.ts';
 import type { Shard } from './plan/select.ts';
-import type { PoolOptions } from './pool.ts';
+import { Pool, type PoolOptions } from './pool.ts';
 import { openSession, type Session } from './session.ts';
 import { applyCommit, discard } from './store/commit.ts';
 import { buildsOutputs, FreshnessCheck } from './store/freshness.ts';
@@ -39,12 +39,21 @@ export interface BuildOptions extends PoolOptions {
 export interface BuildSettings extends BuildOptions {
   /** When the caller started, for the report's total. */
   start: number;
+  /** The process exits after this run, so a task may run on its main thread. */
+  ownsProcess?: boolean;
   shard?: Shard;
   /** The manifest whose leftovers are to be deleted. */
   prune?: string;
   /** Runs the tasks elsewhere than on the local pool. */
   openRunner?(sample: Task): Promise<Runner>;
   onResult?(asset: Asset, result: TaskResult): void;
+}
+
+export interface PreparedRun {
+  plan: Plan;
+  /** Some or all of the plan's. */
+  assets: Asset[];
+  settings: BuildSettings;
 }
 
 /** Checking is synchronous, so it pauses this often to let signals and the lock's heartbeat through. */
@@ -140,7 +149,7 @@ class Build {
 
   async #runTasks(tasks: Task[]): Promise<void> {
     const { signal, failFast, openRunner } = this.settings;
-    const runner = openRunner ? await openRunner(tasks[0]) : new (await import('./pool.ts')).Pool(this.settings);
+    const runner = openRunner ? await openRunner(tasks[0]) : new Pool(this.settings, this.#needsNoThread(tasks));
     const interrupt = (): void => runner.stop({ running: true });
     signal?.addEventListener('abort', interrupt);
     try {
@@ -156,6 +165,20 @@ class Build {
       signal?.removeEventListener('abort', interrupt);
       await runner.close();
     }
+  }
+
+  /**
+   * A lone capture is streamed in pieces, off the heap, so signals and the timeout still get through, and
+   * there is no other asset to shield from it.
+   */
+  #needsNoThread(tasks: Task[]): boolean {
+    const { ownsProcess = false, workers, memory, timeout } = this.settings;
+    return (
+      ownsProcess &&
+      (workers ?? memory ?? timeout) === undefined &&
+      tasks.length === 1 &&
+      tasks[0].asset.kind === 'splats'
+    );
   }
 
   #settle({ asset, stale, staging }: Task, result: TaskResult): void {
@@ -225,8 +248,12 @@ class Build {
   }
 }
 
-/** Brings `assets`, which are some or all of the plan's, up to date. */
-export async function build(plan: Plan, assets: Asset[], settings: BuildSettings): Promise<Report> {
+/** Brings a run's assets up to date. */
+export async function build(
+  { plan, assets, settings: given }: PreparedRun,
+  more: Partial<BuildSettings> = {},
+): Promise<Report> {
+  const settings = { ...given, ...more };
   settings.signal?.throwIfAborted();
   using session = await openSession(plan.index.folders.out, settings.shard);
   return await new Build(plan, assets, session, settings).run();

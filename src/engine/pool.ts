@@ -1,12 +1,10 @@
 import { availableParallelism } from 'node:os';
-import { Piscina } from 'piscina';
-import { distFile } from '../core/dist.ts';
 import { codeOf, type Diagnostic, messageOf } from '../core/errors.ts';
 import type { GpuHost } from '../gpu/host.ts';
 import { defaultMemoryBudget, estimateMemory } from './memory.ts';
 import { OUT_OF_MEMORY } from './task/diagnose.ts';
 import { failedResult, isPicture, now, type Runner, type Task, type TaskResult } from './task/task.ts';
-import type { WorkerMessage } from './worker.ts';
+import type { Threads } from './threads.ts';
 
 export interface PoolOptions {
   /** Worker threads; one for each core by default. */
@@ -19,7 +17,6 @@ export interface PoolOptions {
 
 const DEFAULT_TIMEOUT_SECONDS = 1800;
 const MAX_TIMER_MS = 2 ** 31 - 1;
-const HEAP_MEGABYTES = { least: 256, most: 4096 };
 /** How far past a task that does not fit in memory the pool looks for one that does. */
 const LOOK_AHEAD = 64;
 
@@ -58,10 +55,13 @@ export class Pool implements Runner {
   /** By lane, as traces show them. */
   readonly #running = new Map<number, AbortController>();
   #bytesInUse = 0;
-  #threads: Piscina<WorkerMessage, TaskResult> | undefined;
+  #threads: Promise<Threads> | undefined;
   #gpu: Promise<GpuHost> | undefined;
 
-  constructor({ workers, memory, timeout }: PoolOptions = {}) {
+  constructor(
+    { workers, memory, timeout }: PoolOptions = {},
+    private readonly onThisThread = false,
+  ) {
     this.workers = workers ?? availableParallelism();
     this.#budget = memory ?? defaultMemoryBudget();
     this.#timeout = timeout ?? DEFAULT_TIMEOUT_SECONDS;
@@ -86,7 +86,7 @@ export class Pool implements Runner {
 
   async close(): Promise<void> {
     this.stop({ running: true });
-    await Promise.all([this.#threads?.destroy(), this.#gpu?.then((gpu) => gpu.close())]);
+    await Promise.all([this.#threads?.then((threads) => threads.close()), this.#gpu?.then((gpu) => gpu.close())]);
   }
 
   #admit(): void {
@@ -122,15 +122,20 @@ export class Pool implements Runner {
   ): Promise<TaskResult | null> {
     await beforeStart?.();
     const start = now();
-    const timer = setTimeout(() => controller.abort('timeout'), Math.min(timeout * 1000, MAX_TIMER_MS));
+    // Waiting behind another asset's render is no fault of this one.
+    let isQueuedForGpu = false;
+    const timer = setTimeout(
+      () => isQueuedForGpu || controller.abort('timeout'),
+      Math.min(timeout * 1000, MAX_TIMER_MS),
+    );
+    const onQueued = (isQueued: boolean): void => {
+      isQueuedForGpu = isQueued;
+      if (!isQueued) timer.refresh();
+    };
     try {
-      const threads = this.#startThreads();
       const gpu = task.stale.some(isPicture) ? await this.#startGpu() : undefined;
-      const gpuPort = gpu?.connect() ?? null;
-      const result = await threads.run(
-        { task, gpuPort },
-        { signal: controller.signal, transferList: gpuPort ? [gpuPort] : [] },
-      );
+      const threads = await this.#startThreads();
+      const result = await threads.run({ task, gpuPort: gpu?.connect(onQueued) ?? null }, controller.signal);
       return { ...result, lane, adapter: gpu?.adapter ?? null };
     } catch (error) {
       const { reason } = controller.signal;
@@ -140,21 +145,11 @@ export class Pool implements Runner {
     }
   }
 
-  #startThreads(): Piscina<WorkerMessage, TaskResult> {
-    if (this.#threads) return this.#threads;
-    const heap = Math.min(Math.max(this.#budget / 2 ** 20, HEAP_MEGABYTES.least), HEAP_MEGABYTES.most);
-    this.#threads = new Piscina({
-      filename: distFile('worker.js'),
-      minThreads: 0,
-      maxThreads: this.workers,
-      idleTimeout: Infinity,
-      // The caller's own flags, such as --input-type or --test, do not suit a worker.
-      execArgv: [],
-      recordTiming: false,
-      resourceLimits: { maxOldGenerationSizeMb: heap },
-    });
-    // A thread that dies while idle has harmed no asset, and Piscina replaces it.
-    return this.#threads.on('error', () => {});
+  #startThreads(): Promise<Threads> {
+    this.#threads ??= this.onThisThread
+      ? import('./this-thread.ts').then(({ thisThread }) => thisThread)
+      : import('./threads.ts').then(({ startThreads }) => startThreads(this.workers, this.#budget));
+    return this.#threads;
   }
 
   #startGpu(): Promise<GpuHost> {

@@ -1,12 +1,11 @@
 import { resolve } from 'node:path';
 import { UsageError } from '../core/errors.ts';
 import { isWithin } from '../core/paths.ts';
-import type { BuildOptions, BuildSettings } from './build.ts';
+import type { BuildOptions, BuildSettings, PreparedRun } from './build.ts';
 import { readManifest } from './manifest/manifest.ts';
-import type { Plan } from './plan/plan.ts';
 import { planManifest } from './plan/plan-manifest.ts';
 import { type Shard, selectAssets } from './plan/select.ts';
-import { type Asset, now } from './task/task.ts';
+import { now } from './task/task.ts';
 
 export interface ManifestOptions extends BuildOptions {
   /** The output folder, in place of the manifest's. */
@@ -21,12 +20,6 @@ export interface ManifestOptions extends BuildOptions {
 }
 
 export type RunSettings = ManifestOptions & Pick<BuildSettings, 'openRunner'>;
-
-export interface PreparedRun {
-  plan: Plan;
-  assets: Asset[];
-  settings: BuildSettings;
-}
 
 /** Reads, checks and expands a manifest. Nothing is written. */
 export async function prepareRun(manifestPath: string, options: RunSettings): Promise<PreparedRun> {

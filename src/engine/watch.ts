@@ -2,8 +2,7 @@ import { resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { AssetError, UsageError } from '../core/errors.ts';
 import type { Report } from '../report/report.ts';
-import { build } from './build.ts';
-import type { PreparedRun } from './prepare-run.ts';
+import { build, type PreparedRun } from './build.ts';
 import { changedAnswer, FreshnessCheck } from './store/freshness.ts';
 import { stampOf, statOf } from './store/stamps.ts';
 import { type Asset, type Dependencies, now } from './task/task.ts';
@@ -59,8 +58,7 @@ export async function watch(prepare: () => Promise<PreparedRun>, onReport: (repo
       if (due) {
         const force = settings.force && builtAssets === undefined;
         failures.clear();
-        const report = await build(plan, assets, {
-          ...settings,
+        const report = await build(prepared, {
           force,
           failFast: false,
           onResult(asset, result) {

@@ -8,7 +8,7 @@ export interface WorkerMessage {
 }
 
 /** The entry point of the pool's threads. */
-export default async function work({ task, gpuPort }: WorkerMessage): Promise<TaskResult> {
+export async function work({ task, gpuPort }: WorkerMessage): Promise<TaskResult> {
   try {
     return await executeTask(task, gpuPort);
   } finally {

@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { posix, resolve } from 'node:path';
 import { Queue } from 'bullmq';
 import type { Redis } from 'ioredis';
+import { distFile } from '../core/dist.ts';
 import { portablePath } from '../core/paths.ts';
 import { codeFingerprints } from '../engine/plan/assets.ts';
 import { hashText } from '../engine/store/hash.ts';
@@ -42,7 +43,7 @@ export type RunQueue = Queue<JobData, TaskResult>;
 
 /** The version and a hash of the code. Only the same build gives the same bytes as a local run. */
 export function thisBuild(): string {
-  const { version } = JSON.parse(readFileSync(new URL(import.meta.resolve('#package.json')), 'utf8'));
+  const { version } = JSON.parse(readFileSync(distFile('../package.json'), 'utf8'));
   return `${version} (${hashText(JSON.stringify(codeFingerprints())).slice(0, 8)})`;
 }
 

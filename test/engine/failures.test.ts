@@ -74,7 +74,7 @@ onLinux('a full disk is reported as one', async () => {
   await box.run();
   const before = snapshot(box.path('out'));
   box.write('captures/fills.ply', capture(20_000));
-  assert.equal(errorCodes(await box.runWithFaults()), ['disk-full', null]);
+  assert.equal(errorCodes(await box.runWithFaults('--workers', '1')), ['disk-full', null]);
   assert.equal(snapshot(box.path('out')), before);
 });
 
@@ -83,7 +83,7 @@ onLinux('an unwritable folder is reported as one', () => {
   // Root may write anywhere until it gives up that capability.
   const prefix =
     process.getuid() === 0 ? ['setpriv', '--bounding-set', '-dac_override', '--inh-caps', '-dac_override'] : [];
-  const [program, ...args] = [...prefix, process.execPath, distFile('cli.js'), 'run', 'vrkiln.yaml', '--json'];
+  const [program, ...args] = [...prefix, process.execPath, distFile('cli.cjs'), 'run', 'vrkiln.yaml', '--json'];
   const run = (...more) => spawnSync(program, [...args, ...more], { cwd: box.path(), encoding: 'utf8' });
   mkdirSync(box.path('out/library/locked'), { recursive: true });
   chmodSync(box.path('out/library/locked'), 0o555);
@@ -165,7 +165,7 @@ test('Ctrl-C exits 130, keeps what is done and leaves nothing temporary', async 
 
 test('a second run on the same folder is refused while the first lives, and not after', async () => {
   const box = library(['waits']);
-  const first = box.begin([], withFaults);
+  const first = box.begin(['--workers', '1'], withFaults);
   await until(() => existsSync(box.path('captures/waits.ply.held')));
   for (const args of [[], ['--shard', '1/2']]) {
     const second = await box.run(...args);

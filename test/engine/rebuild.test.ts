@@ -232,7 +232,7 @@ test('--trace has a lane for each worker and the GPU, and a span for each stage'
   const lanes = traceEvents.filter(({ ph }) => ph === 'M').map(({ args }) => args.name);
   assert.equal(lanes.sort(), ['GPU', 'worker 1', 'worker 2']);
   const spans = traceEvents.filter(({ ph }) => ph === 'X');
-  for (const name of ['captures/a.ply', 'load', 'pack', 'sort', 'render'])
+  for (const name of ['captures/a.ply', 'load', 'pack', 'encode', 'render'])
     assert.ok(
       spans.some((span) => span.name === name),
       name,

@@ -213,7 +213,7 @@ test('no workers, another version and a missing mount are each named', async () 
   assert.is(alone.code, 1);
   assert.match(alone.stderr, 'No workers are serving');
 
-  const root = dirname(dirname(distFile('cli.js')));
+  const root = dirname(dirname(distFile('cli.cjs')));
   const other = sandbox({
     'package.json': readFileSync(join(root, 'package.json'), 'utf8').replace(
       /"version": "[^"]*"/,
@@ -222,7 +222,7 @@ test('no workers, another version and a missing mount are each named', async () 
   });
   cpSync(join(root, 'dist'), other.path('dist'), { recursive: true });
   symlinkSync(join(root, 'node_modules'), other.path('node_modules'), 'junction');
-  children.push(spawn(process.execPath, [other.path('dist/cli.js'), 'worker', '--queue', redis.url]));
+  children.push(spawn(process.execPath, [other.path('dist/cli.cjs'), 'worker', '--queue', redis.url]));
   const mount = sandbox();
   startWorker('--root', mount.path());
   const run = begin(box, '--root', '.');

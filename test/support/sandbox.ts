@@ -19,7 +19,7 @@ export function sandbox(files = {}) {
 
   /** Starts `vrkiln ...args`. `done` resolves to `{ code, signal, stdout, stderr }`. */
   function start(args, options = {}) {
-    const child = spawn(process.execPath, [distFile('cli.js'), ...args], {
+    const child = spawn(process.execPath, [distFile('cli.cjs'), ...args], {
       cwd: folder,
       ...options,
       env: { ...process.env, ...options.env },

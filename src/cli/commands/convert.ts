@@ -1,5 +1,6 @@
 import { UsageError } from '../../core/errors.ts';
-import { convert } from '../../engine/convert.ts';
+import { build } from '../../engine/build.ts';
+import { prepareConversion } from '../../engine/prepare-conversion.ts';
 import { buildOptions } from '../build-flags.ts';
 import type { Invocation } from '../invocation.ts';
 import { Progress } from '../progress.ts';
@@ -13,12 +14,12 @@ export async function execute(invocation: Invocation): Promise<number> {
   const out = invocation.text('out') ?? 'out';
   const set = await parseSettings(invocation.list('set'));
   using progress = await Progress.open();
-  const report = await convert(invocation.args, {
+  const prepared = await prepareConversion(invocation.args, {
     ...buildOptions(invocation),
     to,
     out,
     set,
     onProgress: progress.listener,
   });
-  return progress.finish(report, out, invocation.isOn('json'));
+  return progress.finish(await build(prepared, { ownsProcess: true }), out, invocation.isOn('json'));
 }

@@ -1,7 +1,7 @@
 import { UsageError } from '../../core/errors.ts';
-import { build } from '../../engine/build.ts';
+import { build, type PreparedRun } from '../../engine/build.ts';
 import type { Shard } from '../../engine/plan/select.ts';
-import { type PreparedRun, prepareRun } from '../../engine/prepare-run.ts';
+import { prepareRun } from '../../engine/prepare-run.ts';
 import { type RunOptions, withQueue } from '../../queue/options.ts';
 import { buildOptions } from '../build-flags.ts';
 import type { Invocation } from '../invocation.ts';
@@ -65,6 +65,6 @@ export async function execute(invocation: Invocation): Promise<number> {
       console.error('Watching for changes. Ctrl-C stops.');
     });
   }
-  const { plan, assets, settings } = await prepare();
-  return progress.finish(await build(plan, assets, settings), out, asJson);
+  const report = await build(await prepare(), { ownsProcess: true });
+  return progress.finish(report, out, asJson);
 }

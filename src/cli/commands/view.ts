@@ -1,3 +1,4 @@
+import { createRequire } from 'node:module';
 import { basename, resolve } from 'node:path';
 import { standalone } from '../../engine/standalone.ts';
 import { sceneOf } from '../../outputs/picture/photograph.ts';
@@ -24,7 +25,8 @@ export async function execute(invocation: Invocation): Promise<number> {
   console.log(url);
   console.error('Press Esc in the page, or Ctrl-C here, to quit.');
   if (invocation.isOn('open')) {
-    const { default: open } = await import('open');
+    // It is a module with a default export, which the CommonJS bundle would wrap once too often.
+    const { default: open }: typeof import('open') = createRequire(import.meta.url)('open');
     await open(url).catch(() => console.error('No browser could be started. Open that address in one.'));
   }
   await closed;

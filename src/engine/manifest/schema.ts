@@ -56,6 +56,10 @@ export function manifestSchema(job: z.ZodMiniType): z.ZodMiniObject {
 
 /** The JSON Schema for editors. */
 export function manifestJsonSchema(): object {
-  const schema = z.toJSONSchema(manifestSchema(z.union(KIND_NAMES.map(jobSchema))), { io: 'input', target: 'draft-7' });
+  const schema = z.toJSONSchema(manifestSchema(z.union(KIND_NAMES.map(jobSchema))), {
+    io: 'input',
+    target: 'draft-7',
+    reused: 'ref',
+  });
   return { ...schema, title: 'vrkiln manifest', patternProperties: { '^x-': {} } };
 }

@@ -1,6 +1,5 @@
 import { resolve } from 'node:path';
-import type { Report } from '../report/report.ts';
-import { type BuildOptions, build } from './build.ts';
+import type { BuildOptions, PreparedRun } from './build.ts';
 import { planConversion } from './plan/plan-conversion.ts';
 import { now } from './task/task.ts';
 
@@ -13,10 +12,10 @@ export interface ConvertOptions extends BuildOptions {
   set?: Record<string, unknown>;
 }
 
-/** A run with no manifest. `inputs` are paths or globs, relative to the working folder. */
-export async function convert(inputs: string | string[], options: ConvertOptions): Promise<Report> {
+/** Plans a run with no manifest. Nothing is written. */
+export async function prepareConversion(inputs: string[], options: ConvertOptions): Promise<PreparedRun> {
   const start = now();
-  const conversion = { inputs: [inputs].flat(), to: [...new Set(options.to)], options: options.set ?? {} };
+  const conversion = { inputs, to: [...new Set(options.to)], options: options.set ?? {} };
   const plan = await planConversion(conversion, { base: process.cwd(), out: resolve(options.out) });
-  return build(plan, plan.assets, { ...options, start });
+  return { plan, assets: plan.assets, settings: { ...options, start } };
 }

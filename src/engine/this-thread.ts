@@ -1,0 +1,16 @@
+import type { Threads } from './threads.ts';
+import { work } from './worker.ts';
+
+/**
+ * Runs a task on the caller's thread, since starting another takes longer than converting a small capture.
+ * An abort only abandons the task, so this suits a process that is about to exit.
+ */
+export const thisThread: Threads = {
+  run: (message, signal) =>
+    new Promise((resolve, reject) => {
+      signal.throwIfAborted();
+      signal.addEventListener('abort', () => reject(signal.reason));
+      work(message).then(resolve, reject);
+    }),
+  close: async () => {},
+};

@@ -1,0 +1,23 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { Script } from 'node:vm';
+
+type App = typeof import('./app.ts');
+
+/** V8's bytecode suits only the Node that made it. Any other Node just compiles the source. */
+export const cachePath = (dist: string): string =>
+  join(dist, `app.${process.version}-${process.platform}-${process.arch}.cache`);
+
+/**
+ * Loads the bundled program with the bytecode that the build saved. Parsing and compiling would otherwise
+ * be most of a short command's time, and of each worker's start.
+ */
+export function loadApp(dist: string, require: (name: string) => unknown): { app: App; script: Script } {
+  const filename = join(dist, 'app.cjs');
+  const cachedData = existsSync(cachePath(dist)) ? readFileSync(cachePath(dist)) : undefined;
+  // The bundle is one function expression, in ASCII.
+  const script = new Script(readFileSync(filename, 'latin1'), { filename, cachedData });
+  const module = { exports: {} as App };
+  script.runInThisContext()(module, require, filename);
+  return { app: module.exports, script };
+}
