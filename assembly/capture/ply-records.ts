@@ -117,7 +117,8 @@ export function readPlyRecords(
     target = readRecord(properties, properties + 3 * propertyCount, target);
     if (encoding === ASCII) {
       skipBlanks();
-      if (cursor >= end) return count;
+      // A last line that lacks values is a file cut short.
+      if (cursor + <usize>malformed >= end) return count;
       if (!isLineEnd(load<u8>(cursor))) return -1;
     }
     if (cursor > end) return count;

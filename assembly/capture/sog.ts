@@ -108,21 +108,38 @@ export function decodeSogHarmonics(
   stride: usize,
 ): void {
   const palette = changetype<Palette>(paletteRecord);
+  const pixels = palette.pixels;
   const channels = palette.channels;
+  const entries = palette.entries;
+  const entryBytes = palette.entryLength * channels;
+  const labelMask = palette.labelMask;
   const codebook = palette.codebook;
   const channelBytes = palette.coefficients << 2;
-  for (let index: u32 = 0; index < count; index++, rows += stride) {
-    const label = load<u32>(labels + index * labelChannels) & palette.labelMask;
+  const labelsEnd = labels + count * labelChannels;
+
+  // Entries are scattered over megabytes. Touched in a tight loop, many come from memory at once.
+  let touched: u32 = 0;
+  for (let at = labels; at < labelsEnd; at += labelChannels) {
+    const entry = pixels + min(load<u32>(at) & labelMask, entries - 1) * entryBytes;
+    touched += load<u8>(entry) + load<u8>(entry + entryBytes - 1);
+  }
+  store<u32>(rows, touched, HARMONICS);
+
+  for (; labels < labelsEnd; labels += labelChannels, rows += stride) {
+    const label = load<u32>(labels) & labelMask;
     let red = rows + HARMONICS;
-    if (label >= palette.entries) {
+    if (label >= entries) {
       memory.fill(red, 0, 3 * channelBytes);
       continue;
     }
-    let pixel = palette.pixels + label * palette.entryLength * channels;
-    for (const end = red + channelBytes; red < end; red += 4, pixel += channels) {
-      store<u32>(red, load<u32>(codebook + ((<u32>load<u8>(pixel)) << 2)));
-      store<u32>(red + channelBytes, load<u32>(codebook + ((<u32>load<u8>(pixel, 1)) << 2)));
-      store<u32>(red + 2 * channelBytes, load<u32>(codebook + ((<u32>load<u8>(pixel, 2)) << 2)));
+    for (let at = pixels + label * entryBytes, end = red + channelBytes; red < end; red += 4, at += channels) {
+      const pixel = load<u32>(at);
+      const redValue = load<u32>(codebook + ((pixel << 2) & 1020));
+      const greenValue = load<u32>(codebook + ((pixel >> 6) & 1020));
+      const blueValue = load<u32>(codebook + ((pixel >> 14) & 1020));
+      store<u32>(red, redValue);
+      store<u32>(red + channelBytes, greenValue);
+      store<u32>(red + 2 * channelBytes, blueValue);
     }
   }
 }

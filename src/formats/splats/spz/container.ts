@@ -1,9 +1,9 @@
-import { createRequire } from 'node:module';
 import { promisify } from 'node:util';
 import { constants, gunzip, gunzipSync } from 'node:zlib';
 import { AssetError, codeOf, messageOf } from '../../../core/errors.ts';
 import { cutShort, MAX_UNPACKED_BYTES } from '../blocks.ts';
 import { ANTIALIASED_FLAG, HEADER_BYTES, MAGIC, streamWidths } from './format.ts';
+import { fitsFrame, loadZstd } from './zstd.ts';
 
 const ZSTD_HEADER_BYTES = 32;
 const EXTENSIONS_FLAG = 2;
@@ -100,24 +100,6 @@ async function openGzip(packed: Buffer): Promise<SpzFile> {
   return openPlain(await promisify(gunzip)(packed, limits).catch(gzipError));
 }
 
-/** The size that a zstd frame declares, which the library would allocate unchecked. */
-function declaredSize(frame: Buffer): number | undefined {
-  if (frame.length < 9 || frame.readUInt32LE(0) !== 0xfd2fb528) throw damaged('a stream is not zstd');
-  const singleSegment = (frame[4] >> 5) & 1;
-  const length = [singleSegment, 2, 4, 8][frame[4] >> 6];
-  const start = 6 - singleSegment + [0, 1, 2, 4][frame[4] & 3];
-  const size = frame.subarray(start, start + length).reduceRight((sum, byte) => sum * 256 + byte, 0);
-  return length === 0 ? undefined : size + (length === 2 ? 256 : 0);
-}
-
-let zstdLoading: Promise<typeof import('@bokuweb/zstd-wasm')> | undefined;
-
-async function loadZstd(): Promise<typeof import('@bokuweb/zstd-wasm')> {
-  const zstd: typeof import('@bokuweb/zstd-wasm') = createRequire(import.meta.url)('@bokuweb/zstd-wasm');
-  await zstd.init();
-  return zstd;
-}
-
 /** Version 4: a plain header, extensions, a table of sizes, and then each stream in zstd. */
 async function openZstd(bytes: Buffer): Promise<SpzFile> {
   const header = parseHeader(bytes);
@@ -132,12 +114,11 @@ async function openZstd(bytes: Buffer): Promise<SpzFile> {
     end += Number(bytes.readBigUInt64LE(table + 16 * index));
     if (end > bytes.length) throw cutShort('it ends inside a stream');
     const frame = bytes.subarray(start, end);
-    if ((declaredSize(frame) ?? count * width) !== count * width) throw damaged('a stream has the wrong size');
+    if (!fitsFrame(frame, count * width)) throw damaged('a stream is not zstd of the right size');
     return frame;
   });
 
-  zstdLoading ??= loadZstd();
-  const { decompress } = await zstdLoading;
+  const { decompress } = await loadZstd();
   function unpack(index: number): Uint8Array {
     const size = count * widths[index];
     try {
