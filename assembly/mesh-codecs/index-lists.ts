@@ -1,7 +1,11 @@
 export function highestIndex(indices: usize, count: usize): u32 {
   let lanes = i32x4.splat(0);
   let at: usize = 0;
-  for (; at + 4 <= count; at += 4) lanes = i32x4.max_u(lanes, v128.load(indices + at * 4));
+  for (; at + 16 <= count; at += 16) {
+    const list = indices + at * 4;
+    const back = i32x4.max_u(v128.load(list, 48), v128.load(list, 32));
+    lanes = i32x4.max_u(lanes, i32x4.max_u(back, i32x4.max_u(v128.load(list, 16), v128.load(list))));
+  }
   lanes = i32x4.max_u(lanes, v128.shuffle<u32>(lanes, lanes, 2, 3, 0, 1));
   let highest = max<u32>(i32x4.extract_lane(lanes, 0), i32x4.extract_lane(lanes, 1));
   for (; at < count; at++) highest = max(highest, load<u32>(indices + at * 4));

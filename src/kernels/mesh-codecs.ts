@@ -4,11 +4,19 @@ export type MeshCodecKernels = typeof import('#dist/kernels/mesh-codecs.js');
 
 export const openMeshCodecKernels = defineKernels<MeshCodecKernels>('mesh-codecs');
 
+/** As many as stay in the processor's nearest cache. */
+const CACHED_INDICES = 8192;
+
 /** Whether every index names one of `vertices`. */
 export function indicesFit(indices: Uint32Array, vertices: number): boolean {
-  if (indices.length === 0) return true;
-  using arena = openMeshCodecKernels(indices.byteLength);
-  return arena.kernels.highestIndex(arena.adopt(indices).byteOffset, indices.length) >>> 0 < vertices;
+  using arena = openMeshCodecKernels(CACHED_INDICES * 4);
+  const window = arena.allocate(Uint32Array, CACHED_INDICES);
+  for (let at = 0; at < indices.length; at += CACHED_INDICES) {
+    const piece = indices.subarray(at, at + CACHED_INDICES);
+    window.set(piece);
+    if (arena.kernels.highestIndex(window.byteOffset, piece.length) >>> 0 >= vertices) return false;
+  }
+  return true;
 }
 
 /** A copy mirrored in X, of x, y, z (width 3) or of tangents (width 4). */
