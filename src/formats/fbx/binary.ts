@@ -168,6 +168,8 @@ class BinaryElement extends FbxElement {
 
 export function openBinaryFbx(bytes: Buffer): FbxFile {
   if (bytes.length < HEADER_BYTES) throw truncatedFbx();
+  if (bytes.toString('latin1', 0, BINARY_SIGNATURE.length) !== BINARY_SIGNATURE)
+    throw damagedFbx('it was saved as text');
   const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
   const littleEndian = bytes[BINARY_SIGNATURE.length] === 0;
   const version = view.getUint32(BINARY_SIGNATURE.length + 1, littleEndian);

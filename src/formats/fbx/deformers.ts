@@ -74,7 +74,8 @@ export function readBlendShapes(owner: FbxObject, unit: number): BlendShape[] {
     channels.map((channel) => {
       const stated = Number(channel.element.child('DeformPercent')?.value(0));
       const percent = channel.properties.number('DeformPercent', Number.isFinite(stated) ? stated : 0);
-      return lazyShape(channel.name, percent, channel.attached('Geometry').at(-1)?.element, unit);
+      const shape = channel.attached('Geometry').at(-1);
+      return lazyShape(channel.name || (shape?.name ?? ''), percent, shape?.element, unit);
     }),
   );
 }

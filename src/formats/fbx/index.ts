@@ -9,7 +9,7 @@ import { readSkin, transformShape } from './deformers.ts';
 import { type FbxFile, OLDEST_VERSION } from './element.ts';
 import { type Geometry, readGeometry } from './geometry.ts';
 import { type PlacedNode, placeNodes } from './hierarchy.ts';
-import { isTexture, MaterialTable } from './materials.ts';
+import { isTexture, MaterialTable, makeOpaque } from './materials.ts';
 import { type FbxObject, type FbxScene, readScene } from './objects.ts';
 import { isBinaryFbx, isFbx } from './signature.ts';
 import { axesMatrix, geometricMatrix, metresPerUnit } from './transforms.ts';
@@ -65,7 +65,10 @@ function attachMeshes(
       },
     );
     const textures = object.links.map((link) => link.object).filter(isTexture);
-    node.materials = slots.map((slot) => table.indexOf(materials[slot.material], textures[slot.texture], secondUvName));
+    // Blender's texture numbers can be one too high.
+    node.materials = slots.map(({ material, texture }) =>
+      table.indexOf(materials[material], textures[Math.min(texture, textures.length - 1)], secondUvName),
+    );
     if (clusters.length > 0) node.skin = readSkin(clusters, pivot, placed, unit);
   }
   return { meshes, materials: table.materials };
@@ -82,6 +85,8 @@ export function decodeFbx(bytes: Uint8Array, warn?: (code: string, message: stri
 
   // Artists often export while the armature is hidden, which would leave nothing to see.
   if (nodes.every((node) => node.mesh === undefined || node.hidden)) for (const node of nodes) delete node.hidden;
+  // Some exporters write opacity backwards, so that all would be invisible.
+  if (contents.materials.every(({ colour }) => colour[3] === 0)) contents.materials.forEach(makeOpaque);
   if (scene.objects.some((object) => CURVED_SURFACES.includes(object.subtype))) {
     warn?.('nurbs-skipped', 'NURBS and patch surfaces are left out. Convert them to polygons before exporting.');
   }

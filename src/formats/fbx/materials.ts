@@ -15,6 +15,9 @@ const BASE_COLOURS = [
   'Diffuse',
 ];
 
+/** Exporters derive opacity from other settings, with rounding errors. */
+const NEARLY_OPAQUE = 0.995;
+
 /** Plain or layered. */
 export const isTexture = (object: FbxObject): boolean => object.element.name.endsWith('Texture');
 
@@ -65,6 +68,11 @@ function opacityOf(material: FbxObject): number {
   return 1 - (transparency.find((value) => value > 0 && value < 1) ?? 0);
 }
 
+export function makeOpaque(material: Material): void {
+  material.alphaMode = 'unstated';
+  for (const colour of [material.colour, material.flatColour]) colour?.fill(1, 3);
+}
+
 /** Builds the model's list of materials as nodes ask for them. */
 export class MaterialTable {
   readonly materials: Material[] = [];
@@ -99,7 +107,7 @@ export class MaterialTable {
     const plain: Material = {
       name: (material ?? texture)?.name ?? '',
       colour,
-      alphaMode: opacity < 1 ? 'blend' : 'unstated',
+      alphaMode: opacity < NEARLY_OPAQUE ? 'blend' : 'unstated',
     };
     const file = texture && fileTexture(texture);
     if (!file) return plain;

@@ -4,7 +4,7 @@ const startOf = (bytes: Uint8Array, length: number): string =>
   Buffer.from(bytes.subarray(0, length)).toString('latin1');
 
 export function isBinaryFbx(start: Uint8Array): boolean {
-  return startOf(start, BINARY_SIGNATURE.length) === BINARY_SIGNATURE;
+  return startOf(start, BINARY_SIGNATURE.length).startsWith('Kaydara FBX Binary');
 }
 
 /** Whether a file's first kilobytes are those of an FBX, binary or ASCII. */

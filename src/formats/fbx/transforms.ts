@@ -13,7 +13,7 @@ const ROTATION_ORDERS = [
   [2, 1, 0],
 ];
 
-export function eulerRotation(degrees: Vector3, order = 0): Quaternion {
+function eulerRotation(degrees: Vector3, order = 0): Quaternion {
   const rotation: Quaternion = [0, 0, 0, 1];
   for (const axis of ROTATION_ORDERS[order] ?? ROTATION_ORDERS[0]) {
     if (degrees[axis] === 0) continue;
