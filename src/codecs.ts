@@ -1,6 +1,8 @@
 export { type DmiImage, decodeDmi, encodeDmi } from './formats/dmi/codec.ts';
 export { decodeFbx } from './formats/fbx/index.ts';
 export { encodeGlb } from './formats/glb/encode.ts';
+export { decodeGltf } from './formats/gltf/index.ts';
+export { decodeImage } from './formats/image/decode.ts';
 export { decodeObj } from './formats/obj/index.ts';
 export { decodeQvPenJson } from './formats/strokes/qvpen-json.ts';
 export { decodeQvPenLog } from './formats/strokes/qvpen-log.ts';

@@ -1,6 +1,7 @@
 import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { portablePath } from '../../src/core/paths.ts';
+import { compareDecoders } from '../avatars/decoders.ts';
 import { startF3d } from '../avatars/f3d.ts';
 import { copyCorpus, type Library, withHeavyAvatars } from '../avatars/library.ts';
 import { canDraw, drawAll, type Peer } from '../avatars/peer.ts';
@@ -84,5 +85,6 @@ export const suite: Suite = {
       for (const peer of peers) await peer.close();
     }
     if (weighed > 0) await measureMemory(models.slice(0, weighed), scratch);
+    await compareDecoders(shared);
   },
 };

@@ -19,12 +19,14 @@ interface LimbPair {
 /** The pairs of like limbs, nearest the root first, with the longest pair at each fork. */
 function findLimbPairs({ children, centroids, depths, model }: Skeleton): LimbPair[] {
   const reach = children.map(() => 0);
+  const sizes = children.map(() => 1);
   const farthest = children.map(() => -1);
   for (let node = children.length - 1; node >= 0; node--) {
     const { parent } = model.nodes[node];
     const [here, above] = [centroids[node], centroids[parent]];
     if (!here || !above) continue;
     reach[node] += vec3.distance(here, above);
+    sizes[parent] += sizes[node];
     if (reach[node] > reach[parent] || farthest[parent] < 0) [reach[parent], farthest[parent]] = [reach[node], node];
   }
   const chainFrom = (top: number): number[] => {
@@ -41,17 +43,13 @@ function findLimbPairs({ children, centroids, depths, model }: Skeleton): LimbPa
       .sort((a, b) => reach[b] - reach[a]);
     if (branches.length < 2 || branches.length > MOST_BRANCHES) continue;
     // A spine may be as long as a leg, but only the other leg is built like it.
-    const sizes = branches.map((top) => subtreeOf({ children }, top).filter((node) => centroids[node]).length);
-    const isPair = (at: number, other: number): boolean =>
-      other > at &&
-      reach[branches[other]] >= reach[branches[at]] * LIKENESS &&
-      Math.abs(sizes[at] - sizes[other]) <= sizes[at] / 4;
-    for (const at of branches.keys()) {
-      const twin = branches.findIndex((_, other) => isPair(at, other));
-      if (twin < 0) continue;
-      pairs.push({ fork, length: reach[branches[at]], limbs: [branches[at], branches[twin]].map(chainFrom) });
-      break;
-    }
+    const isTwin = (longer: number, shorter: number): boolean =>
+      reach[shorter] >= reach[longer] * LIKENESS && Math.abs(sizes[longer] - sizes[shorter]) <= sizes[longer] / 4;
+    const twins = branches
+      .flatMap((longer, at) => branches.slice(at + 1).map((shorter) => [longer, shorter]))
+      .find(([longer, shorter]) => isTwin(longer, shorter));
+    if (twins && pairs.length < MOST_BRANCHES)
+      pairs.push({ fork, length: reach[twins[0]], limbs: twins.map(chainFrom) });
   }
   return pairs.sort((a, b) => depths[a.fork] - depths[b.fork] || b.length - a.length);
 }
@@ -64,7 +62,7 @@ export function mapByShape(skeleton: Skeleton): { map: HumanoidMap; sided: boole
   const [legs, ...others] = findLimbPairs(skeleton);
   const outside = (pair: LimbPair): Set<number> => new Set(pair.limbs.flatMap(([top]) => subtreeOf(skeleton, top)));
   const inLegs = legs && outside(legs);
-  for (const arms of others.filter(({ fork }) => !inLegs.has(fork)).slice(0, MOST_BRANCHES)) {
+  for (const arms of others.filter(({ fork }) => !inLegs.has(fork))) {
     const inArms = outside(arms);
     const [head] = subtreeOf(skeleton, arms.fork)
       .filter((node) => node !== arms.fork && !inArms.has(node) && !inLegs.has(node) && skeleton.weights[node] > 0)

@@ -1,7 +1,7 @@
 import type { ReadContext } from '../core/context.ts';
 import type { unitySettingsOf } from '../world/model-settings.ts';
 
-/** How Unity imports the model at `path`, or null where it has no `.meta`. */
+/** How Unity imports the asset at `path`, or null where it has no `.meta`. */
 export async function importSettingsOf(
   path: string,
   context: ReadContext,

@@ -83,7 +83,7 @@ export function measureSkeleton(model: Model): Skeleton {
 }
 
 /** A node and all below it, parents first. */
-export function subtreeOf({ children }: Pick<Skeleton, 'children'>, top: number): number[] {
+export function subtreeOf({ children }: Skeleton, top: number): number[] {
   const nodes = [top];
   for (const node of nodes) for (const child of children[node]) nodes.push(child);
   return nodes;

@@ -30,7 +30,7 @@ export async function describeModel(source: ModelSource, context: ReadContext): 
     renderers.reduce((sum, renderer) => sum + count(renderer), 0);
   const used = new Set(renderers.flatMap(({ node }) => node.materials));
   const materials = (await materialsOf(source, context)).filter((_, index) => used.has(index));
-  const textures = measureTextures(materials, context);
+  const textures = await measureTextures(materials, context);
   const bounds = measure(unturned);
   const standing = model === unturned ? bounds : measure(model);
   const size = [0, 1, 2].map((axis) => (standing ? standing.max[axis] - standing.min[axis] : 0)) as Vec3;

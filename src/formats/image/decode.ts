@@ -7,8 +7,37 @@ import { decodeTga } from './tga.ts';
 /** The largest texture that Unity imports. */
 const MAX_SIDE = 16384;
 
-function decodeRaw(bytes: Buffer, header: ImageHeader, width: number, height: number): RawImage | Promise<RawImage> {
+type OnFlaw = (cause: string) => void;
+
+const causeOf = (error: unknown): string => messageOf(error).split('\n')[0];
+
+/** JPEG has no checksum. Its decoder only warns, of damage and of harmless quirks alike, and carries on. */
+async function decodeJpeg(
+  bytes: Buffer,
+  header: ImageHeader,
+  width: number,
+  height: number,
+  onFlaw?: OnFlaw,
+): Promise<RawImage> {
+  try {
+    return await decodeWithSharp(bytes, header, width, height, 'warning');
+  } catch (error) {
+    const raw = await decodeWithSharp(bytes, header, width, height);
+    onFlaw?.(causeOf(error));
+    return raw;
+  }
+}
+
+function decodeRaw(
+  bytes: Buffer,
+  header: ImageHeader,
+  width: number,
+  height: number,
+  onFlaw?: OnFlaw,
+): RawImage | Promise<RawImage> {
   switch (header.format) {
+    case 'jpeg':
+      return decodeJpeg(bytes, header, width, height, onFlaw);
     case 'tga':
       return decodeTga(bytes, header);
     case 'bmp':
@@ -33,8 +62,11 @@ function whyUnreadable(bytes: Buffer): string {
   return 'It is not a PNG, JPEG, WebP, GIF, TIFF, TGA, BMP or PSD image. Save it as one of those.';
 }
 
-/** Decodes an image of any format that we read, halved until neither side is longer than `maxSide`. */
-export async function decodeImage(data: Uint8Array, maxSide = MAX_SIDE): Promise<RgbaImage> {
+/**
+ * Decodes an image of any format that we read, halved until neither side is longer than `maxSide`. `onFlaw`
+ * hears of a fault that the decoder got past.
+ */
+export async function decodeImage(data: Uint8Array, maxSide = MAX_SIDE, onFlaw?: OnFlaw): Promise<RgbaImage> {
   const bytes = Buffer.from(data.buffer, data.byteOffset, data.length);
   const header = readImageHeader(bytes);
   if (!header) throw new AssetError('unknown-image', whyUnreadable(bytes));
@@ -52,9 +84,9 @@ export async function decodeImage(data: Uint8Array, maxSide = MAX_SIDE): Promise
 
   let raw: RawImage;
   try {
-    raw = await decodeRaw(bytes, header, width, height);
+    raw = await decodeRaw(bytes, header, width, height, onFlaw);
   } catch (error) {
-    const [cause] = messageOf(error).split('\n');
+    const cause = causeOf(error);
     throw new AssetError('bad-image', `It is a damaged ${header.format.toUpperCase()} (${cause}). Save it again.`);
   }
   const image = reduceImage(raw, Math.min(width, raw.width), Math.min(height, raw.height));

@@ -8,9 +8,10 @@ export async function decodeWithSharp(
   header: ImageHeader,
   width: number,
   height: number,
+  failOn: 'warning' | 'error' = 'error',
 ): Promise<RawImage> {
   // Unity and glTF both ignore a texture's colour profile.
-  const image = loadSharp()(bytes, { ignoreIcc: true, failOn: 'error', limitInputPixels: false });
+  const image = loadSharp()(bytes, { ignoreIcc: true, failOn, limitInputPixels: false });
   // These decoders can skip work at a smaller size. Any other resize costs more than our own kernel.
   const leastShrink = { jpeg: 4, webp: 2 }[header.format as string];
   if (leastShrink && !header.hasAlpha && header.width >= width * leastShrink) {

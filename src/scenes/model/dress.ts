@@ -41,8 +41,13 @@ async function loadTexture(
   const { width = 1, height = 1 } = readImageHeader(found.bytes) ?? {};
   const longSide = side * Math.sqrt(Math.max(width / height, height / width));
   const limit = Math.min(Math.max(longSide * Math.SQRT2, LEAST_SIDE), maxSide, RENDERER_MAX_SIDE);
+  const onFlaw = (cause: string): void =>
+    context.warn(
+      'flawed-texture',
+      `The texture "${found.name}" may be damaged (${cause}). Check it, and save it again.`,
+    );
   try {
-    return await context.stage('decode', () => decodeImage(found.bytes, limit));
+    return await context.stage('decode', () => decodeImage(found.bytes, limit, onFlaw));
   } catch (error) {
     return warnOfImage(found.name, error, context);
   }
