@@ -44,12 +44,13 @@ class Assembler {
   constructor(
     private readonly objects: GameObject[],
     private readonly assets: ProjectAssets,
+    private readonly isAvatar: boolean,
   ) {
     this.#nodeOf = new Int32Array(objects.length);
     this.#skins = new SkinBinder(objects, this.#nodeOf);
   }
 
-  async assemble(format: string, keepHidden: boolean): Promise<Assembly> {
+  async assemble(format: string): Promise<Assembly> {
     const { objects } = this;
     const { order, parents } = parentsFirst(objects);
     const inactive = new Uint8Array(objects.length);
@@ -64,7 +65,7 @@ class Assembler {
     for (const index of present) {
       const { renderer, enabled, shadowsOnly, lowerDetail } = objects[index];
       const hidden = !!inactive[index] || !enabled || shadowsOnly || lowerDetail;
-      if (renderer && (keepHidden || !hidden)) await this.#addRenderer(index, hidden);
+      if (renderer && (this.isAvatar || !hidden)) await this.#addRenderer(index, hidden);
     }
     const model: Model = {
       format,
@@ -109,7 +110,7 @@ class Assembler {
     node.skin = this.#skins.bind(object, asset);
     const { shapeWeights } = object;
     if (shapeWeights) node.shapeWeights = asset.mesh.blendShapes.map((_, shape) => (shapeWeights[shape] ?? 0) / 100);
-    if (node.skin && asset.origin && !hidden) this.#noteHumanoid(node.skin.joints, asset.origin);
+    if (node.skin && asset.origin && !hidden && this.isAvatar) this.#noteHumanoid(node.skin.joints, asset.origin);
   }
 
   async #material({ materials, name }: GameObject, { origin }: MeshAsset, slot: number): Promise<Material> {
@@ -135,12 +136,12 @@ class Assembler {
   }
 }
 
-/** `keepHidden` also loads what is switched off, which counts for an avatar's rank. */
+/** An avatar also loads what is switched off, which counts for its rank. */
 export function assemble(
   objects: GameObject[],
   assets: ProjectAssets,
   format: string,
-  keepHidden: boolean,
+  isAvatar: boolean,
 ): Promise<Assembly> {
-  return new Assembler(objects, assets).assemble(format, keepHidden);
+  return new Assembler(objects, assets, isAvatar).assemble(format);
 }

@@ -45,8 +45,10 @@ async function open(input: UnityInput, choice: Choice, context: ReadContext, rea
   const assets = new ProjectAssets(new UnityProject(dirname(path), inside), readModel);
   const hierarchy = bytes ? await assets.read(path, bytes) : await assets.readAny(path);
   const isScene = /\.unity$/i.test(path);
-  // Avatars are often saved switched off, so that several can share a scene.
-  if (!isScene && hierarchy.root >= 0) hierarchy.objects[hierarchy.root].active = true;
+  const root = isScene ? undefined : hierarchy.objects[hierarchy.root];
+  // A prefab keeps the state and the place that it had in some scene, where avatars are often switched off.
+  if (root) root.active = true;
+  if (root && choice.purpose === 'avatar') root.translation = [0, 0, 0];
   return { assets, hierarchy, format: inPackage ? 'unitypackage' : isScene ? 'unity' : 'prefab' };
 }
 

@@ -39,10 +39,7 @@ export class ModelSettings {
     return numberOf(this.#meshes.globalScale, 1) / (convertsUnits ? 1 : metresPerUnit);
   }
 
-  flag(
-    name: 'preserveHierarchy' | 'bakeAxisConversion' | 'importVisibility' | 'importBlendShapes',
-    fallback: boolean,
-  ): boolean {
+  flag(name: 'preserveHierarchy' | 'bakeAxisConversion' | 'importVisibility', fallback: boolean): boolean {
     return flagOf(this.#meshes[name], fallback);
   }
 
@@ -67,7 +64,7 @@ export class ModelSettings {
         name: textOf(name),
       })),
     );
-    return [...recycled, ...internal];
+    return [...recycled, ...internal].filter(({ fileId }) => /^-?\d+$/.test(fileId));
   }
 
   /** The nodes that the `.meta` happens to list as lying below the root. */

@@ -1,6 +1,6 @@
 import { flagOf, numberOf, textOf, type UnityMap } from '../formats/unity-read/values.ts';
 import type { GameObject, Part } from './hierarchy.ts';
-import { type AssetLink, linkOf } from './project.ts';
+import { linkOf } from './project.ts';
 
 /** The file that holds an override, for the references in it. */
 export interface OverrideScope {
@@ -10,23 +10,21 @@ export interface OverrideScope {
 }
 
 export const SHADOWS_ONLY = 3;
-const MOST_ELEMENTS = 65_536;
+/** More bones or blend shapes than any renderer has. */
+const MOST_ELEMENTS = 8192;
 const ELEMENT = /^(\w+)\.Array\.(?:size|data\[(\d+)\])$/;
 
-const AXES: Record<string, ['translation' | 'rotation' | 'scale', number] | undefined> = {
-  'm_LocalPosition.x': ['translation', 0],
-  'm_LocalPosition.y': ['translation', 1],
-  'm_LocalPosition.z': ['translation', 2],
-  'm_AnchoredPosition.x': ['translation', 0],
-  'm_AnchoredPosition.y': ['translation', 1],
-  'm_LocalRotation.x': ['rotation', 0],
-  'm_LocalRotation.y': ['rotation', 1],
-  'm_LocalRotation.z': ['rotation', 2],
-  'm_LocalRotation.w': ['rotation', 3],
-  'm_LocalScale.x': ['scale', 0],
-  'm_LocalScale.y': ['scale', 1],
-  'm_LocalScale.z': ['scale', 2],
-};
+type Axis = [field: 'translation' | 'rotation' | 'scale', index: number];
+
+const axesOf = (property: string, field: Axis[0], names: string): [string, Axis][] =>
+  [...names].map((name, index) => [`${property}.${name}`, [field, index]]);
+
+const AXES = new Map([
+  ...axesOf('m_LocalPosition', 'translation', 'xyz'),
+  ...axesOf('m_AnchoredPosition', 'translation', 'xy'),
+  ...axesOf('m_LocalRotation', 'rotation', 'xyzw'),
+  ...axesOf('m_LocalScale', 'scale', 'xyz'),
+]);
 
 /** `list` resized to `size` or, given an index, with that element replaced. */
 function changed<Element>(
@@ -36,15 +34,21 @@ function changed<Element>(
   value: Element,
   blank: Element,
 ): Element[] {
-  const length = Math.min(index === null ? size : Math.max(list.length, index + 1), MOST_ELEMENTS);
-  return Array.from({ length }, (_, at) => (at === index ? value : (list[at] ?? blank)));
+  const length = Math.max(
+    0,
+    Math.min(index === null ? Math.floor(size) : Math.max(list.length, index + 1), MOST_ELEMENTS),
+  );
+  const result = list.slice(0, length);
+  while (result.length < length) result.push(blank);
+  if (index !== null && index < length) result[index] = value;
+  return result;
 }
 
 function overrideElement(object: GameObject, match: RegExpExecArray, change: UnityMap, scope: OverrideScope): void {
   const index = match[2] === undefined ? null : Number(match[2]);
   const number = numberOf(change.value);
   if (match[1] === 'm_Materials') {
-    const link: AssetLink | null = linkOf(change.objectReference, scope.path);
+    const link = linkOf(change.objectReference, scope.path);
     object.materials = changed(object.materials, index, number, link, null);
   } else if (match[1] === 'm_BlendShapeWeights') {
     object.shapeWeights = changed(object.shapeWeights ?? [], index, number, number, 0);
@@ -58,7 +62,7 @@ function overrideElement(object: GameObject, match: RegExpExecArray, change: Uni
 /** Applies one entry of a prefab instance's `m_Modifications`. */
 export function applyOverride(object: GameObject, part: Part, change: UnityMap, scope: OverrideScope): void {
   const property = textOf(change.propertyPath);
-  const axis = AXES[property];
+  const axis = AXES.get(property);
   if (axis) {
     const [field, index] = axis;
     const values = [...object[field]];

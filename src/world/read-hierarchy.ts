@@ -15,6 +15,9 @@ export interface Sources {
   noteTerrain(): void;
 }
 
+/** A list of this many bones takes as much memory as an object. */
+const BONES_PER_OBJECT = 32;
+
 // Editors before 2018.3 use the second name of each pair.
 const instanceIdOf = (fields: UnityMap): string =>
   referenceOf(fields.m_PrefabInstance ?? fields.m_PrefabInternal)?.fileId ?? '';
@@ -90,7 +93,7 @@ class HierarchyReader {
     const found = link && (await this.sources.hierarchyOf(link, () => instanceName(modification)));
     const source = found && found.root >= 0 ? found : missingPrefab(link);
     const offset = this.#objects.length;
-    this.sources.countObjects(source.objects.length);
+    this.sources.countObjects(source.objects.reduce((sum, { bones }) => sum + 1 + bones.length / BONES_PER_OBJECT, 0));
     for (const object of source.objects) this.#objects.push(copyObject(object, offset));
     this.#instances.set(document.fileId, { fileId: document.fileId, modification, source, offset });
   }
