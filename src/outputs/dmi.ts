@@ -1,5 +1,6 @@
 import type { ModelSource } from '../avatar/source.ts';
 import type { OutputContext } from '../core/context.ts';
+import { partInfix } from '../core/parts.ts';
 import { dmiLayoutOf, encodeDmi } from '../formats/dmi/codec.ts';
 import { dmiPartsOf } from '../formats/dmi/parts.ts';
 import { SIDECAR_SUFFIX, type Sidecar, type SidecarPart, type SidecarSubmesh } from '../formats/dmi/sidecar.ts';
@@ -7,7 +8,7 @@ import type { EncodedImages } from '../formats/glb/materials.ts';
 import { vertexCountOf } from '../formats/unity-mesh/mesh.ts';
 import type { ImageSource, Material } from '../model/model.ts';
 import type { DmiOptions } from '../options/models.ts';
-import { nothingDrawn, partInfix } from './models/parts.ts';
+import { nothingDrawn } from './models/nothing-drawn.ts';
 import { withSettledMaterials } from './models/settled-materials.ts';
 
 /** What VRChat's image downloader accepts. */

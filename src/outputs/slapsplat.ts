@@ -1,4 +1,5 @@
 import type { OutputContext } from '../core/context.ts';
+import { partInfix } from '../core/parts.ts';
 import { settleAll } from '../core/settle-all.ts';
 import { estimateDownload } from '../formats/slapsplat/download-size.ts';
 import { addLook } from '../formats/slapsplat/look.ts';
@@ -25,13 +26,11 @@ interface Job {
   compact: boolean;
 }
 
-const prefixOf = (index: number): string => (index === 0 ? '' : `.part${index + 1}`);
-
 /** Writes a part's assets side by side, so that one's kernels run while another's bytes go to the disk. */
 async function addPart(encoder: PartEncoder, index: number, job: Job): Promise<PrefabObject> {
   const { files, buffers, look, withHarmonics, compact } = job;
   const { frame } = encoder.part;
-  const prefix = prefixOf(index);
+  const prefix = partInfix(index);
   const assets = new PartAssets(encoder, buffers, withHarmonics);
   const add = (suffix: string, make: (name: string) => UnityAsset): Promise<void> =>
     files.add(prefix + suffix, make(files.objectName(prefix + suffix)));
@@ -55,7 +54,7 @@ async function addPart(encoder: PartEncoder, index: number, job: Job): Promise<P
 
 function sidecarText(name: string, frames: PartFrame[], withHarmonics: boolean): string {
   const parts = frames.map((frame, index) => {
-    const file = (kind: string): string => `${name}${prefixOf(index)}.${kind}.asset`;
+    const file = (kind: string): string => `${name}${partInfix(index)}.${kind}.asset`;
     return {
       ...frame,
       image: file('image'),

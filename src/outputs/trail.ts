@@ -1,5 +1,6 @@
 import { vec3 } from 'gl-matrix';
 import type { OutputContext } from '../core/context.ts';
+import { partInfix } from '../core/parts.ts';
 import type { Bounds } from '../core/stats.ts';
 import { UnityFiles } from '../formats/unity-write/files.ts';
 import type { Material } from '../formats/unity-write/material.ts';
@@ -18,7 +19,7 @@ const RENDER_QUEUE = 2450;
 /** The corners of a disc's triangle are two radii from its centre. */
 const PADDING_RADII = 2;
 
-const materialSuffix = (index: number): string => (index === 0 ? '.mat' : `.part${index + 1}.mat`);
+const materialSuffix = (index: number): string => `${partInfix(index)}.mat`;
 
 function materialOf(name: string, { color: [red, green, blue], radius }: InkGroup, emission: number): Material {
   return {

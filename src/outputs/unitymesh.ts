@@ -1,11 +1,12 @@
 import { materialsOf } from '../avatar/materials.ts';
 import type { ModelSource } from '../avatar/source.ts';
 import type { OutputContext } from '../core/context.ts';
+import { partInfix } from '../core/parts.ts';
 import { flattenModel } from '../formats/unity-mesh/flatten.ts';
 import { fitMesh } from '../formats/unity-mesh/split.ts';
 import { encodeUnityMesh } from '../formats/unity-mesh/unm.ts';
 import type { UnityMeshOptions } from '../options/models.ts';
-import { nothingDrawn, partInfix } from './models/parts.ts';
+import { nothingDrawn } from './models/nothing-drawn.ts';
 
 export async function build(source: ModelSource, options: UnityMeshOptions, context: OutputContext): Promise<void> {
   const materials = await materialsOf(source, context);

@@ -3,7 +3,8 @@ import fc from 'fast-check';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { decodeDmi, dmiLayoutOf, encodeDmi } from '../../src/formats/dmi/codec.ts';
-import { parseExr } from '../../src/formats/dmi/exr-read.ts';
+import { PixelReader, parseExr } from '../../src/formats/dmi/exr-read.ts';
+import { encodeExr } from '../../src/formats/dmi/exr-write.ts';
 import { modelOfDmi } from '../../src/formats/dmi/to-model.ts';
 import { unityMeshOf } from '../../src/formats/unity-mesh/from-model.ts';
 import { mirrorVectors, openMeshCodecKernels } from '../../src/kernels/mesh-codecs.ts';
@@ -108,6 +109,16 @@ withOpenExr("OpenEXR's tools read every float", async () => {
       assert.ok(row.equals(read.subarray(y * side * 16, (y + 1) * side * 16)), `scanline ${y}`);
     }
   }
+});
+
+test('a block that deflate cannot shrink is stored as it is', async () => {
+  const side = 16;
+  using arena = openMeshCodecKernels(side * side * 16 * 4);
+  const noise = arena.adopt(Uint32Array.from({ length: side * side * 4 }, randomFrom(3, 2 ** 32)));
+  const exr = parseExr(await encodeExr(arena, new Float32Array(noise.buffer, noise.byteOffset, noise.length), side));
+  assert.is(exr.blocks[0].data.length, noise.byteLength);
+  using pixels = new PixelReader(exr);
+  assert.equal(new Uint32Array(pixels.vectors(side * side, 4).buffer), noise.slice());
 });
 
 test('the predictor is undone for a block of any length', () => {

@@ -1,3 +1,4 @@
+import { partInfix } from '../../core/parts.ts';
 import { linearToSrgb } from '../../core/srgb.ts';
 import { applyBlendShapes } from '../../model/bake.ts';
 import { boundsOf } from '../../model/bounds.ts';
@@ -45,7 +46,7 @@ export function unityModelOf(model: Model, rootName: string): UnityModel {
     }
     const materials = mesh.submeshes.map((_, slot) => unityMaterialOf(model.materials[node.materials[slot]]));
     for (const [number, part] of fitMesh(whole).entries()) {
-      if (number > 0) nodes.push(createNode({ name: `${node.name}.part${number + 1}`, parent: owner }));
+      if (number > 0) nodes.push(createNode({ name: node.name + partInfix(number), parent: owner }));
       renderers.push({
         node: number > 0 ? nodes.length - 1 : owner,
         bones: rig?.bones ?? [],
