@@ -86,6 +86,16 @@ export const COMMANDS: CommandHelp[] = [
   },
   { usage: 'geotoasset <quads> <image> <mesh> <order>', summary: "Stand in for slapsplat's geotoasset" },
   {
+    usage: 'bench [manifest]',
+    summary: "Time every codec, or profile a manifest's assets",
+    flags: {
+      '--filter <text>': 'Only the codecs whose name has this in it; with a manifest, as --only',
+      '--json': 'Print the run as JSON, to save as a baseline',
+      '--baseline <file>': 'Compare with a saved run, and exit 1 on a slowdown',
+      '--html <file>': 'Write the charts',
+    },
+  },
+  {
     usage: 'worker',
     summary: 'Take assets from a queue',
     flags: {

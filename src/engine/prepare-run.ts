@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { UsageError } from '../core/errors.ts';
-import { isWithin } from '../core/paths.ts';
+import { isWithin, portablePath } from '../core/paths.ts';
 import type { BuildOptions, BuildSettings, PreparedRun } from './build.ts';
 import { readManifest } from './manifest/manifest.ts';
 import { planManifest } from './plan/plan-manifest.ts';
@@ -29,7 +29,12 @@ export async function prepareRun(manifestPath: string, options: RunSettings): Pr
     throw new UsageError(`There is no shard ${shard.index}/${shard.count}. Shards count from 1.`);
   }
   const manifest = readManifest(manifestPath);
-  const folders = { base: manifest.base, out: resolve(out ?? manifest.out), root: root && resolve(root) };
+  const folders = {
+    base: manifest.base,
+    out: resolve(out ?? manifest.out),
+    root: root && resolve(root),
+    usualOut: out && portablePath(manifest.base, manifest.out),
+  };
   for (const folder of [folders.base, folders.out]) {
     if (folders.root && !isWithin(folders.root, folder)) throw new UsageError(`${folder} is not below --root ${root}.`);
   }

@@ -46,7 +46,7 @@ export async function standalone<Value>(
   { base = process.cwd(), destination = refuseToWrite, name = 'asset', requested = {}, gpuPort }: StandaloneOptions,
   work: (context: OutputContext) => Promise<Value>,
 ): Promise<StandaloneResult<Value>> {
-  const workspace = new Workspace({ index: new DiskIndex({ base, out: '' }), results: new Map() });
+  const workspace = new Workspace({ index: new DiskIndex({ base, out: join(base, 'out') }), results: new Map() });
   const finalPath = (suffix: string): string => resolve(base, destination(suffix));
   const temporaryPath = (suffix: string): string => {
     const path = finalPath(suffix);

@@ -64,7 +64,7 @@ export function announce({ runId, folders, staging, asset }: Task): Announcement
 export function foldersHere({ folders, belowRoot }: Announcement, root: string | undefined): Folders {
   if (root === undefined) return folders;
   const { base, out } = belowRoot ?? folders;
-  return { root, base: resolve(root, base), out: resolve(root, out) };
+  return { ...folders, root, base: resolve(root, base), out: resolve(root, out) };
 }
 
 export async function readAnnouncements(redis: Redis): Promise<Announcement[]> {

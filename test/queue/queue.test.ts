@@ -158,23 +158,28 @@ test('a Redis restart that loses everything loses no asset', async () => {
   await assertSameAsLocal(box);
 });
 
-test('--fail-fast and Ctrl-C stop a queued run and clear its jobs', async () => {
+test('Ctrl-C stops a queued run and clears its jobs', async () => {
+  const box = library(['waits', 'z']);
+  startWorker();
+  const run = begin(box);
+  await until(() => holders(box, 'waits').length === 1);
+  run.child.kill('SIGINT');
+  assert.is((await run.done).code, 130);
+  release(box, 'waits');
+  await until(async () => (await redis.keys()).length === 0);
+  assert.equal(snapshot(box.path('out')), {});
+});
+
+test('--fail-fast takes back the jobs that no worker has started', async () => {
   const box = library(['waits', 'x', 'y', 'z'], { files: { 'captures/bad.ply': 'ply'.repeat(9000) } });
   startWorker();
-  const interrupted = begin(box, '--only', 'waits.ply');
-  await until(() => holders(box, 'waits').length === 1);
-  interrupted.child.kill('SIGINT');
-  assert.is((await interrupted.done).code, 130);
-  startWorker();
   const run = begin(box, '--fail-fast');
-  await until(
-    async () => run.output.stderr.includes('failed') && !(await redis.keys()).some((key) => key.endsWith(':wait')),
-  );
+  await until(() => run.output.stderr.includes('failed'));
+  await until(async () => !(await redis.keys()).some((key) => key.endsWith(':wait')));
   release(box, 'waits');
   const report = await reportOf(run);
   assert.is(report.code, 1);
   assert.ok(report.unfinished >= 3);
-  await until(async () => (await redis.keys()).length === 0);
 });
 
 test('an unreachable Redis, a wrong password and a lost Redis are named, without the password', async () => {

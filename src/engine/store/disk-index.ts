@@ -30,10 +30,13 @@ export class DiskIndex {
   readonly #entriesByName = new Map<string, Map<string, Entry[]>>();
   readonly #filesByStem = new Map<string, Map<string, Entry[]>>();
   readonly #assetsByGuid = new Map<string, Map<string, string>>();
-  readonly #out: ReturnType<typeof statOf>;
+  readonly #outs: { path: string; inode: number }[];
 
   constructor(readonly folders: Folders) {
-    this.#out = statOf(folders.out);
+    this.#outs = [folders.out, resolve(folders.base, folders.usualOut ?? folders.out)].flatMap((path) => {
+      const stats = statOf(path);
+      return stats ? { path, inode: stats.ino } : [];
+    });
   }
 
   /** A folder's entries in a fixed order; none if it cannot be read. */
@@ -70,7 +73,7 @@ export class DiskIndex {
       const next: typeof level = [];
       for (const { path, linksTaken } of level) {
         for (const entry of this.list(path)) {
-          if (entry.name.startsWith('.') || (entry.isFolder && this.isOut(entry.path))) continue;
+          if (entry.name.startsWith('.') || (entry.isFolder && this.#isOut(entry.path))) continue;
           yield entry;
           if (!entry.isFolder || descended >= depth || !enter(entry)) continue;
           if (!entry.isLink) next.push({ path: entry.path, linksTaken });
@@ -89,11 +92,11 @@ export class DiskIndex {
   }
 
   /** By identity, since `out` may be spelt in another letter case or reached through a link. */
-  isOut(folder: string): boolean {
-    if (folder === this.folders.out) return true;
-    const stats = this.#out && statOf(folder);
-    if (!stats || stats.ino !== this.#out?.ino || stats.dev !== this.#out.dev) return false;
-    return realpathSync.native(folder) === realpathSync.native(this.folders.out);
+  #isOut(folder: string): boolean {
+    const inode = statOf(folder)?.ino;
+    return this.#outs.some(
+      (out) => out.inode === inode && realpathSync.native(folder) === realpathSync.native(out.path),
+    );
   }
 
   answer(query: Query): Answer {

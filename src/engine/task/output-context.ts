@@ -62,7 +62,7 @@ export class StagingContext extends RecordingContext implements OutputContext {
 
   async write(suffix: string, data: Uint8Array | string, options?: FileOptions): Promise<void> {
     const file = this.create(suffix, options) as StagedFile;
-    await file.write(data);
+    await this.stage('write', () => file.write(data));
     await file.close();
   }
 

@@ -27,7 +27,7 @@ export class RecordingContext implements ReadContext {
         throw new AssetError('too-large', `${this.display(path)} is over the 2 GB limit for its format. Split it.`);
       }
       const bytes = Buffer.allocUnsafeSlow(file.size);
-      file.readSync(bytes, 0);
+      this.stage('read', () => file.readSync(bytes, 0));
       file.finish();
       return bytes;
     } finally {

@@ -42,6 +42,8 @@ export interface Folders {
   out: string;
   /** If set, nothing outside it is read or written. */
   root?: string;
+  /** The manifest's own `out`, relative to `base`, when `--out` replaces it. Searches skip it too. */
+  usualOut?: string;
 }
 
 /** Tasks and their results are plain data, so that they can cross a thread or a queue. */

@@ -1,0 +1,38 @@
+# One of everything, from the sample assets that "npm start" generates. Open out/demo/index.html afterwards.
+out: ../out/demo
+
+jobs:
+  splats:
+    splats: ../samples/captures/*.ply
+    outputs:
+      slapsplat: { sh: true }
+      spz: {}
+      png: {}
+
+  painted:
+    splats: ../samples/captures/*.ply
+    outputs:
+      png: { style: brush, background: "#f4efe6" }
+
+  avatars:
+    models: ../samples/avatars/*.fbx
+    outputs: [png, dmi, unitymesh, glb]
+    overrides:
+      ../samples/avatars/mika.fbx:
+        outputs:
+          turntable: { width: 480, height: 360 }
+
+  island:
+    worlds: ../samples/Island
+    outputs: [png]
+
+  visitor:
+    worlds: ../samples/Island
+    avatar: ../samples/avatars/mika.fbx
+    outputs: [png]
+
+  drawings:
+    trails: ../samples/strokes/*.json
+    outputs:
+      trail: {}
+      png: { background: "#14161f" }
