@@ -1,7 +1,4 @@
-import { LEAST_LOG_SIZE, SWATCH_BYTES, swatchAt } from './record';
-
-/** The shader draws no half-size below 3% of the three's length, so a thinner side need not be stored. */
-const LOG_THINNEST: f32 = -3.5;
+import { LEAST_LOG_SIZE, LOG_THINNEST, SWATCH_BYTES, swatchAt } from './record';
 
 /** Lists the indices from 0 to `count`, in whole vectors. */
 export function listAll(count: u32, members: usize): void {

@@ -1,7 +1,7 @@
 import { sigmoid4 } from '../common/exp-log';
 import { clampLanes, multiplyAdd, roundedBits, zipHigh, zipLow } from '../common/lanes';
 import { Columns } from '../common/splat-rows';
-import { GREATEST_LOG_SIZE, LEAST_LOG_SIZE, SWATCH_BYTES } from './record';
+import { GREATEST_LOG_SIZE, LEAST_LOG_SIZE, LOG_THINNEST, SWATCH_BYTES } from './record';
 
 const SH_C0: f32 = 0.2820948;
 
@@ -135,7 +135,9 @@ export function makeSwatches(kept: usize, count: u32, layout: usize, swatches: u
     z = f32x4.mul(z, toSteps);
     size0 = clampLanes(size0, LEAST_LOG_SIZE, GREATEST_LOG_SIZE);
     size1 = clampLanes(size1, LEAST_LOG_SIZE, GREATEST_LOG_SIZE);
-    size2 = clampLanes(size2, LEAST_LOG_SIZE, GREATEST_LOG_SIZE);
+    // Thicknesses that are all drawn alike are stored alike, which shrinks the download.
+    const isFlat = f32x4.lt(size2, f32x4.add(size0, f32x4.splat(LOG_THINNEST)));
+    size2 = clampLanes(v128.bitselect(f32x4.splat(LEAST_LOG_SIZE), size2, isFlat), LEAST_LOG_SIZE, GREATEST_LOG_SIZE);
     storeTransposed(swatches + 16, SWATCH_BYTES, size0, size1, size2, quaternionBytes(w, x, y, z));
     if (rotations) {
       storeTransposed(rotations, 16, w, x, y, z);

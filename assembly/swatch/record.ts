@@ -8,6 +8,9 @@ export const SWATCH_BYTES: usize = 32;
 export const LEAST_LOG_SIZE: f32 = -20;
 export const GREATEST_LOG_SIZE: f32 = 28;
 
+/** The shader draws no half-size below 3% of the three's length, so a thinner side need not be stored. */
+export const LOG_THINNEST: f32 = -3.507;
+
 /** The swatch whose index is stored at `member`. */
 export function swatchAt(swatches: usize, member: usize): usize {
   return swatches + load<u32>(member) * SWATCH_BYTES;

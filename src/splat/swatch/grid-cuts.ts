@@ -69,9 +69,11 @@ export function findGridCut(swatches: Swatches, group: Group): Range | null {
   const subject = findCrowd(samples, group, 512);
   if (subject.count >= Math.max(8, samples.length / 10)) return cubeAround(subject.center, group);
 
-  // Splats that the grid would move by a good part of their own size.
+  // Splats that the grid would move by a good part of their own size: gathered, or else everywhere.
   const blurred = samples.filter(({ halfSize }) => halfSize < step && halfSize > INVISIBLE_SIZE);
   if (step <= FINE_STEP || blurred.length <= samples.length / 100) return null;
+  const knot = findCrowd(blurred, group, 512);
+  if (knot.count > samples.length / 100) return cubeAround(knot.center, group);
   const cluster = findCrowd(blurred, group, 32);
   if (cluster.count >= blurred.length / 3) return cubeAround(cluster.center, group);
   return blurred.length >= samples.length / 4 ? lowerHalf(group) : null;

@@ -24,24 +24,23 @@ export function allocateSortSpace({ arena }: Swatches, mostSplats: number): Sort
   };
 }
 
-/** A sort by `(key ^ flip) >> shift`, of `values` or else of the keys' indices. */
+/** A sort by `key >> shift`, of `values` or else of the keys' indices. */
 interface Sorting {
   keys: Uint16Array;
-  flip?: number;
   shift?: number;
   values?: Uint32Array;
 }
 
 function sortByKey({ kernels }: SwatchArena, sorting: Sorting, bins: Uint32Array, target: Uint32Array): void {
-  const { keys, flip = 0, shift = 0, values } = sorting;
+  const { keys, shift = 0, values } = sorting;
   const binCount = KEY_VALUES >> shift;
   bins.fill(0, 0, binCount);
   inSlices(keys.length, (first, length) =>
-    kernels.countKeys(keys.byteOffset + 2 * first, length, flip, shift, bins.byteOffset),
+    kernels.countKeys(keys.byteOffset + 2 * first, length, shift, bins.byteOffset),
   );
   kernels.placeBins(bins.byteOffset, binCount, target.byteOffset);
   inSlices(keys.length, (first, length) =>
-    kernels.fileByKey(keys.byteOffset, first, length, flip, shift, values?.byteOffset ?? 0, bins.byteOffset),
+    kernels.fileByKey(keys.byteOffset, first, length, shift, values?.byteOffset ?? 0, bins.byteOffset),
   );
 }
 
@@ -98,7 +97,7 @@ export class PartEncoder {
     );
   }
 
-  /** The six cardinal sorts, each valid until the next. In slabs, indices rise within each slab. */
+  /** The six cardinal sorts, each valid until the next. Indices rise within each slab, or else among ties. */
   *cardinalSorts({ keys, bins, sorted }: SortSpace, inSlabs: boolean): Generator<Uint32Array> {
     const { arena, records } = this.swatches;
     const { byteOffset, length: count } = this.part.members;
@@ -106,13 +105,14 @@ export class PartEncoder {
       const [slice, sliceKeys] = [byteOffset + 4 * first, keys.byteOffset + 2 * first];
       arena.kernels.axisKeys(records.byteOffset, slice, length, this.#frame, sliceKeys, 2 * count);
     });
+    const shift = inSlabs ? SLAB_SHIFT : 0;
     const block = sorted.subarray(0, count);
     for (const axis of [0, 1, 2]) {
-      const rising = { keys: keys.subarray(axis * count, (axis + 1) * count), shift: inSlabs ? SLAB_SHIFT : 0 };
-      sortByKey(arena, rising, bins, block);
+      sortByKey(arena, { keys: keys.subarray(axis * count, (axis + 1) * count), shift }, bins, block);
       yield block;
-      if (inSlabs) sortByKey(arena, { ...rising, flip: KEY_VALUES - 1 }, bins, block);
-      else block.reverse();
+      block.reverse();
+      const mirror = 2 * block.byteOffset + block.byteLength;
+      arena.kernels.restoreRuns(bins.byteOffset, KEY_VALUES >> shift, block.byteOffset, mirror);
       yield block;
     }
   }
