@@ -1,7 +1,7 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { join } from 'node:path';
-import { run } from 'vrkiln';
+import { run } from '../../src/index.ts';
 import { makeLibrary } from '../library.ts';
 import { execute, printFigure, race, vrkiln } from '../measure.ts';
 import type { Suite } from '../suite.ts';

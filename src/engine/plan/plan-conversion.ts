@@ -32,6 +32,8 @@ function checkKeys({ to, options }: Conversion, kinds: KindName[]): void {
       throw new UsageError(`"${key}" has options, but is not in --to.`);
     const isGroup = to.includes(key) && typeof value === 'object';
     for (const name of isGroup ? Object.keys(value ?? {}).map((inner) => `${key}.${inner}`) : [key]) {
+      const qualified = [...known].find((right) => right.endsWith(`.${name}`));
+      if (!known.has(name) && qualified) throw new UsageError(`"${name}" is an output's option. Set "${qualified}".`);
       if (!known.has(name)) throw new UsageError(`There is no option "${name}". ${suggest(name, [...known])}`);
     }
   }
