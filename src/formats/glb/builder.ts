@@ -39,21 +39,51 @@ export class GlbBuilder {
     return this.#accessors.push(accessor) - 1;
   }
 
-  addValues(values: Values, width: keyof typeof TYPES, target?: number, range?: { min: number[]; max: number[] }): number {
+  addValues(
+    values: Values,
+    width: keyof typeof TYPES,
+    target?: number,
+    range?: { min: number[]; max: number[] },
+  ): number {
     const bufferView = this.addView(values, target);
     const count = values.length / width;
-    return this.addAccessor({ bufferView, componentType: componentTypeOf(values), count, type: TYPES[width], ...range });
+    return this.addAccessor({
+      bufferView,
+      componentType: componentTypeOf(values),
+      count,
+      type: TYPES[width],
+      ...range,
+    });
   }
 
   finish(document: GLTF.IGLTF): Uint8Array {
     const { length } = this.#binary;
     const buffers = length > 0 ? [{ byteLength: length }] : [];
-    const members = Object.entries({ ...document, accessors: this.#accessors, bufferViews: this.#bufferViews, buffers });
+    const members = Object.entries({
+      ...document,
+      accessors: this.#accessors,
+      bufferViews: this.#bufferViews,
+      buffers,
+    });
     // glTF allows no empty list.
-    const json = Buffer.from(JSON.stringify(Object.fromEntries(members.filter(([, value]) => !Array.isArray(value) || value.length > 0))));
+    const json = Buffer.from(
+      JSON.stringify(Object.fromEntries(members.filter(([, value]) => !Array.isArray(value) || value.length > 0))),
+    );
     const padding = ' '.repeat(paddingFor(json.length));
-    const chunks = new ByteWriter().int32(json.length + padding.length).text('JSON').array(json).text(padding);
-    if (length > 0) chunks.int32(length | 0).text('BIN\0').append(this.#binary);
-    return new ByteWriter().text('glTF').int32(2, (12 + chunks.length) | 0).append(chunks).finish();
+    const chunks = new ByteWriter()
+      .int32(json.length + padding.length)
+      .text('JSON')
+      .array(json)
+      .text(padding);
+    if (length > 0)
+      chunks
+        .int32(length | 0)
+        .text('BIN\0')
+        .append(this.#binary);
+    return new ByteWriter()
+      .text('glTF')
+      .int32(2, (12 + chunks.length) | 0)
+      .append(chunks)
+      .finish();
   }
 }
