@@ -46,10 +46,9 @@ export function unitQuaternion(quaternion: v128): v128 {
 
 /** Four floats as bytes, rounded and clamped, in the low lane. */
 export function toBytes(values: v128): v128 {
-  const bounded = f32x4.min(f32x4.max(values, f32x4.splat(0)), f32x4.splat(255));
-  // Adding 2^23 rounds to a whole number, and leaves it in the low bits.
-  const rounded = f32x4.add(bounded, f32x4.splat(8388608));
-  return i8x16.shuffle(rounded, rounded, 0, 4, 8, 12, 0, 4, 8, 12, 0, 4, 8, 12, 0, 4, 8, 12);
+  const whole = i32x4.trunc_sat_f32x4_s(f32x4.nearest(values));
+  const shorts = i16x8.narrow_i32x4_s(whole, whole);
+  return i8x16.narrow_i16x8_u(shorts, shorts);
 }
 
 /** The four bytes of a word, lowest first, as floats. */

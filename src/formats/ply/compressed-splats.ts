@@ -1,6 +1,7 @@
+import type { InputFile } from '../../core/context.ts';
 import { AssetError } from '../../core/errors.ts';
 import type { SplatSource } from '../../splat/source.ts';
-import { Block, MAX_RECORD_BYTES, plainSource, type Step, withLighter } from '../splats/blocks.ts';
+import { Block, MAX_RECORD_BYTES, plainSource, readBytes, type Step, withLighter } from '../splats/blocks.ts';
 import { asOpacity, type Column, compileColumns, constant, FIRST_HARMONIC, OPACITY } from '../splats/columns.ts';
 import { checkCounts, fixedSize, locate } from './elements.ts';
 import type { PlyElement, PlyHeader, PlyType } from './header.ts';
@@ -18,22 +19,22 @@ const FIRST_COLOR_RANGE = RANGES.indexOf('min_r');
 
 interface Table {
   element: PlyElement;
-  records: Buffer;
+  start: number;
   recordBytes: number;
 }
 
 const damaged = (cause: string): AssetError =>
   new AssetError('bad-ply', `The compressed PLY ${cause}. Export the file again.`);
 
-function findTable(bytes: Buffer, header: PlyHeader, name: string, leastCount: number): Table {
+function findTable(file: InputFile, header: PlyHeader, name: string, leastCount: number): Table {
   let start = header.dataOffset;
   for (const element of header.elements) {
     const recordBytes = fixedSize(header, element);
     if (recordBytes === null || header.encoding !== 'binary_little_endian')
       throw damaged('is not plain little-endian binary');
     if (element.name === name && element.count >= leastCount && recordBytes <= MAX_RECORD_BYTES / 4) {
-      checkCounts(header, element, bytes.length);
-      return { element, records: bytes.subarray(start, start + element.count * recordBytes), recordBytes };
+      checkCounts(header, element, file.size);
+      return { element, start, recordBytes };
     }
     start += element.count * recordBytes;
   }
@@ -56,16 +57,35 @@ function rangeColumns(chunks: Table): Column[] {
   );
 }
 
-function packedStep(block: Block, chunks: Table, ranges: Column[], vertices: Table, offsets: number[]): Step {
+/** Brings every chunk's ranges into the arena, and gives their address. */
+function readRanges(
+  { arena }: Block,
+  file: InputFile,
+  { element, start, recordBytes }: Table,
+  columns: Column[],
+): number {
+  const records = arena.adopt(readBytes(file, start, element.count * recordBytes));
+  const ranges = arena.allocate(Float32Array, element.count * RANGES.length).byteOffset;
+  compileColumns(arena, columns, { recordBytes, rowBytes: 4 * RANGES.length })(
+    records.byteOffset,
+    element.count,
+    ranges,
+  );
+  return ranges;
+}
+
+function packedStep(
+  block: Block,
+  file: InputFile,
+  { start, recordBytes }: Table,
+  offsets: number[],
+  allRanges: number,
+): Step {
   const { arena, rows, rowBytes } = block;
-  const { recordBytes } = vertices;
-  const allRanges = arena.allocate(Float32Array, chunks.element.count * RANGES.length).byteOffset;
-  const readRanges = compileColumns(arena, ranges, { recordBytes: chunks.recordBytes, rowBytes: 4 * RANGES.length });
-  readRanges(arena.adopt(chunks.records).byteOffset, chunks.element.count, allRanges);
   const words = arena.adopt(Uint32Array.from(offsets)).byteOffset;
   const opacity: Column = { type: 'uchar', offset: offsets[3], ...asOpacity(255), to: OPACITY };
   const readOpacity = compileColumns(arena, [opacity], { recordBytes, rowBytes });
-  const load = block.window(vertices.records, recordBytes);
+  const load = block.window({ file, start }, recordBytes);
   return (first, count) => {
     const records = load(first, count);
     arena.kernels.decodeCompressedPly(records, recordBytes, words, first, count, allRanges, rows, rowBytes);
@@ -73,24 +93,24 @@ function packedStep(block: Block, chunks: Table, ranges: Column[], vertices: Tab
   };
 }
 
-function harmonicSteps(block: Block, { records, recordBytes }: Table, columns: Column[]): Step[] {
+function harmonicSteps(block: Block, file: InputFile, { start, recordBytes }: Table, columns: Column[]): Step[] {
   const { arena, rows, rowBytes } = block;
   return [
-    block.columns(records, recordBytes, columns),
+    block.columns({ file, start }, recordBytes, columns),
     (_, count) => arena.kernels.stretchHarmonicEnds(rows + 4 * FIRST_HARMONIC, rowBytes, count, columns.length),
   ];
 }
 
 /** SuperSplat's compressed PLY: 16 bytes a splat, within ranges that 256 splats share, and a byte a harmonic. */
-export function decodeCompressedPly(bytes: Buffer, header: PlyHeader): SplatSource {
-  const vertices = findTable(bytes, header, 'vertex', 0);
+export function compressedPlySource(file: InputFile, header: PlyHeader): SplatSource {
+  const vertices = findTable(file, header, 'vertex', 0);
   const { count } = vertices.element;
   const offsets = WORDS.map((name) => find(vertices, name, 'uint').offset);
-  const chunks = findTable(bytes, header, 'chunk', Math.ceil(count / CHUNK_SPLATS));
+  const chunks = findTable(file, header, 'chunk', Math.ceil(count / CHUNK_SPLATS));
   const ranges = rangeColumns(chunks);
   const restNames = header.elements.find(({ name }) => name === 'sh')?.properties.map(({ name }) => name);
   const { shDegree: fileDegree, harmonics } = findHarmonics(restNames ?? []);
-  const rest = fileDegree > 0 ? findTable(bytes, header, 'sh', count) : vertices;
+  const rest = fileDegree > 0 ? findTable(file, header, 'sh', count) : vertices;
   const restColumns = harmonics.map((name, index) => ({
     ...find(rest, name, 'uchar'),
     gain: 8 / 256,
@@ -99,10 +119,11 @@ export function decodeCompressedPly(bytes: Buffer, header: PlyHeader): SplatSour
   }));
 
   return withLighter(fileDegree, (shDegree) =>
-    plainSource('compressed-ply', count, shDegree, () => {
-      const block = new Block(shDegree, 3 * chunks.records.length);
-      const packed = packedStep(block, chunks, ranges, vertices, offsets);
-      return block.cursor(count, shDegree > 0 ? [packed, ...harmonicSteps(block, rest, restColumns)] : [packed]);
+    plainSource('compressed-ply', count, shDegree, (context) => {
+      const input = context.open(file.path);
+      const block = new Block(shDegree, 3 * chunks.element.count * chunks.recordBytes);
+      const packed = packedStep(block, input, vertices, offsets, readRanges(block, input, chunks, ranges));
+      return block.cursor(count, shDegree > 0 ? [packed, ...harmonicSteps(block, input, rest, restColumns)] : [packed]);
     }),
   );
 }

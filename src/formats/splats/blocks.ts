@@ -1,4 +1,4 @@
-import type { ReadContext } from '../../core/context.ts';
+import type { InputFile, ReadContext } from '../../core/context.ts';
 import { AssetError } from '../../core/errors.ts';
 import { type CaptureArena, openCaptureKernels } from '../../kernels/capture.ts';
 import { rewriteSplats } from '../../splat/rewrite.ts';
@@ -19,6 +19,16 @@ export const cutShort = (what: string): AssetError =>
 /** Makes the rows of `count` splats, from number `first` on. */
 export type Step = (first: number, count: number) => void;
 
+/** A record for each splat, in memory or in a file. */
+export type Records = Uint8Array | { file: InputFile; start: number };
+
+export function readBytes(file: InputFile, start: number, length: number): Buffer {
+  if (start + length > file.size) throw cutShort(`it ends after ${file.size} of at least ${start + length} bytes`);
+  const bytes = Buffer.allocUnsafe(length);
+  file.readSync(bytes, start);
+  return bytes;
+}
+
 /** The plain rows that a reader fills, and its means to do so. */
 export class Block {
   readonly arena: CaptureArena;
@@ -36,15 +46,17 @@ export class Block {
   }
 
   /** A function that brings some of `records` into the arena, and gives their address. */
-  window(records: Uint8Array, recordBytes: number): (first: number, count: number) => number {
+  window(records: Records, recordBytes: number): (first: number, count: number) => number {
     const window = this.arena.allocate(Uint8Array, BLOCK_ROWS * recordBytes);
     return (first, count) => {
-      window.set(records.subarray(first * recordBytes, (first + count) * recordBytes));
+      const [start, length] = [first * recordBytes, count * recordBytes];
+      if (records instanceof Uint8Array) window.set(records.subarray(start, start + length));
+      else records.file.readSync(window.subarray(0, length), records.start + start);
       return window.byteOffset;
     };
   }
 
-  columns(records: Uint8Array, recordBytes: number, columns: Column[]): Step {
+  columns(records: Records, recordBytes: number, columns: Column[]): Step {
     const load = this.window(records, recordBytes);
     const read = compileColumns(this.arena, columns, { recordBytes, rowBytes: this.rowBytes });
     return (first, count) => read(load(first, count), count, this.rows);

@@ -1,8 +1,8 @@
 import type { OutputFile, ReadContext } from '../../core/context.ts';
 import { columnsOf } from '../../splat/scan.ts';
 import { type SplatSource, withoutHarmonics } from '../../splat/source.ts';
-import { BLOCK_ROWS, Block, cutShort, plainSource } from './blocks.ts';
-import { adjacent, compileColumns, POSITION, ROTATION, rgbaBytes, SCALE } from './columns.ts';
+import { Block, cutShort, plainSource } from './blocks.ts';
+import { adjacent, POSITION, ROTATION, rgbaBytes, SCALE } from './columns.ts';
 import { type RecordFormat, writeRecords } from './records.ts';
 
 const RECORD_BYTES = 32;
@@ -20,16 +20,8 @@ export function readDotSplat(path: string, context: ReadContext): SplatSource {
   if (size % RECORD_BYTES !== 0) throw cutShort('it ends inside a splat');
   const total = size / RECORD_BYTES;
   return plainSource('splat', total, 0, (passContext) => {
-    const file = passContext.open(path);
     const block = new Block(0);
-    const records = block.arena.allocate(Uint8Array, BLOCK_ROWS * RECORD_BYTES);
-    const read = compileColumns(block.arena, COLUMNS, { recordBytes: RECORD_BYTES, rowBytes: block.rowBytes });
-    return block.cursor(total, [
-      (first, count) => {
-        file.readSync(records.subarray(0, count * RECORD_BYTES), first * RECORD_BYTES);
-        read(records.byteOffset, count, block.rows);
-      },
-    ]);
+    return block.cursor(total, [block.columns({ file: passContext.open(path), start: 0 }, RECORD_BYTES, COLUMNS)]);
   });
 }
 

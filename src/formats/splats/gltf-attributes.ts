@@ -1,6 +1,6 @@
 import type { GLTF } from '@gltf-transform/core';
 import { coefficientCount, type SplatSource } from '../../splat/source.ts';
-import { readFloats, readIndices } from '../gltf/accessors.ts';
+import { accessorOf, readFloats, readIndices } from '../gltf/accessors.ts';
 import type { BufferViews } from '../gltf/buffers.ts';
 import { damaged, entryOf, extensionOf } from '../gltf/document.ts';
 import { Block, plainSource } from './blocks.ts';
@@ -21,6 +21,7 @@ import {
 
 export const SPLATTING = 'KHR_gaussian_splatting';
 
+const FLOAT = 5126;
 const FLOATS: Stored = { type: 'float', offset: 0 };
 
 interface Attribute {
@@ -36,12 +37,23 @@ const accessorNamed = ({ attributes }: GLTF.IMeshPrimitive, name: string): numbe
 const bandNames = (band: number): string[] =>
   Array.from({ length: 2 * band + 1 }, (_, index) => `SH_DEGREE_${band}_COEF_${index}`);
 
+/** Tightly packed floats, which splats nearly always are, stay where they lie in the file. */
+function floatsOf(views: BufferViews, index: number, width: number): Float32Array {
+  const { bufferView, byteOffset = 0, componentType, count, sparse, type } = accessorOf(views, index);
+  const stride = views.json.bufferViews?.[bufferView ?? -1]?.byteStride ?? 4 * width;
+  const isPlain =
+    componentType === FLOAT && type === (width > 1 ? `VEC${width}` : 'SCALAR') && stride === 4 * width && !sparse;
+  const bytes = isPlain && bufferView !== undefined ? views.bytesOf(bufferView).subarray(byteOffset) : null;
+  if (!bytes || bytes.byteOffset % 4 !== 0 || !(count * stride <= bytes.length)) return readFloats(views, index, width);
+  return new Float32Array(bytes.buffer, bytes.byteOffset, count * width);
+}
+
 function readAttributes(views: BufferViews, primitive: GLTF.IMeshPrimitive, shDegree: number): Attribute[] {
   const has = (name: string): boolean => accessorNamed(primitive, name) !== undefined;
   function read(name: string, width: number, columns: Column[]): Attribute {
     const accessor = accessorNamed(primitive, name);
     if (accessor === undefined) throw damaged(`its splats have no ${name}`);
-    return { values: readFloats(views, accessor, width), width, columns };
+    return { values: floatsOf(views, accessor, width), width, columns };
   }
   /** The drafts kept colour and opacity in the attribute that is now only a fallback. */
   function fromFallback(columns: Column[], alpha?: Column): Attribute {
@@ -100,7 +112,7 @@ export function attributeSource(views: BufferViews, primitive: GLTF.IMeshPrimiti
   return plainSource('glb', total, shDegree, () => {
     const block = new Block(shDegree);
     const steps = attributes.map(({ values, width, columns }) =>
-      block.columns(new Uint8Array(values.buffer), 4 * width, columns),
+      block.columns(new Uint8Array(values.buffer, values.byteOffset, values.byteLength), 4 * width, columns),
     );
     if (isLinear)
       steps.push((_, count) => block.arena.kernels.encodeLinearColors(block.rows, count, coefficientCount(shDegree)));

@@ -1,6 +1,7 @@
+import type { InputFile } from '../../core/context.ts';
 import { AssetError } from '../../core/errors.ts';
 import { coefficientCount, type SplatSource } from '../../splat/source.ts';
-import { Block, cutShort, joinSources, plainSource, type Step } from './blocks.ts';
+import { Block, cutShort, joinSources, plainSource, readBytes, type Step } from './blocks.ts';
 import { adjacent, type Column, FIRST_HARMONIC, POSITION, ROTATION, rgbaBytes, SCALE, type Stored } from './columns.ts';
 
 const HEADER_BYTES = 4096;
@@ -18,7 +19,8 @@ const LEVELS = [
 interface Section {
   count: number;
   shDegree: number;
-  records: Buffer;
+  /** Where its records lie in the file. */
+  start: number;
   recordBytes: number;
   /** Above level 0, positions are 16-bit steps from the centre of a bucket. */
   buckets: { ends: Uint32Array; centres: Buffer; position: Stored } | null;
@@ -42,15 +44,14 @@ function bucketEnds(header: Buffer, lengths: Buffer, count: number): Uint32Array
   return ends;
 }
 
-function readSections(bytes: Buffer, level: number): Section[] {
+function readSections(file: InputFile, sectionCount: number, level: number): Section[] {
   const { shapeBytes, harmonicBytes } = LEVELS[level];
   let position = HEADER_BYTES;
   const take = (length: number): Buffer => {
-    if (position + length > bytes.length) throw cutShort('it ends inside a section');
     position += length;
-    return bytes.subarray(position - length, position);
+    return readBytes(file, position - length, length);
   };
-  const headers = take(bytes.readUInt32LE(4) * SECTION_HEADER_BYTES);
+  const headers = take(sectionCount * SECTION_HEADER_BYTES);
   const sections: Section[] = [];
   for (let at = 0; at < headers.length; at += SECTION_HEADER_BYTES) {
     const header = headers.subarray(at);
@@ -61,7 +62,9 @@ function readSections(bytes: Buffer, level: number): Section[] {
     const recordBytes = 10 * shapeBytes + 4 + 3 * coefficientCount(shDegree) * harmonicBytes;
     const lengths = take(4 * header.readUInt32LE(36));
     const centres = take(header.readUInt16LE(20) * header.readUInt32LE(12));
-    const records = take(room * recordBytes);
+    const start = position;
+    position += room * recordBytes;
+    if (position > file.size) throw cutShort('it ends inside a section');
     if (count === 0) continue;
     const halfSide = header.readFloatLE(16) / 2;
     const steps: Stored = {
@@ -71,7 +74,7 @@ function readSections(bytes: Buffer, level: number): Section[] {
       bias: -halfSide,
     };
     const buckets = level > 0 ? { ends: bucketEnds(header, lengths, count), centres, position: steps } : null;
-    sections.push({ count, shDegree, records, recordBytes, buckets });
+    sections.push({ count, shDegree, start, recordBytes, buckets });
   }
   return sections;
 }
@@ -86,10 +89,10 @@ function harmonicTargets(shDegree: number): number[] {
   );
 }
 
-function columnsOfSection(bytes: Buffer, level: number, section: Section): Column[] {
+function columnsOfSection(fileHeader: Buffer, level: number, section: Section): Column[] {
   const { shape, shapeBytes, harmonic } = LEVELS[level];
-  const least = bytes.readFloatLE(36) || -USUAL_HARMONICS_RANGE;
-  const greatest = bytes.readFloatLE(40) || USUAL_HARMONICS_RANGE;
+  const least = fileHeader.readFloatLE(36) || -USUAL_HARMONICS_RANGE;
+  const greatest = fileHeader.readFloatLE(40) || USUAL_HARMONICS_RANGE;
   const range = harmonic === 'uchar' ? { gain: (greatest - least) / 255, bias: least } : {};
   return [
     ...adjacent(POSITION, section.buckets?.position ?? { type: 'float', offset: 0 }),
@@ -109,14 +112,16 @@ function bucketStep({ arena, rows, rowBytes }: Block, buckets: NonNullable<Secti
 }
 
 /** The `.ksplat` of GaussianSplats3D, at any compression level. */
-export function decodeKsplat(bytes: Buffer): SplatSource {
-  const level = bytes.readUInt16LE(20);
+export function readKsplat(file: InputFile): SplatSource {
+  const fileHeader = readBytes(file, 0, HEADER_BYTES);
+  const level = fileHeader.readUInt16LE(20);
   if (level >= LEVELS.length) throw damaged(`it claims compression level ${level}`);
-  const parts = readSections(bytes, level).map((section) =>
-    plainSource('ksplat', section.count, section.shDegree, () => {
-      const { count, shDegree, records, recordBytes, buckets } = section;
+  const parts = readSections(file, fileHeader.readUInt32LE(4), level).map((section) =>
+    plainSource('ksplat', section.count, section.shDegree, (context) => {
+      const { count, shDegree, start, recordBytes, buckets } = section;
       const block = new Block(shDegree, 2 * (buckets?.centres.length ?? 0));
-      const readRecords = block.columns(records, recordBytes, columnsOfSection(bytes, level, section));
+      const records = { file: context.open(file.path), start };
+      const readRecords = block.columns(records, recordBytes, columnsOfSection(fileHeader, level, section));
       return block.cursor(count, buckets ? [readRecords, bucketStep(block, buckets)] : [readRecords]);
     }),
   );

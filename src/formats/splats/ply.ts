@@ -12,7 +12,7 @@ export async function readPly(path: string, context: ReadContext): Promise<Splat
 
   const vertexNames = header.elements.find(({ name }) => name === 'vertex')?.properties.map(({ name }) => name) ?? [];
   if (vertexNames.includes('packed_position')) {
-    return (await import('../ply/compressed-splats.ts')).decodeCompressedPly(context.read(path), header);
+    return (await import('../ply/compressed-splats.ts')).compressedPlySource(file, header);
   }
   const hasFaces = header.elements.some(({ name, count }) => name === 'face' && count > 0);
   if (hasFaces && !vertexNames.some((name) => /scale_/i.test(name))) {

@@ -39,7 +39,7 @@ const READERS: [matches: (head: Buffer) => boolean, read: Read][] = [
     (head) => head.toString('utf8', 0, 16).includes('%YAML'),
     async (path, context) => (await import('./slapsplat.ts')).readSlapsplatImage(path, context),
   ],
-  [isKsplat, async (path, context) => (await import('./ksplat.ts')).decodeKsplat(context.read(path))],
+  [isKsplat, async (path, context) => (await import('./ksplat.ts')).readKsplat(context.open(path))],
   [isDotSplat, async (path, context) => (await import('./dot-splat.ts')).readDotSplat(path, context)],
 ];
 

@@ -1,47 +1,23 @@
-import { AssetError, messageOf } from '../../../core/errors.ts';
-import type { RawImage } from '../../../kernels/image.ts';
+import { AssetError } from '../../../core/errors.ts';
 import { coefficientCount, type SplatCursor, type SplatSource } from '../../../splat/source.ts';
-import { type ImageHeader, readImageHeader } from '../../image/header.ts';
-import { decodeWithSharp } from '../../image/libraries.ts';
 import { Block, MAX_UNPACKED_BYTES, plainSource, type Step, withLighter } from '../blocks.ts';
 import { COLOR, SCALE } from '../columns.ts';
 import type { JsonFields } from '../json.ts';
 import { parseSogMeta, type SogMeta } from './meta.ts';
+import { openTexture, type Pixels, type Size, type Texture } from './texture.ts';
 
 const ENTRIES_A_ROW = 64;
 const MAX_ENTRIES = 2 ** 18;
 /** Six images of four bytes. */
 const UNPACKED_BYTES_A_SPLAT = 24;
 
-/** An image whose size is known, and which is decoded when it is first wanted. */
-interface Texture extends ImageHeader {
-  decode(): Promise<RawImage>;
-}
-
-const damaged = (cause: string): AssetError =>
-  new AssetError('bad-sog', `The SOG is damaged: ${cause}. Copy or export it again.`);
-
-function openTexture(name: string, bytes: Buffer, fits: (header: ImageHeader) => boolean): Texture {
-  const header = readImageHeader(bytes);
-  if (header?.format !== 'webp' && header?.format !== 'png') throw damaged(`${name} is not a WebP image`);
-  if (!fits(header)) throw damaged(`${name} is ${header.width} x ${header.height}, which does not fit meta.json`);
-  let decoding: Promise<RawImage> | undefined;
-  function decode(this: Texture): Promise<RawImage> {
-    decoding ??= decodeWithSharp(bytes, this, this.width, this.height).catch((error) => {
-      throw damaged(`${name} cannot be decoded (${messageOf(error).split('\n')[0]})`);
-    });
-    return decoding;
-  }
-  return { ...header, decode };
-}
-
 /** A palette's width tells its degree. */
-const degreeOf = ({ width }: ImageHeader): number => Math.sqrt(width / ENTRIES_A_ROW + 1) - 1;
+const degreeOf = ({ width }: Size): number => Math.sqrt(width / ENTRIES_A_ROW + 1) - 1;
 
-const windowOn = (block: Block, { pixels, channels }: RawImage): ReturnType<Block['window']> =>
-  block.window(pixels as Uint8Array, channels);
+const windowOn = (block: Block, { pixels, channels }: Pixels): ReturnType<Block['window']> =>
+  block.window(pixels, channels);
 
-function positionStep(block: Block, low: RawImage, high: RawImage, { least, greatest }: SogMeta['positions']): Step {
+function positionStep(block: Block, low: Pixels, high: Pixels, { least, greatest }: SogMeta['positions']): Step {
   const { arena, rows, rowBytes } = block;
   const steps = least.map((start, axis) => (greatest[axis] - start) / 65535);
   const range = arena.adopt(Float32Array.of(...least, 0, ...steps, 0)).byteOffset;
@@ -60,7 +36,7 @@ function positionStep(block: Block, low: RawImage, high: RawImage, { least, grea
 }
 
 /** Fills four columns from `column` on, however many tables there are. */
-function lookUpStep(block: Block, image: RawImage, tables: number[][], column: number): Step {
+function lookUpStep(block: Block, image: Pixels, tables: number[][], column: number): Step {
   const { arena, rows, rowBytes } = block;
   const values = arena.allocate(Float32Array, 4 * 256);
   values.set(tables.flat());
@@ -76,7 +52,7 @@ function lookUpStep(block: Block, image: RawImage, tables: number[][], column: n
     );
 }
 
-function rotationStep(block: Block, image: RawImage, version: number): Step {
+function rotationStep(block: Block, image: Pixels, version: number): Step {
   const load = windowOn(block, image);
   return (first, count) =>
     block.arena.kernels.decodeSogRotations(
@@ -89,7 +65,7 @@ function rotationStep(block: Block, image: RawImage, version: number): Step {
     );
 }
 
-function harmonicsStep(block: Block, labels: RawImage, palette: RawImage, meta: SogMeta, shDegree: number): Step {
+function harmonicsStep(block: Block, labels: Pixels, palette: Pixels, meta: SogMeta, shDegree: number): Step {
   const { arena, rows, rowBytes } = block;
   const record = Uint32Array.of(
     arena.adopt(palette.pixels).byteOffset,
@@ -135,7 +111,7 @@ export function decodeSog(json: JsonFields, readImage: (name: string) => Buffer)
     );
   const textures = [...positions.files, scales.file, rotations, colors.file].map(perSplat);
   if (harmonics) {
-    const fits = (header: ImageHeader): boolean =>
+    const fits = (header: Size): boolean =>
       [1, 2, 3, 4].includes(degreeOf(header)) && header.height * ENTRIES_A_ROW <= MAX_ENTRIES;
     textures.push(perSplat(harmonics.labels), openTexture(harmonics.palette, readImage(harmonics.palette), fits));
   }

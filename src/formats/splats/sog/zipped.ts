@@ -9,7 +9,7 @@ const META = /(^|[/\\])meta\.json$/;
 
 /** A `.sog`, or a SOG's folder that someone zipped. */
 export function decodeZippedSog(bytes: Buffer): SplatSource {
-  const files = readZip(bytes, (path) => META.test(path) || /\.(webp|png)$/i.test(path), MAX_UNPACKED_BYTES);
+  const files = readZip(bytes, (path) => META.test(path) || /\.webp$/i.test(path), MAX_UNPACKED_BYTES);
   const metas = [...files].filter(([path]) => META.test(path));
   if (metas.length !== 1) {
     const held = metas.length > 0 ? `${metas.length} SOG captures` : 'no meta.json, so it is no SOG';
