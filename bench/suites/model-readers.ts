@@ -8,7 +8,8 @@ import { printFigure } from '../measure.ts';
 import { describeWithUfbx, printAgreement } from '../model-readers/agreement.ts';
 import type { Suite } from '../suite.ts';
 
-const ROUNDS = 21;
+/** Enough for V8 to finish compiling, as it does early in a batch. */
+const ROUNDS = 61;
 /** three.js takes up to seconds a load. */
 const THREE_ROUNDS = 4;
 

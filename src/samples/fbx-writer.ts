@@ -17,12 +17,18 @@ const VERSION = 7400;
 const NULL_RECORD_BYTES = 13;
 /** Readers expect a footer of this length, but not its checksums. */
 const FOOTER_BYTES = 176;
+/** Blender insists on these. */
+const TYPE_LABELS: Record<string, string | undefined> = { int: 'Integer', double: 'Number' };
 
 export const integer = (value: number): Value => ({ integer: value });
 
 /** A `Properties70` list. Each entry is a name, a type and the values. */
 export function properties(...entries: [name: string, type: string, ...values: Value[]][]): FbxRecord {
-  return ['Properties70', [], entries.map(([name, type, ...values]) => ['P', [name, type, '', 'A', ...values]])];
+  return [
+    'Properties70',
+    [],
+    entries.map(([name, type, ...values]) => ['P', [name, type, TYPE_LABELS[type] ?? '', 'A', ...values]]),
+  ];
 }
 
 const header: FbxRecord = [

@@ -12,7 +12,7 @@ import {
 import { BINARY_SIGNATURE } from './signature.ts';
 
 const HEADER_BYTES = 27;
-const MAX_ARRAY_BYTES = 2 ** 30;
+const MAX_UNPACKED_BYTES = 2 ** 30;
 /** Deflate cannot pack tighter than this. */
 const MAX_DEFLATE_RATIO = 1032;
 
@@ -34,6 +34,8 @@ interface Source {
   littleEndian: boolean;
   /** The size of the three numbers that start a record: 8 from version 7500 on, and 4 before. */
   offsetBytes: number;
+  /** Where the arrays read so far start, and their total size. */
+  unpacked: { starts: Set<number>; bytes: number };
 }
 
 function offsetAt({ view, littleEndian, offsetBytes }: Source, at: number): number {
@@ -70,13 +72,18 @@ function inflateExactly(packed: Uint8Array, size: number): Buffer | undefined {
 }
 
 function arrayAt(source: Source, ArrayType: ArrayType, start: number, end: number): NumberList {
+  const { unpacked } = source;
   const length = source.view.getUint32(start, source.littleEndian);
   const deflated = source.view.getUint32(start + 4, source.littleEndian) !== 0;
   const stored = source.bytes.subarray(start + 12, end);
   const size = length * ArrayType.BYTES_PER_ELEMENT;
   if (length === 0) return new ArrayType(0);
   if (size > stored.length * MAX_DEFLATE_RATIO) throw damagedFbx('an array claims more than it holds');
-  if (size > MAX_ARRAY_BYTES) throw new AssetError('too-large', 'The FBX has an array of over 1 GB. Split the mesh.');
+  if (!unpacked.starts.has(start)) unpacked.bytes += size;
+  unpacked.starts.add(start);
+  if (unpacked.bytes > MAX_UNPACKED_BYTES) {
+    throw new AssetError('too-large', 'The FBX unpacks to over 1 GB of mesh data. Split or simplify it.');
+  }
 
   let data = deflated ? inflateExactly(stored, size) : stored;
   if (data?.length !== size) throw damagedFbx('an array does not unpack');
@@ -173,7 +180,8 @@ export function openBinaryFbx(bytes: Buffer): FbxFile {
   const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
   const littleEndian = bytes[BINARY_SIGNATURE.length] === 0;
   const version = view.getUint32(BINARY_SIGNATURE.length + 1, littleEndian);
-  const source = { bytes, view, littleEndian, offsetBytes: version >= 7500 ? 8 : 4 };
+  const offsetBytes = version >= 7500 ? 8 : 4;
+  const source: Source = { bytes, view, littleEndian, offsetBytes, unpacked: { starts: new Set(), bytes: 0 } };
   const root = new BinaryElement('', source, HEADER_BYTES, HEADER_BYTES, bytes.length);
   // Walks to the end, so that a file cut off after the sections that we read is refused too.
   if (version >= OLDEST_VERSION) root.children();

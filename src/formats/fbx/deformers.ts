@@ -6,6 +6,12 @@ import type { FbxElement } from './element.ts';
 import type { PlacedNode } from './hierarchy.ts';
 import type { FbxObject } from './objects.ts';
 
+/** A geometry's clusters or blend shape channels, each once. */
+export function deformerParts(owner: FbxObject, subtype: 'Skin' | 'BlendShape'): FbxObject[] {
+  const deformers = [...new Set(owner.attached('Deformer', subtype))];
+  return [...new Set(deformers.flatMap((deformer) => deformer.attached('Deformer')))];
+}
+
 /** The clusters' weights by control point. */
 export function readInfluences(clusters: FbxObject[], pointCount: number): Influences {
   const lists = clusters.map(({ element }) => ({
@@ -69,9 +75,8 @@ export function readBlendShapes(owner: FbxObject, unit: number): BlendShape[] {
     const name = String(shape.value(0));
     return lazyShape(name, owner.properties.number(name, 0), shape, unit);
   });
-  const channels = owner.attached('Deformer', 'BlendShape').flatMap((set) => set.attached('Deformer'));
   return inline.concat(
-    channels.map((channel) => {
+    deformerParts(owner, 'BlendShape').map((channel) => {
       const stated = Number(channel.element.child('DeformPercent')?.value(0));
       const percent = channel.properties.number('DeformPercent', Number.isFinite(stated) ? stated : 0);
       const shape = channel.attached('Geometry').at(-1);

@@ -2,7 +2,7 @@ import { selectInfluences } from '../../model/influences.ts';
 import type { Mesh } from '../../model/model.ts';
 import { type Layer, triangulatePolygons } from '../../model/polygons.ts';
 import { selectShape } from '../../model/select-vertices.ts';
-import { readBlendShapes, readInfluences } from './deformers.ts';
+import { deformerParts, readBlendShapes, readInfluences } from './deformers.ts';
 import type { FbxElement } from './element.ts';
 import type { FbxObject } from './objects.ts';
 
@@ -128,7 +128,7 @@ export function readGeometry(owner: FbxObject, name: string, materialCount: numb
   });
 
   const pointCount = Math.floor(points.length / 3);
-  const clusters = owner.attached('Deformer', 'Skin').flatMap((skin) => skin.attached('Deformer', 'Cluster'));
+  const clusters = deformerParts(owner, 'Skin');
   const { tangents: unsigned, binormals, ...plain } = attributes;
   const blendShapes = readBlendShapes(owner, unit).map((shape) => selectShape(shape, vertexPoints, pointCount));
   const mesh: Mesh = { name, ...triangles, ...plain, blendShapes };
