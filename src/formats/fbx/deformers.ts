@@ -1,10 +1,12 @@
 import { mat4, vec3 } from 'gl-matrix';
-import { influencesOfJoints } from '../../model/influences.ts';
+import { influencesOfJoints, type JointWeights } from '../../model/influences.ts';
 import type { BlendShape, Influences, Matrix, ShapeOffsets, Skin, Vector3 } from '../../model/model.ts';
 import { identityMatrix } from '../../model/nodes.ts';
 import type { FbxElement } from './element.ts';
 import type { PlacedNode } from './hierarchy.ts';
 import type { FbxObject } from './objects.ts';
+
+const NO_WEIGHTS: JointWeights = { points: new Int32Array(0), strengths: new Float64Array(0) };
 
 /** A geometry's clusters or blend shape channels, each once. */
 export function deformerParts(owner: FbxObject, subtype: 'Skin' | 'BlendShape'): FbxObject[] {
@@ -14,10 +16,11 @@ export function deformerParts(owner: FbxObject, subtype: 'Skin' | 'BlendShape'):
 
 /** The clusters' weights by control point. */
 export function readInfluences(clusters: FbxObject[], pointCount: number): Influences {
-  const lists = clusters.map(({ element }) => ({
-    points: element.integersOf('Indexes'),
-    strengths: element.doublesOf('Weights'),
-  }));
+  const lists = clusters.map(({ element }) => {
+    // Blender writes a cluster for every bone on every mesh, so most are empty.
+    const points = element.integersOf('Indexes');
+    return points.length > 0 ? { points, strengths: element.doublesOf('Weights') } : NO_WEIGHTS;
+  });
   return influencesOfJoints(lists, pointCount);
 }
 

@@ -1,9 +1,9 @@
 import { mat4, vec3 } from 'gl-matrix';
-import type { Matrix, ModelNode, Transform, Vector3 } from '../../model/model.ts';
+import type { Matrix, ModelNode, Vector3 } from '../../model/model.ts';
 import { invertMatrix, matrixOf, multiplyMatrices, transformOf } from '../../model/nodes.ts';
 import { damagedFbx } from './element.ts';
 import type { FbxObject, FbxScene } from './objects.ts';
-import { readTransform } from './transforms.ts';
+import { type NodeTransform, readTransform } from './transforms.ts';
 
 /** Values of `InheritType`. The third, 1, is plain matrix multiplication. */
 const SCALE_AFTER_ROTATION = 0;
@@ -12,9 +12,9 @@ const IGNORE_PARENT_SCALE = 2;
 const BONE_SUBTYPES = ['LimbNode', 'Limb', 'Root'];
 const NO_SCALE: Vector3 = [1, 1, 1];
 
-/** What a node passes on to its children. */
+/** Where a node is, and what it passes on to its children. */
 interface Frame {
-  pivot: Vector3;
+  local: NodeTransform;
   world: Matrix;
   /** `world` is this times `scale`. */
   unscaledWorld: Matrix;
@@ -23,16 +23,18 @@ interface Frame {
   inheritedScale: Vector3;
 }
 
-export interface PlacedNode extends Frame {
+export interface PlacedNode {
   index: number;
   node: ModelNode;
+  pivot: Vector3;
+  frame: Frame;
 }
 
 const product = (first: Vector3, second: Vector3): Vector3 => vec3.multiply([0, 0, 0], first, second) as Vector3;
 const isEven = ([x, y, z]: Vector3): boolean => Math.abs(x - y) + Math.abs(x - z) <= Math.abs(x) * 1e-6;
 
-function place(object: FbxObject, parent: Frame, unit: number): Frame & { local: Transform } {
-  const { pivot, ...local } = readTransform(object.properties, parent.pivot, unit);
+function frameOf(object: FbxObject, parent: Frame, unit: number): Frame {
+  const local = readTransform(object.properties, parent.local.pivot, unit);
   const inheritance = object.properties.number('InheritType', 1);
   const special = inheritance === SCALE_AFTER_ROTATION || inheritance === IGNORE_PARENT_SCALE;
   const ignored = inheritance === IGNORE_PARENT_SCALE;
@@ -45,9 +47,21 @@ function place(object: FbxObject, parent: Frame, unit: number): Frame & { local:
   mat4.scale(world, unscaledWorld, scale);
 
   // Local transforms are to multiply plainly, so the special modes are folded into them.
-  const frame = { pivot, world, unscaledWorld, scale, inheritedScale };
-  if (!special || (isEven(parent.scale) && vec3.exactEquals(inheritedScale, parent.scale))) return { ...frame, local };
-  return { ...frame, local: transformOf(multiplyMatrices(invertMatrix(parent.world), world)) };
+  if (special && !(isEven(parent.scale) && vec3.exactEquals(inheritedScale, parent.scale))) {
+    Object.assign(local, transformOf(multiplyMatrices(invertMatrix(parent.world), world)));
+  }
+  return { local, world, unscaledWorld, scale, inheritedScale };
+}
+
+function nodeOf(object: FbxObject, { local, world }: Frame, parent: PlacedNode | undefined): ModelNode {
+  const { name, properties } = object;
+  if (!world.every(Number.isFinite)) throw damagedFbx(`the node "${name}" has an impossible transform`);
+  const { translation, rotation, scale } = local;
+  const node: ModelNode = { name, parent: parent?.index ?? -1, translation, rotation, scale, world, materials: [] };
+  const hiddenAbove = parent?.node.hidden && properties.number('Visibility Inheritance', 1);
+  if (hiddenAbove || !properties.number('Visibility', 1)) node.hidden = true;
+  if (BONE_SUBTYPES.includes(object.subtype)) node.bone = true;
+  return node;
 }
 
 /** Every node, parents first. One that is attached to nothing goes at the top. */
@@ -57,7 +71,7 @@ export function placeNodes(scene: FbxScene, root: Matrix, unit: number): Map<Fbx
   const hasParent = new Set([...children.values()].flat());
   const tops = [...scene.root.attached('Model'), ...models].filter((model) => !hasParent.has(model));
   const origin: Frame = {
-    pivot: [0, 0, 0],
+    local: { translation: [0, 0, 0], rotation: [0, 0, 0, 1], scale: NO_SCALE, pivot: [0, 0, 0] },
     world: root,
     unscaledWorld: root,
     scale: NO_SCALE,
@@ -71,21 +85,10 @@ export function placeNodes(scene: FbxScene, root: Matrix, unit: number): Map<Fbx
   for (let next = pending.pop(); next; next = pending.pop()) {
     const [object, parent, lowerDetail] = next;
     if (placed.has(object)) continue;
-    const { local, ...frame } = place(object, parent ?? origin, unit);
-    if (!frame.world.every(Number.isFinite)) throw damagedFbx(`the node "${object.name}" has an impossible transform`);
-    const node: ModelNode = {
-      name: object.name,
-      parent: parent?.index ?? -1,
-      ...local,
-      world: frame.world,
-      materials: [],
-    };
-    const { properties } = object;
-    const hiddenAbove = parent?.node.hidden && properties.number('Visibility Inheritance', 1);
-    if (lowerDetail || hiddenAbove || !properties.number('Visibility', 1)) node.hidden = true;
-    if (BONE_SUBTYPES.includes(object.subtype)) node.bone = true;
-
-    const self = { ...frame, index: placed.size, node };
+    const frame = frameOf(object, parent?.frame ?? origin, unit);
+    const node = nodeOf(object, frame, parent);
+    if (lowerDetail) node.hidden = true;
+    const self = { index: placed.size, node, pivot: frame.local.pivot, frame };
     placed.set(object, self);
     const below = children.get(object) ?? [];
     for (let index = below.length - 1; index >= 0; index--) {

@@ -39,14 +39,14 @@ function fileTexture(start: FbxObject): FbxObject | undefined {
 }
 
 function uvTransformOf(properties: Properties): TextureUse['uvTransform'] {
-  const pair = (name: string, fallback = 0, sign = 1): Vector2 => [
-    properties.number(name, fallback) * sign,
-    properties.number(name, fallback, 1) * sign,
-  ];
+  function pair(name: string, fallback = 0, sign = 1): Vector2 {
+    const [u, v] = properties.vector(name, fallback);
+    return [u * sign, v * sign];
+  }
   const matrix: TextureUse['uvTransform'] = properties.number('UVSwap', 0) ? [0, 1, 1, 0, 0, 0] : [1, 0, 0, 1, 0, 0];
   mat2d.translate(matrix, matrix, pair('Translation'));
   mat2d.translate(matrix, matrix, pair('TextureRotationPivot'));
-  mat2d.rotate(matrix, matrix, (properties.number('Rotation', 0, 2) * Math.PI) / 180);
+  mat2d.rotate(matrix, matrix, (properties.vector('Rotation')[2] * Math.PI) / 180);
   mat2d.translate(matrix, matrix, pair('TextureRotationPivot', 0, -1));
   mat2d.translate(matrix, matrix, pair('TextureScalingPivot'));
   // A scale of zero is an exporter's unset value.

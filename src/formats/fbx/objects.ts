@@ -4,9 +4,17 @@ import { damagedFbx, type FbxElement, type FbxFile, type FbxValue } from './elem
 /** The sorts of object that shape a still model. Animation, poses, cameras and lights are never read. */
 const WANTED = new Set(['Model', 'Geometry', 'Material', 'Texture', 'LayeredTexture', 'Video', 'Deformer']);
 
+type Values = (FbxValue | undefined)[];
+const NO_VALUES: Values = [undefined, undefined, undefined];
+
+function finiteOr(value: FbxValue | undefined, fallback: number): number {
+  return typeof value === 'number' && Number.isFinite(value) ? value : fallback;
+}
+
 /** An element's named settings, over the defaults that the file's template gives. */
 export class Properties {
   private readonly entries = new Map<FbxValue | undefined, FbxElement>();
+  private readonly decoded = new Map<string, Values>();
   /** An entry's name is followed by type names and flags: three of them, or two in version 6100. */
   private readonly firstValue: number;
 
@@ -27,21 +35,29 @@ export class Properties {
     return [...this.entries.keys()].map(String);
   }
 
-  private value(name: string, position: number): FbxValue | undefined {
-    return this.entries.get(name)?.value(this.firstValue + position) ?? this.defaults?.value(name, position);
+  /** An entry's first three values, which is all that any of those we use has. */
+  private values(name: string): Values {
+    let values = this.decoded.get(name);
+    if (values) return values;
+    const entry = this.entries.get(name);
+    const { firstValue } = this;
+    if (!entry) return this.defaults ? this.defaults.values(name) : NO_VALUES;
+    values = [entry.value(firstValue), entry.value(firstValue + 1), entry.value(firstValue + 2)];
+    this.decoded.set(name, values);
+    return values;
   }
 
-  number(name: string, fallback: number, position = 0): number {
-    const value = Number(this.value(name, position));
-    return Number.isFinite(value) ? value : fallback;
+  number(name: string, fallback: number): number {
+    return finiteOr(this.values(name)[0], fallback);
   }
 
   vector(name: string, fallback = 0): Vector3 {
-    return [this.number(name, fallback), this.number(name, fallback, 1), this.number(name, fallback, 2)];
+    const values = this.values(name);
+    return [finiteOr(values[0], fallback), finiteOr(values[1], fallback), finiteOr(values[2], fallback)];
   }
 
   text(name: string): string {
-    return String(this.value(name, 0) ?? '');
+    return String(this.values(name)[0] ?? '');
   }
 }
 
