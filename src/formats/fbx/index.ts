@@ -87,7 +87,7 @@ export function decodeFbx(bytes: Uint8Array, warn?: (code: string, message: stri
   if (nodes.every((node) => node.mesh === undefined || node.hidden)) for (const node of nodes) delete node.hidden;
   // Some exporters write opacity backwards, so that all would be invisible.
   if (contents.materials.every(({ colour }) => colour[3] === 0)) contents.materials.forEach(makeOpaque);
-  if (scene.objects.some((object) => CURVED_SURFACES.includes(object.subtype))) {
+  if (scene.objects.some((object) => object.element.name !== 'Deformer' && CURVED_SURFACES.includes(object.subtype))) {
     warn?.('nurbs-skipped', 'NURBS and patch surfaces are left out. Convert them to polygons before exporting.');
   }
   return { format: 'fbx', nodes, ...contents, root, metresPerUnit: unit };

@@ -69,8 +69,6 @@ export interface Link {
 
 /** An entry of `Objects`, with the objects that `Connections` attach to it. */
 export class FbxObject {
-  /** Such as `Mesh`, `LimbNode` or `Cluster`. */
-  readonly subtype: string;
   readonly links: Link[] = [];
   #properties: Properties | undefined;
 
@@ -79,8 +77,11 @@ export class FbxObject {
     /** Where its name is among the element's values. */
     private readonly nameAt: number,
     private readonly template?: Properties,
-  ) {
-    this.subtype = String(element.value(nameAt + 1) ?? '');
+  ) {}
+
+  /** Such as `Mesh`, `LimbNode` or `Skin`. */
+  get subtype(): string {
+    return String(this.element.value(this.nameAt + 1) ?? '');
   }
 
   /** Binary files write `name\0\1Class`, and ASCII files `Class::name`. */
