@@ -1,6 +1,9 @@
 import { vec3 } from 'gl-matrix';
 import type { Mesh, Submesh } from '../model/model.ts';
 
+// In the bundle each member of `vec3` is a getter, too slow for a loop over triangles.
+const { add, cross, dot, length, set, subtract } = vec3;
+
 /**
  * Whether a surface makes sense only with its back faces hidden: a sky dome, a room made of inward faces,
  * an outline hull, or a sign of two faces back to back. Such a one is closed and holds no volume. All
@@ -10,7 +13,7 @@ export function needsCulling({ positions, indices }: Mesh, { start, count }: Sub
   const origin = indices[start] * 3;
   const [first, second, third, normal, normalSum] = Array.from({ length: 5 }, (): vec3 => [0, 0, 0]);
   const load = (corner: vec3, vertex: number): vec3 =>
-    vec3.set(
+    set(
       corner,
       positions[vertex * 3] - positions[origin],
       positions[vertex * 3 + 1] - positions[origin + 1],
@@ -20,12 +23,12 @@ export function needsCulling({ positions, indices }: Mesh, { start, count }: Sub
   let volume = 0;
   for (let at = start; at < start + count; at += 3) {
     load(first, indices[at]);
-    vec3.subtract(second, load(second, indices[at + 1]), first);
-    vec3.subtract(third, load(third, indices[at + 2]), first);
-    vec3.cross(normal, second, third);
-    vec3.add(normalSum, normalSum, normal);
-    area += vec3.length(normal);
-    volume += vec3.dot(first, normal);
+    subtract(second, load(second, indices[at + 1]), first);
+    subtract(third, load(third, indices[at + 2]), first);
+    cross(normal, second, third);
+    add(normalSum, normalSum, normal);
+    area += length(normal);
+    volume += dot(first, normal);
   }
-  return vec3.length(normalSum) < area * 0.01 && volume <= area ** 1.5 * 1e-7;
+  return length(normalSum) < area * 0.01 && volume <= area ** 1.5 * 1e-7;
 }

@@ -13,6 +13,7 @@ export interface Piece extends Bounds {
 const SMALLEST_BACKDROP = 40;
 /** A backdrop up to this many times the size of the rest still belongs in the picture. */
 const TOLERATED = 1.4;
+const NO_INDICES = new Uint32Array();
 const OUTLIER_GAP = 3;
 const NEAREST_OUTLIER = 20;
 
@@ -29,7 +30,7 @@ export function unionOf(boxes: Bounds[]): Bounds {
 }
 
 export function medianOf(values: number[]): number {
-  return Float64Array.from(values).sort()[values.length >> 1];
+  return Float64Array.from(values).sort()[(values.length - 1) >> 1];
 }
 
 function isBackdrop(positions: Float32Array, box: Bounds): boolean {
@@ -53,10 +54,12 @@ function isBackdrop(positions: Float32Array, box: Bounds): boolean {
 export function piecesOf(model: Model): Piece[] {
   return model.nodes.flatMap((node) => {
     if (node.mesh === undefined || node.hidden) return [];
+    const mesh = model.meshes[node.mesh];
     const { positions } = bakeMesh(model, node, {
-      ...model.meshes[node.mesh],
+      ...mesh,
       normals: undefined,
       tangents: undefined,
+      indices: NO_INDICES,
     });
     const box = boundsOf([positions]);
     return Number.isFinite(diagonalOf(box)) ? [{ ...box, isBackdrop: isBackdrop(positions, box) }] : [];

@@ -4,6 +4,9 @@ import type { Bounds } from '../../model/bounds.ts';
 import type { Batch, SceneMesh } from '../../render/scene.ts';
 import { allFlagged, cornerOf, normalOf, verticesWithin } from './triangles.ts';
 
+// In the bundle each member of `vec3` is a getter, too slow for a loop over triangles.
+const { dot, length, subtract } = vec3;
+
 /** Twice the area, in square metres, from which a triangle that faces down is taken for a ceiling. */
 const CEILING_SIZE = 0.4;
 
@@ -22,11 +25,10 @@ export function cutAway(mesh: SceneMesh, kept: Bounds, inside: Vec3): SceneMesh 
     for (let at = firstIndex; at < end; at += 3) {
       normalOf(mesh, at, normal);
       const isOuter = !allFlagged(mesh, at, isKept);
-      const isCeiling = material.alpha === 'opaque' && -normal[1] > Math.max(CEILING_SIZE, vec3.length(normal) * 0.9);
+      const isCeiling = material.alpha === 'opaque' && -normal[1] > Math.max(CEILING_SIZE, length(normal) * 0.9);
       // What is one-sided already stays as its author turned it.
       const stays = material.frontOnly || !(isOuter || isCeiling);
-      const turns =
-        !stays && isOuter && vec3.dot(normal, vec3.subtract(corner, inside, cornerOf(mesh, at, corner))) < 0;
+      const turns = !stays && isOuter && dot(normal, subtract(corner, inside, cornerOf(mesh, at, corner))) < 0;
       if (stays) keptEnd += 3;
       else outerStart -= 3;
       const to = stays ? keptEnd - 3 : outerStart;

@@ -38,14 +38,13 @@ export function cornersOf(boxes: Bounds[]): Float32Array {
 
 /** The middle of a smaller piece near the middle of them all: furniture, if this is a room. */
 function typicalPlace(subject: Bounds[]): Vec3 | null {
-  const smaller = subject
-    .toSorted((first, second) => diagonalOf(first) - diagonalOf(second))
-    .slice(0, subject.length >> 1);
+  const usualSize = medianOf(subject.map(diagonalOf));
   const middle = centreOf(unionOf(subject));
-  const [nearest] = smaller.sort(
-    (first, second) => vec3.distance(centreOf(first), middle) - vec3.distance(centreOf(second), middle),
+  const distances = subject.map((box) =>
+    diagonalOf(box) <= usualSize ? vec3.distance(centreOf(box), middle) : Infinity,
   );
-  if (!nearest) return null;
+  if (subject.length < 2) return null;
+  const nearest = subject[distances.indexOf(distances.reduce((least, distance) => Math.min(least, distance)))];
   const [x, , z] = centreOf(nearest);
   return [x, nearest.max[1] + 0.05, z];
 }
@@ -76,14 +75,16 @@ function ceilingAbove(place: Vec3, { min, max }: Bounds, mesh: SceneMesh): numbe
 
 /** Signs, screens and open sets have a front, and are seen from there. Undefined for all else. */
 function frontYawOf(mesh: SceneMesh, isSubject: Uint8Array): number | undefined {
-  const [normal, sum] = [0, 1].map((): vec3 => [0, 0, 0]);
-  let upright = 0;
+  const normal: vec3 = [0, 0, 0];
+  let [x, z, upright] = [0, 0, 0];
   for (let at = 0; at < mesh.indices.length; at += 3) {
     if (!allFlagged(mesh, at, isSubject)) continue;
-    vec3.add(sum, sum, normalOf(mesh, at, normal));
+    normalOf(mesh, at, normal);
+    x += normal[0];
+    z += normal[2];
     upright += Math.sqrt(normal[0] ** 2 + normal[2] ** 2);
   }
-  return Math.hypot(sum[0], sum[2]) > upright * ONE_SIDED ? glMatrix.toDegree(Math.atan2(sum[2], sum[0])) : undefined;
+  return Math.hypot(x, z) > upright * ONE_SIDED ? glMatrix.toDegree(Math.atan2(z, x)) : undefined;
 }
 
 function pointsOf({ positions }: SceneMesh, isSubject: Uint8Array, more: Float32Array): Float32Array {

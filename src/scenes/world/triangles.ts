@@ -2,11 +2,14 @@ import { vec3 } from 'gl-matrix';
 import type { Bounds } from '../../model/bounds.ts';
 import type { SceneMesh } from '../../render/scene.ts';
 
+// In the bundle each member of `vec3` is a getter, too slow for a loop over triangles.
+const { cross, set, subtract } = vec3;
+
 // `at` counts a mesh's indices throughout: a triangle is the three from there.
 
 export function cornerOf({ positions, indices }: SceneMesh, at: number, into: vec3): vec3 {
   const vertex = indices[at] * 3;
-  return vec3.set(into, positions[vertex], positions[vertex + 1], positions[vertex + 2]);
+  return set(into, positions[vertex], positions[vertex + 1], positions[vertex + 2]);
 }
 
 const [first, second] = [0, 1].map((): vec3 => [0, 0, 0]);
@@ -14,8 +17,8 @@ const [first, second] = [0, 1].map((): vec3 => [0, 0, 0]);
 /** As long as twice the triangle's area. */
 export function normalOf(mesh: SceneMesh, at: number, into: vec3): vec3 {
   cornerOf(mesh, at, first);
-  vec3.subtract(second, cornerOf(mesh, at + 1, second), first);
-  return vec3.cross(into, second, vec3.subtract(into, cornerOf(mesh, at + 2, into), first));
+  subtract(second, cornerOf(mesh, at + 1, second), first);
+  return cross(into, second, subtract(into, cornerOf(mesh, at + 2, into), first));
 }
 
 /** A flag for each vertex. */
