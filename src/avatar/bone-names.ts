@@ -25,6 +25,8 @@ const PAIRED_BONES = {
   Eye: [/^(eye|oeil|œil|ojo|auge|目|眼)$/],
 };
 
+const SPINE = /^(spine|torso|neck)$/;
+
 /** Handles for animators, which lie near a bone and carry its name. */
 const HELPER = /^(ik|ctrl|control|pole|target|end|nub|top|tip|collider|先)$/;
 
@@ -89,5 +91,10 @@ export function mapByNames(skeleton: Skeleton): HumanoidMap {
     for (const [role, patterns] of Object.entries(PAIRED_BONES))
       map[side + role] = bestMatch(onSide, patterns, skeleton);
   }
-  return map;
+  if (map.leftFoot === undefined || map.rightFoot === undefined) return map;
+  // Rigify calls every bone from the hips to the head "spine".
+  const spine = central
+    .filter(({ words }) => words.some((word) => SPINE.test(word)))
+    .sort((a, b) => skeleton.depths[a.node] - skeleton.depths[b.node]);
+  return { ...map, hips: map.hips ?? spine[0]?.node, head: map.head ?? spine.at(-1)?.node };
 }

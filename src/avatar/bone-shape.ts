@@ -2,12 +2,13 @@ import { vec3 } from 'gl-matrix';
 import { type HumanoidMap, sideOf } from './bone-names.ts';
 import { type Skeleton, subtreeOf } from './skeleton.ts';
 
-/** Two limbs are a pair when the shorter is at least this part of the longer. */
-const LIKENESS = 0.8;
+/** Two limbs are a pair when their lengths, and their counts of bones, are at least this alike. */
+const LIKENESS = 0.75;
 /** Of the longest path through the skeleton. It rules out fingers, eyes and ribbons. */
 const SHORTEST_LIMB = 0.25;
 /** A hub with more long branches than this is a skirt or a head of hair. */
 const MOST_BRANCHES = 64;
+const MOST_PAIRS = 64;
 
 interface LimbPair {
   fork: number;
@@ -16,10 +17,15 @@ interface LimbPair {
   limbs: number[][];
 }
 
-/** The pairs of like limbs, nearest the root first, with the longest pair at each fork. */
-function findLimbPairs({ children, centroids, depths, model }: Skeleton): LimbPair[] {
+/** The smaller of two nodes' measures over the larger. */
+const likeness = (measures: number[], [one, other]: number[]): number =>
+  Math.min(measures[one], measures[other]) / Math.max(measures[one], measures[other]);
+
+/** The pairs of like limbs, nearest the root first, with the best pair at each fork. */
+function findLimbPairs({ children, centroids, depths, weights, model }: Skeleton): LimbPair[] {
   const reach = children.map(() => 0);
   const sizes = children.map(() => 1);
+  const masses = [...weights];
   const farthest = children.map(() => -1);
   for (let node = children.length - 1; node >= 0; node--) {
     const { parent } = model.nodes[node];
@@ -27,6 +33,7 @@ function findLimbPairs({ children, centroids, depths, model }: Skeleton): LimbPa
     if (!here || !above) continue;
     reach[node] += vec3.distance(here, above);
     sizes[parent] += sizes[node];
+    masses[parent] += masses[node];
     if (reach[node] > reach[parent] || farthest[parent] < 0) [reach[parent], farthest[parent]] = [reach[node], node];
   }
   const chainFrom = (top: number): number[] => {
@@ -36,20 +43,21 @@ function findLimbPairs({ children, centroids, depths, model }: Skeleton): LimbPa
   };
 
   const shortest = reach.reduce((most, length) => Math.max(most, length), 0) * SHORTEST_LIMB;
+  // A spine or a tail may be as long as a leg, but only the other leg is built like it.
+  const merit = (pair: number[]): number =>
+    reach[pair[1]] * likeness(reach, pair) * likeness(sizes, pair) * likeness(masses, pair);
   const pairs: LimbPair[] = [];
   for (const [fork, below] of children.entries()) {
     const branches = below
       .filter((child) => reach[child] > shortest && farthest[child] >= 0)
       .sort((a, b) => reach[b] - reach[a]);
     if (branches.length < 2 || branches.length > MOST_BRANCHES) continue;
-    // A spine may be as long as a leg, but only the other leg is built like it.
-    const isTwin = (longer: number, shorter: number): boolean =>
-      reach[shorter] >= reach[longer] * LIKENESS && Math.abs(sizes[longer] - sizes[shorter]) <= sizes[longer] / 4;
-    const twins = branches
+    const [twins] = branches
       .flatMap((longer, at) => branches.slice(at + 1).map((shorter) => [longer, shorter]))
-      .find(([longer, shorter]) => isTwin(longer, shorter));
-    if (twins && pairs.length < MOST_BRANCHES)
-      pairs.push({ fork, length: reach[twins[0]], limbs: twins.map(chainFrom) });
+      .filter((pair) => likeness(reach, pair) >= LIKENESS && likeness(sizes, pair) >= LIKENESS)
+      .sort((a, b) => merit(b) - merit(a));
+    if (twins) pairs.push({ fork, length: reach[twins[0]], limbs: twins.map(chainFrom) });
+    if (pairs.length === MOST_PAIRS) break;
   }
   return pairs.sort((a, b) => depths[a.fork] - depths[b.fork] || b.length - a.length);
 }
@@ -60,10 +68,10 @@ function findLimbPairs({ children, centroids, depths, model }: Skeleton): LimbPa
  */
 export function mapByShape(skeleton: Skeleton): { map: HumanoidMap; sided: boolean } {
   const [legs, ...others] = findLimbPairs(skeleton);
-  const outside = (pair: LimbPair): Set<number> => new Set(pair.limbs.flatMap(([top]) => subtreeOf(skeleton, top)));
-  const inLegs = legs && outside(legs);
+  const bonesIn = (pair: LimbPair): Set<number> => new Set(pair.limbs.flatMap(([top]) => subtreeOf(skeleton, top)));
+  const inLegs = legs && bonesIn(legs);
   for (const arms of others.filter(({ fork }) => !inLegs.has(fork))) {
-    const inArms = outside(arms);
+    const inArms = bonesIn(arms);
     const [head] = subtreeOf(skeleton, arms.fork)
       .filter((node) => node !== arms.fork && !inArms.has(node) && !inLegs.has(node) && skeleton.weights[node] > 0)
       .sort((a, b) => skeleton.weights[b] - skeleton.weights[a]);

@@ -2,7 +2,7 @@ import { vec3 } from 'gl-matrix';
 import type { Model, Vector3 } from '../model/model.ts';
 import { type HumanoidMap, mapByNames } from './bone-names.ts';
 import { mapByShape } from './bone-shape.ts';
-import { meanOf, measureSkeleton } from './skeleton.ts';
+import { meanOf, measureSkeleton, type Skeleton } from './skeleton.ts';
 
 /** A direction that should have a forward part, and how much its word counts. */
 export interface FacingHint {
@@ -25,43 +25,52 @@ export interface Landmarks {
 const SIDES = ['left', 'right'];
 
 const hasTrunk = ({ hips, head }: HumanoidMap): boolean => hips !== undefined && head !== undefined && hips !== head;
-const hasFeet = ({ leftFoot, rightFoot }: HumanoidMap): boolean => leftFoot !== undefined && rightFoot !== undefined;
+const hasPair = (map: HumanoidMap, part: string): boolean => SIDES.every((side) => map[side + part] !== undefined);
 const defined = (map: HumanoidMap): HumanoidMap =>
   Object.fromEntries(Object.entries(map).filter(([, node]) => node !== undefined));
 
-/**
- * Null for a model that is no humanoid. The evidence, best first: the model's own map, `imported` (that of
- * its `.meta`, by node name), the names of weighted bones, and the skeleton's shape.
- */
+interface Humanoid {
+  map: HumanoidMap;
+  /** Left and right are known, and not just told apart. */
+  sided: boolean;
+  /** Only the skeleton's shape says that it is one. */
+  byShape: boolean;
+}
+
+/** The evidence, best first: the model's own map, that of its `.meta`, bones' names, and the skeleton's shape. */
+function identify(skeleton: Skeleton, imported: Record<string, string>): Humanoid {
+  const { nodes, humanoid = {} } = skeleton.model;
+  const weighted = new Map(nodes.flatMap(({ name }, node) => (skeleton.centroids[node] ? [[name, node]] : [])));
+  const fromMeta = Object.fromEntries(Object.entries(imported).map(([role, name]) => [role, weighted.get(name)]));
+  const named = [humanoid, fromMeta].find(hasTrunk) ?? mapByNames(skeleton);
+  if (hasTrunk(named) && hasPair(named, 'Foot')) return { map: named, sided: true, byShape: false };
+
+  const shape = mapByShape(skeleton);
+  const namesSides = ['UpperLeg', 'UpperArm', 'Foot'].some((part) => hasPair(named, part));
+  // Left and right must all come from one source.
+  const dropped = namesSides ? { leftUpperLeg: undefined, rightUpperLeg: undefined } : {};
+  const map = { ...shape.map, ...dropped, ...defined(named) };
+  return { map, sided: namesSides || shape.sided, byShape: !hasTrunk(named) };
+}
+
+/** Where each node is. A VRM may be a box or a ball with no flesh along its bones, and then its joints tell. */
+function pointsOf({ model, centroids }: Skeleton, hips: number, head: number): (Vector3 | null)[] {
+  if (!model.humanoid) return centroids;
+  const joints = model.nodes.map(({ world }): Vector3 => [world[12], world[13], world[14]]);
+  const fleshed = centroids[hips] && centroids[head] && vec3.distance(centroids[hips], centroids[head]);
+  return fleshed && fleshed > vec3.distance(joints[hips], joints[head]) / 3 ? centroids : joints;
+}
+
+/** Null for a model that is no humanoid. `imported` is the humanoid map of its `.meta`, by node name. */
 export function findLandmarks(model: Model, imported: Record<string, string>): Landmarks | null {
   if (!model.humanoid && !model.nodes.some(({ skin }) => skin)) return null;
   const skeleton = measureSkeleton(model);
-  const weighted = new Map(model.nodes.flatMap(({ name }, node) => (skeleton.centroids[node] ? [[name, node]] : [])));
-  const fromMeta = Object.fromEntries(Object.entries(imported).map(([role, name]) => [role, weighted.get(name)]));
-  let map = [model.humanoid ?? {}, fromMeta].find(hasTrunk) ?? mapByNames(skeleton);
-  let sided = true;
-  const isNamed = hasTrunk(map);
-  if (!isNamed || !hasFeet(map)) {
-    const shape = mapByShape(skeleton);
-    // Left and right must all come from one source.
-    const namesPair = ['UpperLeg', 'UpperArm', 'Foot'].some((part) =>
-      SIDES.every((side) => map[side + part] !== undefined),
-    );
-    sided = namesPair || shape.sided;
-    const sideless = namesPair ? { leftUpperLeg: undefined, rightUpperLeg: undefined } : {};
-    map = { ...shape.map, ...sideless, ...defined(map) };
-  }
-  if (!hasTrunk(map)) return null;
+  const { map, sided, byShape } = identify(skeleton, imported);
+  if (map.hips === undefined || map.head === undefined) return null;
 
-  // A VRM may be made of rigid parts, and then only the joints' own places are known.
-  const isRigid = !skeleton.centroids[map.head as number];
-  const pointOf = (role: string): Vector3 | null => {
-    const node = map[role];
-    if (node === undefined) return null;
-    return isRigid ? ([...model.nodes[node].world.subarray(12, 15)] as Vector3) : skeleton.centroids[node];
-  };
+  const points = pointsOf(skeleton, map.hips, map.head);
   const between = (from: string, to: string): Vector3[] => {
-    const [start, end] = [pointOf(from), pointOf(to)];
+    const [start, end] = [from, to].map((role) => points[map[role] ?? -1]);
     return start && end ? [vec3.subtract([0, 0, 0], end, start) as Vector3] : [];
   };
   const onBothSides = (measure: (side: string) => Vector3[]): Vector3 | undefined => {
@@ -73,7 +82,7 @@ export function findLandmarks(model: Model, imported: Record<string, string>): L
   if (!spine || !(vec3.length(spine) > 0)) return null;
   const legs = onBothSides((side) => between(`${side}Foot`, 'hips'));
   // Shape alone also fits a tree or a machine, but those do not stand with the head opposite the feet.
-  if (!isNamed && !(legs && vec3.angle(legs, spine) < Math.PI / 4)) return null;
+  if (byShape && !(legs && vec3.angle(legs, spine) < Math.PI / 6)) return null;
   const widths = ['UpperLeg', 'UpperArm'].flatMap((part) => between(`right${part}`, `left${part}`));
   const hints = [
     { direction: onBothSides((side) => between(`${side}Foot`, `${side}Toes`)), trust: 1.5 },
