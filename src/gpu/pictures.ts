@@ -5,7 +5,7 @@ import type { PictureOptions } from '../options/picture.ts';
 import { backgroundColor } from '../render/background.ts';
 import type { Size } from '../render/camera.ts';
 import type { Shot } from '../render/renderer.ts';
-import type { Orbit, Rgba, Scene } from '../render/scene.ts';
+import type { Orbit, Scene } from '../render/scene.ts';
 import { bandsOf, screenArea } from '../render/screen-area.ts';
 import { requestRender } from './client.ts';
 import { withMipmaps } from './mipmaps.ts';
@@ -51,16 +51,14 @@ export async function takePictures(
   { width, height, background: option }: PictureOptions,
 ): Promise<Pictures> {
   const size = { width, height };
-  const [red, green, blue, opacity] = backgroundColor(option);
-  // With no alpha of its own, the background leaves that channel to say what was drawn.
-  const background: Rgba = [red, green, blue, 0];
+  const background = backgroundColor(option);
   const shots = orbits.flatMap((orbit, frame) =>
     bandsOf(screenArea(layers, orbit, size)).map((area) => ({ orbit, size, background, area, frame })),
   );
 
-  const channels = opacity === 0 ? 4 : 3;
+  const channels = background[3] === 0 ? 4 : 3;
   const pictureBytes = width * height * channels;
-  const pixels = Buffer.alloc(pictureBytes * orbits.length, Uint8Array.from([red, green, blue], toByte));
+  const pixels = Buffer.alloc(pictureBytes * orbits.length, Uint8Array.from(background.slice(0, 3), toByte));
   let drawn = false;
   const span = await requestRender(port, { layers: withMipmaps(layers), shots }, (capture, shot) => {
     drawn = paste(capture, shots[shot], pixels.subarray(shots[shot].frame * pictureBytes), channels) || drawn;

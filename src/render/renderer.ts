@@ -16,7 +16,7 @@ export interface Shot {
   /** The whole picture, and the part of it to draw. */
   size: Size;
   area: Area;
-  /** Linear and premultiplied. */
+  /** Linear and premultiplied. Where it is opaque, a frame's alpha says only whether anything was drawn. */
   background: Rgba;
 }
 
@@ -78,10 +78,11 @@ export class Renderer {
     }
     const encoder = this.device.createCommandEncoder();
     for (const layer of layers) layer.prepare?.(encoder, orbit);
-    this.#targets.fill(encoder, background, (pass) => {
+    const [red, green, blue, opacity] = background;
+    this.#targets.fill(encoder, [red, green, blue, 0], (pass) => {
       pass.setBindGroup(0, this.#viewGroup);
       for (const layer of layers) layer.draw(pass);
-      if (layers.some((layer) => layer.usesAlphaToCoverage)) this.#restoreAlpha(pass);
+      if (opacity === 0 && layers.some((layer) => layer.usesAlphaToCoverage)) this.#restoreAlpha(pass);
       for (const layer of layers) layer.drawBlended?.(pass);
     });
     this.device.queue.submit([encoder.finish()]);

@@ -73,7 +73,8 @@ fn coverage(in: Varyings, margin: f32) -> f32 {
   let pixel = fwidth(in.steady);
   let outward = dot(pixel, abs(in.corner)) * 0.8;
   let isTiny = max(pixel.x, pixel.y) > 0.7;
-  return saturate(0.5 + margin / select(outward + 1e-6, 1e-6, isTiny));
+  // In whole samples, since adapters round and dither differently.
+  return round(4.0 * saturate(0.5 + margin / select(outward + 1e-6, 1e-6, isTiny))) / 4.0;
 }
 
 @fragment

@@ -54,8 +54,9 @@ async function rendered(input, ...flags) {
   return readPicture(box.read('still.png'));
 }
 
+/** The browser has another adapter, whose edges differ a little. */
 function assertAlike(first, second) {
-  assert.ok(difference(first, second) < 1, `They differ by ${difference(first, second)}.`);
+  assert.ok(difference(first, second) < 1.5, `They differ by ${difference(first, second)}.`);
 }
 
 /** The area and the centre of what is not black. */
