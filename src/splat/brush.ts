@@ -1,6 +1,6 @@
 import type { ReadContext } from '../core/context.ts';
 import { AssetError, messageOf } from '../core/errors.ts';
-import type { SceneTexture } from '../render/scene.ts';
+import type { RgbaImage } from '../kernels/image.ts';
 
 const WIDTH = 64;
 const HEIGHT = 192;
@@ -15,7 +15,7 @@ function ripple(at: number): number {
  * Our own paint stroke, as slapsplat's shader wants one: red on white and upright. It is kept where there
  * is no blue, and green darkens it into bristle marks.
  */
-function defaultBrush(): SceneTexture {
+function defaultBrush(): RgbaImage {
   const pixels = new Uint8Array(WIDTH * HEIGHT * 4).fill(255);
   for (let row = 0; row < HEIGHT; row++) {
     const along = ((row + 0.5) / HEIGHT) * 2 - 1;
@@ -32,7 +32,7 @@ function defaultBrush(): SceneTexture {
 }
 
 /** The brush that an option names, or else our own. */
-export async function loadBrush(optionPath: string | undefined, context: ReadContext): Promise<SceneTexture> {
+export async function loadBrush(optionPath: string | undefined, context: ReadContext): Promise<RgbaImage> {
   if (!optionPath) return defaultBrush();
   const path = context.resolve(optionPath);
   const bytes = context.read(path);
