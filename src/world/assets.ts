@@ -149,10 +149,11 @@ export class ProjectAssets {
     if (!imported) return null;
     const { model, meshes } = imported;
     // Only Unity's FBX names are known for certain. In other formats a lone mesh leaves no doubt.
-    const node =
-      meshes.get(link.fileId) ?? (model.format !== 'fbx' && meshes.size === 1 ? [...meshes.values()][0] : -1);
-    const mesh = model.meshes[model.nodes[node]?.mesh ?? -1];
-    return mesh && { mesh, origin: { imported, node } };
+    const isLone = model.format !== 'fbx' && model.meshes.length === 1;
+    const node = meshes.get(link.fileId) ?? (isLone ? model.nodes.findIndex(({ mesh }) => mesh === 0) : -1);
+    if (node < 0) return undefined;
+    const { mesh } = model.nodes[node];
+    return mesh === undefined ? null : { mesh: model.meshes[mesh], origin: { imported, node } };
   }
 
   material(link: AssetLink, user: string): Promise<Material | null> {

@@ -15,7 +15,7 @@ export interface ImportedModel {
   hierarchy: Hierarchy;
   /** What the importer bakes into vertices: the import scale, and perhaps a change of axes. */
   meshMatrix: Matrix;
-  /** By fileID, the index of a node that draws that mesh. */
+  /** By fileID, the index of a node that draws that mesh, or that has a mesh without faces. */
   meshes: Map<string, number>;
   /** By fileID, an index into the model's materials. */
   materials: Map<string, number>;
@@ -109,7 +109,10 @@ function addTableIds(imported: ImportedModel, targets: Map<string, Target>): voi
   const objectNames = hierarchy.objects.map(({ name }, index): [string, number] => [index ? name : ROOT_NAME, index]);
   const drawn = [...model.nodes.entries()].filter(([, node]) => node.mesh !== undefined);
   const byNode = nameMatcher(drawn.map(([index, node]) => [node.name, index]));
+  const byAnyNode = nameMatcher(model.nodes.map(({ name }, index) => [name, index]));
   const byGeometry = nameMatcher(drawn.map(([index, node]) => [model.meshes[node.mesh ?? 0].name, index]));
+  // A mesh often has the name of a bone, which has no renderer.
+  const rendererNames = objectNames.filter(([, index]) => hierarchy.objects[index].renderer);
   const byMaterial = nameMatcher(model.materials.map(({ name }, index) => [name, index]));
   const byObject = new Map<number, (name: string) => number | undefined>();
   const parts = new Map<number, Part>([
@@ -119,11 +122,13 @@ function addTableIds(imported: ImportedModel, targets: Map<string, Target>): voi
   for (const { classId, fileId, name } of settings.idTable) {
     const part = parts.get(classId);
     if (part) {
-      const object = cached(byObject, classId, () => nameMatcher(objectNames))(name);
+      const isDrawing = part === 'renderer' || part === 'filter';
+      const among = cached(byObject, classId, () => nameMatcher(isDrawing ? rendererNames : objectNames));
+      const object = among(name) ?? among(name.replace(/ \d+$/, ''));
       if (object !== undefined) targets.set(fileId, { object, part });
     } else if (classId === MESH_CLASS) {
       // Old editors cut meshes at 65,535 vertices. The first part then stands for the whole.
-      const node = byNode(name.replace(/_MeshPart0$/, '')) ?? byGeometry(name);
+      const node = byNode(name.replace(/_MeshPart0$/, '')) ?? byGeometry(name) ?? byAnyNode(name);
       if (node !== undefined) imported.meshes.set(fileId, node);
     } else if (classId === MATERIAL_CLASS) {
       const material = byMaterial(name);
@@ -169,6 +174,7 @@ export function importModel(path: string, name: string, model: Model, settings: 
       bones: node.skin?.joints.map((joint) => (joint < 0 ? joint : joint + offset)) ?? [],
     };
   });
+  for (const [index, node] of model.nodes.entries()) cached(meshes, hashedId('Mesh', node.name), () => index);
   if (collapsed < 0) objects.unshift(createObject(name));
   markLowerDetail(objects);
   const targets = hashedTargets(objects, collapsed < 0 ? null : model.nodes[collapsed].name);

@@ -31,7 +31,8 @@ function colourOf(field: UnityValue | undefined): Colour {
 }
 
 /** Null where nothing tells. */
-function coverageOf({ fields, numbers, keywords }: SavedMaterial, shader: ShaderTraits): Coverage | null {
+function coverageOf(saved: SavedMaterial, shader: ShaderTraits): Coverage | null {
+  const { fields, numbers, keywords } = saved;
   if (shader.coverage) return shader.coverage;
   const number = (name: string, fallback = 0): number => numberOf(numbers.get(name), fallback);
   const has = (name: string): boolean => numbers.has(name) && (shader.properties?.has(name) ?? true);
@@ -42,13 +43,16 @@ function coverageOf({ fields, numbers, keywords }: SavedMaterial, shader: Shader
   const renderType = textOf(mapOf(fields.stringTagMap).RenderType);
   const queue = numberOf(fields.m_CustomRenderQueue, -1);
   if (onto !== BLEND.zero || keywords.has('_ALPHABLEND_ON') || keywords.has('_ALPHAPREMULTIPLY_ON')) return 'blend';
+  const isSetTransparent = number('_Mode') > 1 || number('_Surface') === 1;
+  const isSortedTransparent = renderType === 'Transparent' || queue > 2500;
+  if (isStandard(saved, shader) ? number('_Mode') > 1 : isSetTransparent && isSortedTransparent) return 'blend';
   const cutsOut = ['_AlphaClip', '_AlphaToMask', '_AlphaCutoffEnable'].some((name) => has(name) && number(name) === 1);
   if (cutsOut || keywords.has('_ALPHATEST_ON') || renderType === 'TransparentCutout' || queue === 2450) return 'mask';
   if (has('_Mode') && number('_Mode') === 1) return 'mask';
   // Every material starts out as an opaque Standard one, and keeps those values under any other shader.
   const mayBeStale = shader.unknown && !has('_lilToonVersion');
   if (has('_DstBlend') && !mayBeStale) return 'opaque';
-  if (renderType === 'Transparent' || queue > 2500 || number('_Mode') > 1 || number('_Surface') === 1) return 'blend';
+  if (isSetTransparent || isSortedTransparent) return 'blend';
   return (has('_Mode') && !mayBeStale) || has('_Surface') || renderType === 'Opaque' ? 'opaque' : null;
 }
 
@@ -107,13 +111,13 @@ export class MaterialLibrary {
     const names = baseNames(saved, shader);
     const coverage = coverageOf(saved, shader);
     const colour = colourOf(saved.colours.get(names.colour));
+    const name = textOf(saved.fields.m_Name);
+    const isCleared = coverage === null && colour[3] === 0 && !saved.textures.get(names.texture)?.link;
+    if (coverage === 'invisible' || isCleared) return { name, colour: [0, 0, 0, 0], alphaMode: 'blend' };
     const material: Material = {
-      name: textOf(saved.fields.m_Name),
+      name,
       colour,
-      alphaMode:
-        coverage === 'glow' || coverage === 'invisible'
-          ? 'blend'
-          : (coverage ?? this.#guessCoverage(saved, names.texture)),
+      alphaMode: coverage === 'glow' ? 'blend' : (coverage ?? this.#guessCoverage(saved, names.texture)),
       alphaCutoff: numberOf(saved.numbers.get('_Cutoff'), 0.5),
       unlit: shader.unlit,
       cullsBack: cullsBack(saved, shader),
@@ -121,7 +125,6 @@ export class MaterialLibrary {
       renderOrder: Math.max(numberOf(saved.fields.m_CustomRenderQueue) - TRANSPARENT_QUEUE, 0),
       otherImages: this.#otherImages(saved, shader, names.texture),
     };
-    if (coverage === 'invisible') return { ...material, colour: [0, 0, 0, 0] };
     if (coverage === 'glow') colour[3] *= GLOW_ALPHA;
     if (coverage === 'opaque' || coverage === null) colour[3] = 1;
     // Screens and lamps are black, with all of their picture in the emission.

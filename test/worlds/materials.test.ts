@@ -83,7 +83,8 @@ test('the alpha mode follows the material, or the main pass of its shader', asyn
     const shader = subShader && link(project.add('A.shader', source), 4800000);
     return (await materialOf(saved({ shader, floats, colours: { _Color: [1, 1, 1, alpha] } }), project))?.alphaMode;
   };
-  assert.is(await modeOf({ _Mode: 0, _DstBlend: 0 }, undefined, 0), 'opaque');
+  assert.is(await modeOf({ _Surface: 0, _DstBlend: 0 }, undefined, 0), 'opaque');
+  assert.is(await modeOf({}, undefined, 0), undefined);
   assert.is(await modeOf({ _Mode: 1, _DstBlend: 0 }), 'mask');
   assert.is(await modeOf({ _Mode: 2, _DstBlend: 10 }), 'blend');
   assert.is(await modeOf({ _Mode: 2, _DstBlend: 10 }, undefined, 0), undefined);

@@ -1,8 +1,10 @@
 import { vec3 } from 'gl-matrix';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
+import { writeAsset } from '../../src/formats/unity-write/asset.ts';
+import { meshAsset } from '../../src/formats/unity-write/mesh.ts';
 import { ProjectWriter } from '../../src/samples/world/project-writer.ts';
-import { link, SceneWriter, shape } from '../../src/samples/world/scene-writer.ts';
+import { link, local, SceneWriter, shape } from '../../src/samples/world/scene-writer.ts';
 import { builtInMesh } from '../../src/world/built-in-meshes.ts';
 import { hashedId } from '../../src/world/imported-model.ts';
 import { fbx, idOf, importer, loadScene, MODEL_ROOT } from './support.ts';
@@ -144,6 +146,45 @@ test("overrides reach a model's nodes by path or by table, twins included", asyn
     drawn.map(({ max }) => max[1]),
     [2, 5],
   );
+});
+
+test("a renderer's fileID finds the mesh, not the bone of the same name", async () => {
+  const model = fbx([{ name: 'Head', size: 0 }, { name: 'Head' }, { name: 'Body' }]);
+  for (const listed of ['Head', 'Head 1']) {
+    const meta = importer({}, `  fileIDToRecycleName:\n    400000: //RootNode\n    2300000: ${listed}\n`);
+    assert.equal((await placed(model, meta, { overrides: [[2300000, 'm_Enabled', 0]] })).names, ['Body']);
+  }
+});
+
+test("a Mesh asset, and a mesh kept in the scene, stay on Unity's axes", async () => {
+  const bounds = { min: [0, 0, 0], max: [1, 2, 3] };
+  const asset = meshAsset({
+    name: 'Mesh',
+    vertices: Float32Array.of(0, 0, 0, 1, 0, 0, 0, 2, 3),
+    normals: false,
+    indices: Uint16Array.of(0, 1, 2),
+    indexBytes: 2,
+    submeshes: [{ topology: 'triangles', indexCount: 3, firstVertex: 0, vertexCount: 3, bounds }],
+    bounds,
+  });
+  let text = '';
+  await writeAsset(
+    {
+      write: async (data) => {
+        text += Buffer.from(data).toString();
+      },
+    },
+    asset,
+  );
+  const project = new ProjectWriter();
+  const scene = new SceneWriter();
+  scene.object('Asset', { mesh: link(project.add('Mesh.asset', text), 4300000) });
+  scene.object('Kept', { mesh: local('4300000') });
+  const { boxes } = await loadScene(project, scene + text.slice(text.indexOf('---')));
+  assert.equal(boxes, [
+    [bounds.min, bounds.max],
+    [bounds.min, bounds.max],
+  ]);
 });
 
 test('only the finest level of detail is drawn', async () => {
