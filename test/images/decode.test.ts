@@ -41,6 +41,7 @@ const FILES = {
   'tga run-length': () => tga({ imageType: 10, bitDepth: 32 }),
   'tga with a palette': () => tga({ imageType: 1, bitDepth: 8 }),
   bmp: () => encodeBmp({ width: WIDTH, height: HEIGHT, data: abgr, bitPP: 24 }).data,
+  'bmp of 32 bits': () => encodeBmp({ width: WIDTH, height: HEIGHT, data: abgr, bitPP: 32 }).data,
   psd: () =>
     writePsdBuffer({ width: WIDTH, height: HEIGHT, imageData: { width: WIDTH, height: HEIGHT, data: quarters } }),
 };
@@ -111,6 +112,20 @@ test('a header that claims a huge picture is refused before decoding', async () 
   const bytes = await FILES.png();
   bytes.writeUInt32BE(100000, 16);
   assert.is((await decodeImage(bytes).catch((error) => error)).code, 'image-too-large');
+});
+
+test('grey images and padded BMP rows decode', async () => {
+  const grey = sharp(Uint8Array.of(70, 200), { raw: { width: 1, height: 1, channels: 2 } }).toColourspace('b-w');
+  assert.equal([...(await decodeImage(await grey.png().toBuffer())).pixels], [70, 70, 70, 200]);
+  const { data } = encodeBmp({ width: 1, height: 2, data: Buffer.of(255, 3, 2, 1, 255, 6, 5, 4), bitPP: 24 });
+  assert.equal([...(await decodeImage(data)).pixels], [1, 2, 3, 255, 4, 5, 6, 255]);
+});
+
+test('a small file that claims a large picture is refused before decoding', async () => {
+  const [gif, psd] = [await FILES.gif(), FILES.psd()];
+  for (const at of [6, 8]) gif.writeUInt16LE(16000, at);
+  for (const at of [14, 18]) psd.writeUInt32BE(4000, at);
+  for (const file of [gif, psd]) assert.match((await decodeImage(file).catch((error) => error)).message, 'too short');
 });
 
 test.run();

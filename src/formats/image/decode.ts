@@ -7,6 +7,9 @@ import { decodeTga } from './tga.ts';
 /** The largest texture that Unity imports. */
 const MAX_SIDE = 16384;
 
+/** More than these formats' compression can reach. Decoders allocate by the header before they find out. */
+const [TEXELS_PER_BYTE, PSD_TEXELS_PER_BYTE] = [10_000, 512];
+
 type OnFlaw = (cause: string) => void;
 
 const causeOf = (error: unknown): string => messageOf(error).split('\n')[0];
@@ -35,13 +38,16 @@ function decodeRaw(
   height: number,
   onFlaw?: OnFlaw,
 ): RawImage | Promise<RawImage> {
+  const mostTexels =
+    header.format === 'psd' ? bytes.length * PSD_TEXELS_PER_BYTE : Math.max(bytes.length * TEXELS_PER_BYTE, 4096 ** 2);
+  if (header.width * header.height > mostTexels) throw new Error('it is too short for the size that it claims');
   switch (header.format) {
     case 'jpeg':
       return decodeJpeg(bytes, header, width, height, onFlaw);
     case 'tga':
       return decodeTga(bytes, header);
     case 'bmp':
-      return decodeBmp(bytes);
+      return decodeBmp(bytes, header);
     case 'psd':
       return decodePsd(bytes);
     default:

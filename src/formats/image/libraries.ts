@@ -2,6 +2,9 @@ import type { RawImage } from '../../kernels/image.ts';
 import type { ImageHeader } from './header.ts';
 import { loadSharp } from './sharp.ts';
 
+/** Past this, an image is reduced as it streams, which is slower but never holds it whole. */
+const MOST_WHOLE_TEXELS = 2 ** 26;
+
 /** PNG, JPEG, WebP, GIF and TIFF. `width` and `height` are the size wanted, which the result may exceed. */
 export async function decodeWithSharp(
   bytes: Buffer,
@@ -14,7 +17,9 @@ export async function decodeWithSharp(
   const image = loadSharp()(bytes, { ignoreIcc: true, failOn, limitInputPixels: false });
   // These decoders can skip work at a smaller size. Any other resize costs more than our own kernel.
   const leastShrink = { jpeg: 4, webp: 2 }[header.format as string];
-  if (leastShrink && !header.hasAlpha && header.width >= width * leastShrink) {
+  const isCheaper = leastShrink && !header.hasAlpha && header.width >= width * leastShrink;
+  const isHuge = header.width * header.height > MOST_WHOLE_TEXELS && header.width > width;
+  if (isCheaper || isHuge) {
     image.resize(width, height, { fit: 'fill', kernel: 'linear' });
   }
   const { data, info } = await image
@@ -25,10 +30,16 @@ export async function decodeWithSharp(
   return { width: info.width, height: info.height, pixels: data, channels: info.channels };
 }
 
-export async function decodeBmp(bytes: Buffer): Promise<RawImage> {
+/** Plain true colour comes back as a view of `bytes`. MMD keeps alpha in its fourth byte, which the library drops. */
+export async function decodeBmp(bytes: Buffer, { width, height }: ImageHeader): Promise<RawImage> {
+  const channels = bytes.readUInt16LE(28) / 8;
+  const isUnpadded = bytes.readUInt32LE(30) === 0 && (width * channels) % 4 === 0;
+  const pixels = bytes.subarray(bytes.readUInt32LE(10)).subarray(0, width * height * channels);
+  if ((channels === 3 || channels === 4) && isUnpadded && pixels.length === width * height * channels) {
+    return { width, height, pixels, channels, blueFirst: true, bottomUp: bytes.readInt32LE(22) > 0 };
+  }
   const { decode } = await import('bmp-ts');
-  const { width, height, data } = decode(bytes, { toRGBA: true });
-  return { width, height, pixels: data, channels: 4 };
+  return { width, height, pixels: decode(bytes, { toRGBA: true }).data, channels: 4 };
 }
 
 /** The flattened picture that Photoshop stores after the layers, which is also what Unity imports. */
