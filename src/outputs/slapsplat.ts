@@ -79,7 +79,7 @@ export async function build(capture: Capture, options: SlapsplatOptions, context
 
   const encoders = context.stage('pack', () =>
     splitForPrecision(swatches, withHarmonics).map(
-      (group) => new PartEncoder(swatches, fitPart(swatches, group, withHarmonics)),
+      (group) => new PartEncoder(swatches, fitPart(swatches, group, withHarmonics), context),
     ),
   );
   const frames = encoders.map(({ part }) => part.frame);
@@ -88,7 +88,7 @@ export async function build(capture: Capture, options: SlapsplatOptions, context
   const objects: PrefabObject[] = [];
   let downloadBytes = 0;
   for (const [index, encoder] of encoders.entries()) {
-    if (compact) context.stage('sort', () => encoder.arrangeInMortonOrder(buffers.sorting));
+    if (compact) encoder.arrangeInMortonOrder(buffers.sorting);
     downloadBytes += estimateDownload(encoder, buffers.image, job);
     objects.push(await context.stage('write', () => addPart(encoder, index, job)));
   }

@@ -32,12 +32,12 @@ function packPart(encoder: PartEncoder): PackedPart {
   return { ...part.frame, image, order, harmonics };
 }
 
-function packSwatches(swatches: Swatches): PackedPart[] {
+function packSwatches(swatches: Swatches, context: ReadContext): PackedPart[] {
   if (swatches.count === 0) return [];
   using _whole = swatches.arena.scope();
   return splitForPrecision(swatches, swatches.harmonics !== null).map((group) => {
     using _part = swatches.arena.scope();
-    return packPart(new PartEncoder(swatches, fitPart(swatches, group, true)));
+    return packPart(new PartEncoder(swatches, fitPart(swatches, group, true), context));
   });
 }
 
@@ -47,5 +47,5 @@ function packSwatches(swatches: Swatches): PackedPart[] {
  */
 export async function packCapture(capture: Capture, context: ReadContext): Promise<PackedPart[]> {
   const swatches = await sharedSwatches(capture, { harmonics: true }, context);
-  return context.stage('pack', () => packSwatches(swatches));
+  return context.stage('pack', () => packSwatches(swatches, context));
 }

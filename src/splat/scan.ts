@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import type { ReadContext } from '../core/context.ts';
 import type { Bounds, Vec3 } from '../core/stats.ts';
 import type { Arena } from '../kernels/arena.ts';
@@ -6,6 +7,8 @@ import { type SplatLayout, type SplatSource, withoutHarmonics } from './source.t
 
 /** Large enough that handing a read to another thread is cheap, small enough to stay in cache. */
 const CHUNK_BYTES = 2 ** 21;
+/** A source in memory never waits, so the pass pauses this often to let a signal be heard. */
+const CHUNKS_BETWEEN_PAUSES = 64;
 
 /** An arena whose module exports `selectRows` from `assembly/common/splat-rows.ts`. */
 type RowArena = Arena<Pick<typeof import('#dist/kernels/swatch.js'), 'selectRows'>>;
@@ -17,6 +20,8 @@ export interface Survey {
   broken: number;
   bounds: Bounds | null;
 }
+
+const surveys = new WeakMap<SplatSource, Survey>();
 
 /** The most rows that `scanSplats` hands over at once. */
 export function chunkRows({ count, layout }: SplatSource): number {
@@ -69,14 +74,15 @@ export async function scanSplats(
   let total = 0;
   let reading = read(chunks[0]);
   try {
-    for (let turn = 0, count = await reading; count > 0; turn ^= 1, count = await reading) {
-      reading = read(chunks[turn ^ 1]);
+    for (let turn = 0, count = await reading; count > 0; turn++, count = await reading) {
+      reading = read(chunks[(turn + 1) % 2]);
       // Its failure is met at the next turn; until then it must not count as unhandled.
       reading.catch(() => {});
       total += count;
-      const rows = chunks[turn].byteOffset;
+      const rows = chunks[turn % 2].byteOffset;
       const keptCount = arena.kernels.selectRows(rows, count, columns, minLogit, kept.byteOffset, box.byteOffset);
       if (keptCount > 0) await visit?.(kept.subarray(0, keptCount));
+      if ((turn + 1) % CHUNKS_BETWEEN_PAUSES === 0) await setImmediate();
     }
   } finally {
     // A read still under way would write into the arena's next user.
@@ -89,8 +95,6 @@ export async function scanSplats(
   surveys.set(source, survey);
   return survey;
 }
-
-const surveys = new WeakMap<SplatSource, Survey>();
 
 /** The survey from any pass already made over `source`, or else from a pass of its own. */
 export async function surveySplats(source: SplatSource, context: ReadContext): Promise<Survey> {

@@ -110,6 +110,12 @@ test('more splats than a harmonics texture holds are split, and only then', asyn
   assert.equal(countsWith(false), [count]);
 });
 
+test('a capture beyond what a worker can address is refused before it is read', async () => {
+  const source = { count: 34e6, shDegree: 3, layout: plainLayout(3), open: () => assert.unreachable() };
+  const error = await readSwatches(source, { harmonics: true, rotations: true }, {}).catch((thrown) => thrown);
+  assert.is(error.code, 'too-large');
+});
+
 test('textures widen to stay within 8192, then 16384, and past that are refused', () => {
   const sidesOf = (count, withHarmonics) => {
     const assets = new PartAssets({ part: { frame: { count } }, swatches: { harmonics: {} } }, {}, withHarmonics);

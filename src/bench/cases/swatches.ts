@@ -19,8 +19,8 @@ const CHUNK_SPLATS = 2 ** 12;
 const { stride, position } = plainLayout(3);
 const ROW_BYTES = 4 * stride;
 
-/** A source in memory asks nothing of its context. */
-const NO_CONTEXT = {} as ReadContext;
+/** A source in memory reads no file. */
+const NO_CONTEXT = { stage: (_name, work) => work() } as ReadContext;
 const NOWHERE: OutputFile = { write: async () => {} };
 
 let shared: Capture | undefined;
@@ -65,7 +65,7 @@ interface Bench {
 function packing(name: string, bytesPerSplat: number, work: (bench: Bench) => unknown): BenchCase {
   async function prepare(): Promise<PreparedCase> {
     const swatches = await readSwatches(capture(), { harmonics: true, rotations: true }, NO_CONTEXT);
-    const encoder = new PartEncoder(swatches, fitPart(swatches, wholeGroup(swatches), true));
+    const encoder = new PartEncoder(swatches, fitPart(swatches, wholeGroup(swatches), true), NO_CONTEXT);
     const bench = { swatches, encoder, buffers: allocateAssetBuffers(swatches, swatches.count) };
     async function run(): Promise<void> {
       using _ = swatches.arena.scope();

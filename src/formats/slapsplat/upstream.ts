@@ -26,7 +26,7 @@ export async function writeAsUpstream(
   requireSwatches(swatches);
   const part = upstreamPart(swatches, wholeGroup(swatches));
   const buffers = allocateAssetBuffers(swatches, swatches.count);
-  const assets = new PartAssets(new PartEncoder(swatches, part), buffers, needs.harmonics);
+  const assets = new PartAssets(new PartEncoder(swatches, part, context), buffers, needs.harmonics);
 
   async function write(role: keyof UpstreamPaths, make: (name: string) => UnityAsset): Promise<void> {
     const path = paths[role];

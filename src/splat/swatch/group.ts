@@ -60,6 +60,12 @@ export function wholeGroup(swatches: Swatches): Group {
   return measureGroup(swatches, members);
 }
 
+/** The box of every swatch's centre. */
+export function keptBounds(swatches: Swatches): Bounds {
+  using _ = swatches.arena.scope();
+  return wholeGroup(swatches).bounds;
+}
+
 /** Reorders a group's members into those within `range` and the rest. Null if either would be none. */
 export function splitGroup(swatches: Swatches, { members }: Group, range: Range): [Group, Group] | null {
   const { arena, records } = swatches;

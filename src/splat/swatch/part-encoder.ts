@@ -1,3 +1,4 @@
+import type { ReadContext } from '../../core/context.ts';
 import { inSlices, type SwatchArena } from '../../kernels/swatch.ts';
 import { GRID_STEPS, HALF_SIZE } from './group.ts';
 import { LEAST_HALF_SIZE, OBJECT_WIDTH, type Part } from './part.ts';
@@ -51,6 +52,7 @@ export class PartEncoder {
   constructor(
     readonly swatches: Swatches,
     readonly part: Part,
+    private readonly context: Pick<ReadContext, 'stage'>,
   ) {
     const { center, extent, customScale } = part.frame;
     const leastLogSize = Math.log((LEAST_HALF_SIZE * customScale * extent) / OBJECT_WIDTH / HALF_SIZE);
@@ -70,8 +72,10 @@ export class PartEncoder {
       });
       sortByKey(arena, { keys: keys.subarray(0, members.length), values }, bins, target);
     };
-    sortFromBit(0, members, sorted);
-    sortFromBit(16, sorted, members);
+    this.context.stage('sort', () => {
+      sortFromBit(0, members, sorted);
+      sortFromBit(16, sorted, members);
+    });
   }
 
   /** Writes the pixels of `count` splats from `first` on. */
@@ -108,7 +112,8 @@ export class PartEncoder {
     const shift = inSlabs ? SLAB_SHIFT : 0;
     const block = sorted.subarray(0, count);
     for (const axis of [0, 1, 2]) {
-      sortByKey(arena, { keys: keys.subarray(axis * count, (axis + 1) * count), shift }, bins, block);
+      const sorting = { keys: keys.subarray(axis * count, (axis + 1) * count), shift };
+      this.context.stage('sort', () => sortByKey(arena, sorting, bins, block));
       yield block;
       block.reverse();
       const mirror = 2 * block.byteOffset + block.byteLength;
