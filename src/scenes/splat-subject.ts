@@ -13,6 +13,8 @@ const SKY_GAP = 4;
 const [CELL, OBJECT_REACH] = [0.2, 7];
 /** The share of the dense middle that is left out at each end of each axis, as floaters. */
 const TRIM = 0.005;
+/** Slices of a room's height, and the share of its splats that must stand free in the middle. */
+const [LEVELS, LEAST_CONTENTS] = [20, 0.02];
 
 interface Sample {
   center: Vec3;
@@ -99,6 +101,29 @@ function wholeObject(samples: Sample[], middle: number[], distances: number[]): 
   return ends && members.length >= samples.length * 0.9 ? members.map((index) => samples[index]) : null;
 }
 
+/**
+ * A camera inside a scanned room, which from outside is only the backs of its walls. A room has a level floor
+ * and ceiling, is wider than it is tall and, unlike a scanned box, has something in it.
+ */
+function insideRoom(samples: Sample[]): Framing['orbit'] {
+  const [least, most] = [quantilesByAxis(samples, 0.01), quantilesByAxis(samples, 0.99)];
+  const [width, height, depth] = AXES.map((axis) => most[axis] - least[axis]);
+  const target = AXES.map((axis) => (least[axis] + most[axis]) / 2) as Vec3;
+  const narrowest = Math.min(width, depth);
+  const shares = new Float64Array(LEVELS);
+  let contents = 0;
+  for (const [x, y, z] of samples.map(({ center }) => center)) {
+    const level = Math.min(LEVELS - 1, Math.max(0, Math.floor(((y - least[1]) / height) * LEVELS)));
+    shares[level] += 1 / samples.length;
+    const isClear = level > 0 && level < LEVELS - 1 && Math.hypot(x - target[0], z - target[2]) < narrowest / 4;
+    if (isClear) contents += 1 / samples.length;
+  }
+  const isCovered = Math.min(shares[0], shares[LEVELS - 1]) > 2 * Math.max(...shares.subarray(2, -2));
+  if (!(isCovered && narrowest > height && contents > LEAST_CONTENTS)) return undefined;
+  target[1] -= height / 6;
+  return { target, distance: Math.min(narrowest * 0.33, height * 1.5), fieldOfView: 70 };
+}
+
 /** Where the splats crowd, which is what the camera went around. */
 function denseMiddle(samples: Sample[], distances: number[]): Sample[] {
   const limit = Math.min(quantile(distances, 0.5) * 3, quantile(distances, 0.25) * 5);
@@ -125,6 +150,8 @@ function outline(subject: Sample[]): Float32Array {
 export function frameSubject(layers: SplatLayer[]): Framing {
   const total = layers.reduce((sum, { part }) => sum + part.count, 0);
   const samples = withoutSky(layers.flatMap((layer) => samplesOf(layer, SAMPLES / total)));
+  const orbit = insideRoom(samples);
+  if (orbit) return { points: outline(samples), pitch: 15, orbit };
   const middle = quantilesByAxis(samples, 0.5);
   const distances = distancesFrom(middle, samples);
   const object = wholeObject(samples, middle, distances);

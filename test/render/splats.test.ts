@@ -160,6 +160,19 @@ test('the picture is of the object, not of its floaters or of a sky that outnumb
   }
 });
 
+test('a room is seen from inside, and an empty box from outside', async () => {
+  const random = seededRandom(5);
+  const shell = Array.from({ length: 6000 }, (_, index) => {
+    const at = [random() * 2 - 1, random() * 2 - 1, random() * 2 - 1];
+    at[index % 3] = index % 2 ? 1 : -1;
+    return splat({ at: [at[0] * 3, at[1] * 1.3, at[2] * 4], size: [0.3, 0.3, 0.3], color: [0, 0, 1] });
+  });
+  const show = async (rows) => draw(host, await sceneOf(rows, { style: 'obeloid' }), { background: 'transparent' });
+  const room = await show([...shell, ...ball(800, 0.5, 0.08, [1, 0, 0], random)]);
+  assertNear([...room.at(0.5, 0.45), ...room.at(0, 0)], [255, 0, 0, 255, 0, 0, 255, 255], 8);
+  assert.is((await show(shell)).at(0, 0)[3], 0);
+});
+
 test('a long, sparse limb of an object stays in the picture', async () => {
   const random = seededRandom(3);
   const neck = Array.from({ length: 150 }, (_, step) =>
