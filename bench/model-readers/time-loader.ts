@@ -5,6 +5,9 @@ import { setTimeout } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
 import { distFile } from '../../src/core/dist.ts';
 
+/** A slow loader gets fewer rounds. */
+const MAX_MILLISECONDS = 3000;
+
 const [path, rounds, threeFolder] = process.argv.slice(2);
 const bytes = readFileSync(path);
 const isObj = path.endsWith('.obj');
@@ -29,11 +32,13 @@ async function threeLoader(): Promise<() => unknown> {
 const load = await (threeFolder ? threeLoader() : ownLoader());
 // CPU time counts every thread, so let the work that the imports started end.
 await setTimeout(100);
-const times = Array.from({ length: Number(rounds) }, () => {
+const times: number[] = [];
+for (let spent = 0; times.length < Number(rounds) && (spent < MAX_MILLISECONDS || times.length < 4); ) {
   const before = process.cpuUsage();
   load();
   const { user, system } = process.cpuUsage(before);
-  return (user + system) / 1000;
-});
+  times.push((user + system) / 1000);
+  spent += (user + system) / 1000;
+}
 const later = times.slice(1).sort((first, second) => first - second);
 console.log(JSON.stringify({ first: times[0], later: later[later.length >> 1] }));

@@ -10,12 +10,10 @@ import type { Suite } from '../suite.ts';
 
 /** Enough for V8 to finish compiling, as it does early in a batch. */
 const ROUNDS = 61;
-/** three.js takes up to seconds a load. */
-const THREE_ROUNDS = 4;
 
-function timeLoader(path: string, rounds: number, ...peer: string[]): { first: number; later: number } {
+function timeLoader(path: string, ...peer: string[]): { first: number; later: number } {
   const script = fileURLToPath(new URL('../model-readers/time-loader.ts', import.meta.url));
-  const args = ['--import', 'tsx', script, path, String(rounds), ...peer];
+  const args = ['--import', 'tsx', script, path, String(ROUNDS), ...peer];
   return JSON.parse(execFileSync(process.execPath, args, { encoding: 'utf8' }));
 }
 
@@ -48,12 +46,12 @@ export const suite: Suite = {
     const real = shared ? globSync('corpus/avatars/**/*.fbx', { cwd: shared, absolute: true }).sort() : [];
     for (const path of [...(await writeSamples(scratch)), ...real]) {
       console.log(`  ${basename(path)}`);
-      const own = timeLoader(path, ROUNDS);
+      const own = timeLoader(path);
       printFigure('  vrkiln, first load in a process', own.first, 'ms of CPU');
       printFigure('  vrkiln, later loads', own.later, 'ms of CPU');
       const peers = {
         ufbx: ufbx && describeWithUfbx(ufbx, ROUNDS, [path])[0]?.ms,
-        'three.js': three && timeLoader(path, THREE_ROUNDS, three).later,
+        'three.js': three && timeLoader(path, three).later,
       };
       for (const [name, time] of Object.entries(peers)) {
         if (time) printFigure(`  ${name}, later loads (${time.toFixed(1)} ms)`, time / own.later, 'x ours');
