@@ -88,7 +88,7 @@ export function transformMesh(mesh: Mesh, matrix: Matrix): Mesh {
 }
 
 /** Moves each vertex by the weighted mean of its joints' matrices, or by `unweighted` if it has none. */
-export function skinMesh(mesh: Mesh, influences: Influences, jointMatrices: Matrix[], unweighted: Matrix): Mesh {
+function skinMesh(mesh: Mesh, influences: Influences, jointMatrices: Matrix[], unweighted: Matrix): Mesh {
   const { offsets, joints, weights } = influences;
   const handedness = handednessOf(jointMatrices[joints[0]] ?? unweighted);
   const moved = movedCopy(mesh, handedness);
