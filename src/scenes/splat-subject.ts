@@ -4,7 +4,7 @@ import type { Vec3 } from '../core/stats.ts';
 import type { Framing, SplatLayer } from '../render/scene.ts';
 import type { PackedPart } from '../splat/packed-part.ts';
 
-const SAMPLES = 4096;
+const SAMPLES = 16384;
 const SPLAT_WORDS = 4;
 const AXES = [0, 1, 2];
 /** A sky is this many times further off than nearly all the rest, and all within a factor of two. */
