@@ -71,7 +71,8 @@ function mayBelong(path: string, top: string, folder: string, names: string[], c
  */
 export function findImageFile(names: string[], folder: string, context: ReadContext): string | undefined {
   const exact = findExact(names, folder, context);
-  if (exact) return exact;
+  // A DDS, which is not read, often has a converted copy near it.
+  if (exact && IMAGE_EXTENSIONS.includes(fold(extname(exact)))) return exact;
   const above = [dirname(folder), dirname(dirname(folder))].filter((top) => top !== dirname(top));
   for (const top of [folder, ...above]) {
     for (const name of names) {
@@ -82,5 +83,5 @@ export function findImageFile(names: string[], folder: string, context: ReadCont
       if (found) return found;
     }
   }
-  return undefined;
+  return exact;
 }

@@ -21,6 +21,12 @@ function measure(model: Model): Bounds | null {
   return bounds.min[0] <= bounds.max[0] ? bounds : null;
 }
 
+/** A top node that no skin uses, such as 3ds Max's `Bip01`, only holds the skeleton. */
+function countBones(model: Model): number {
+  const nodes = model.nodes.map((node) => (node.parent < 0 ? { ...node, bone: false } : node));
+  return bonesOf({ ...model, nodes }).size;
+}
+
 export async function describeModel(source: ModelSource, context: ReadContext): Promise<Stats> {
   const { model, unturned } = source;
   const renderers = model.nodes.flatMap((node) =>
@@ -42,7 +48,7 @@ export async function describeModel(source: ModelSource, context: ReadContext): 
     materialSlots: total(({ mesh }) => mesh.submeshes.length),
     skinnedMeshes,
     basicMeshes: renderers.length - skinnedMeshes,
-    bones: bonesOf(model).size,
+    bones: countBones(model),
     textureMemory: textures.pc,
   };
   const pc = rankOn('pc', { ...figures, size });

@@ -29,6 +29,11 @@ for (const [trait, [name, path]] of Object.entries(FOUND)) {
   });
 }
 
+test('a converted copy is used in place of a format that is not read', async () => {
+  const files = { 'library/Mika/Models/body.dds': 'DDS |', 'library/Mika/Models/body.png': RED };
+  assert.equal(firstTexel(await openWith('body.dds', files)), [255, 0, 0]);
+});
+
 test('of several with its name, the one in the folder that the model names wins', async () => {
   const files = { 'library/Mika/Textures/Blue/body.png': BLUE, 'library/Mika/Textures/Red/body.png': RED };
   assert.equal(firstTexel(await openWith('C:/x/red/body.png', files)), [255, 0, 0]);
