@@ -12,4 +12,4 @@ export { checkFaces, joinTriangles, matchEdges, splatsFromQuads } from './quads'
 export { completeRotations } from './rotations';
 export { squareHarmonics } from './slapsplat';
 export { decodeSogHarmonics, decodeSogPositions, decodeSogRotations, lookUpPixels } from './sog';
-export { decodeSpzRotations, encodeSpzHarmonics, encodeSpzRows, packFixedPoint } from './spz';
+export { decodeSpzRotations, encodeSpzHarmonics, encodeSpzRows, measurePositions, packFixedPoint } from './spz';

@@ -1,4 +1,5 @@
 import { log4 } from '../common/exp-log';
+import { cross } from '../common/vectors';
 import { COLOR, HARMONICS, POSITION, ROTATION, SCALE, squaredLength } from './rows';
 
 /** A vertex is its position, then its colour and opacity as a row has them. */
@@ -55,21 +56,25 @@ const MOST_PROBES = 256;
 /**
  * Finds edges that two faces run along in opposite directions. They are told by position, since an exporter may
  * split vertices. `mates` (zeroed, a word an edge) gets 1 plus the other edge's number. `table` is zeroed, with
- * 2 ** `tableBits` words. Returns how many faces have more such edges than half of a lone quad has.
+ * 2 ** `tableBits` words: more than 4 a face. Returns how many faces have more such edges than half of a lone quad has.
  */
 export function matchEdges(vertices: usize, faces: usize, count: u32, table: usize, tableBits: u32, mates: usize): u32 {
+  const mask: u32 = (1 << tableBits) - 1;
   for (let face: u32 = 0; face < count; face++) {
     for (let edge = face << 2, end = edge + load<u32>(faces + face * FACE_BYTES); edge < end; edge++) {
       const from = edgePoint(vertices, faces, edge, 0);
       const to = edgePoint(vertices, faces, edge, 1);
-      let slot = hashEdge(from, to) >> (32 - tableBits);
-      for (let probe = 0; probe < MOST_PROBES; probe++, slot = (slot + 1) & ((1 << tableBits) - 1)) {
-        const other = load<u32>(table + (slot << 2)) - 1;
-        if (<i32>other === -1) {
-          store<u32>(table + (slot << 2), edge + 1);
+      const hash = hashEdge(from, to);
+      // An entry's spare high bits hold more of the hash, which saves most visits to other faces.
+      const tag = hash << tableBits;
+      for (let probe = 0, slot = hash >> (32 - tableBits); probe < MOST_PROBES; probe++, slot = (slot + 1) & mask) {
+        const entry = load<u32>(table + (slot << 2));
+        if (entry === 0) {
+          store<u32>(table + (slot << 2), tag | (edge + 1));
           break;
         }
-        if (other >> 2 === face || load<u32>(mates + (other << 2))) continue;
+        const other = (entry & mask) - 1;
+        if ((entry & ~mask) !== tag || other >> 2 === face || load<u32>(mates + (other << 2))) continue;
         if (!samePoint(edgePoint(vertices, faces, other, 1), from)) continue;
         if (!samePoint(edgePoint(vertices, faces, other, 0), to)) continue;
         store<u32>(mates + (edge << 2), other + 1);
@@ -105,12 +110,6 @@ export function joinTriangles(faces: usize, count: u32, mates: usize): u32 {
     pairs++;
   }
   return pairs;
-}
-
-function cross(first: v128, second: v128): v128 {
-  const forward = f32x4.mul(first, v128.shuffle<f32>(second, second, 1, 2, 0, 3));
-  const rolled = f32x4.sub(forward, f32x4.mul(v128.shuffle<f32>(first, first, 1, 2, 0, 3), second));
-  return v128.shuffle<f32>(rolled, rolled, 1, 2, 0, 3);
 }
 
 function lengthOf(vector: v128): f32 {

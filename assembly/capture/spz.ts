@@ -96,6 +96,18 @@ export function encodeSpzHarmonics(addresses: usize, count: u32, plan: usize, le
   }
 }
 
+/** Writes the least and the greatest of `count` positions to `box`, as four floats each. */
+export function measurePositions(positions: usize, count: u32, box: usize): void {
+  let least = v128.load(positions);
+  let greatest = least;
+  for (const end = positions + 12 * count; positions < end; positions += 12) {
+    least = f32x4.min(least, v128.load(positions));
+    greatest = f32x4.max(greatest, v128.load(positions));
+  }
+  v128.store(box, least);
+  v128.store(box, greatest, 16);
+}
+
 /** Rounds `length` floats to 24-bit fixed point, in place, in whole fours. */
 export function packFixedPoint(values: usize, length: u32, stepsPerUnit: f32): void {
   const factor = f32x4.splat(stepsPerUnit);

@@ -1,4 +1,4 @@
-import { areaNormal, vectorAt } from './vectors';
+import { areaNormal, vectorAt } from '../common/vectors';
 import { setWord, wordAt } from './words';
 
 /** A polygon's corner, flattened, in a ring of those that are left. */

@@ -1,5 +1,5 @@
+import { areaNormal, dot, vectorAt } from '../common/vectors';
 import { clipEars, earWork, resetEarWork } from './ear-clipping';
-import { areaNormal, dot, vectorAt } from './vectors';
 import { advanceWord, setWord, wordAt } from './words';
 
 /**

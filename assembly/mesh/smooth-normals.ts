@@ -1,4 +1,4 @@
-import { areaNormal, dot, vectorAt } from './vectors';
+import { areaNormal, dot, vectorAt } from '../common/vectors';
 import { advanceWord, setWord, wordAt } from './words';
 
 /** Just under the cosine of 60 degrees, so that rounding does not crease a six-sided tube here and there. */

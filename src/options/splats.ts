@@ -12,14 +12,23 @@ import {
 } from './fields.ts';
 import { pictureOutputs } from './picture.ts';
 
-const crop = z.union([
-  z
-    .strictObject({ min: vector, max: vector })
-    .check(
-      z.refine(({ min, max }) => min.every((least, axis) => least <= max[axis]), 'min must not exceed max on any axis'),
+const crop = z
+  .strictObject({
+    min: z.optional(vector),
+    max: z.optional(vector),
+    center: z.optional(vector),
+    radius: z.optional(positive),
+  })
+  .check(
+    z.refine(
+      ({ min, max, center, radius }) => radius || (!center && (min || max)),
+      'needs min and max, or center and radius.',
     ),
-  z.strictObject({ center: z.optional(vector), radius: positive }),
-]);
+    z.refine(
+      ({ min, max }) => !min || !max || min.every((least, axis) => least <= max[axis]),
+      'has a min above its max.',
+    ),
+  );
 
 const job = z.strictObject({
   up: optional(

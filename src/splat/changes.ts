@@ -49,9 +49,9 @@ function moveSplats(
 }
 
 function regionOf(crop: NonNullable<SplatJobOptions['crop']>): Region {
-  if ('min' in crop) return { ...uprightBounds(crop), center: [0, 0, 0], radius: Infinity };
-  const everywhere: Bounds = { min: [-Infinity, -Infinity, -Infinity], max: [Infinity, Infinity, Infinity] };
-  return { ...everywhere, center: turnVector(HALF_TURN_ABOUT_X, crop.center ?? [0, 0, 0]), radius: crop.radius };
+  const { min = [-Infinity, -Infinity, -Infinity], max = [Infinity, Infinity, Infinity] } = crop;
+  const { center = [0, 0, 0], radius = Infinity } = crop;
+  return { ...uprightBounds({ min, max }), center: turnVector(HALF_TURN_ABOUT_X, center), radius };
 }
 
 function lowerDegree(whole: SplatSource, shDegree: number): SplatSource {

@@ -70,6 +70,7 @@ test('crop keeps a box or a sphere of the result', async () => {
   const crops = [
     [{ min: [-1, 1, -2], max: [2, 3, 1] }, ([x, y, z]) => x >= -1 && y >= 1 && z <= 1],
     [{ center: [1, 2, 1], radius: 2 }, ([x, y, z]) => Math.hypot(x - 1, y - 2, z - 1) <= 2],
+    [{ min: [0, -9, -9], radius: 2.5 }, (point) => point[0] >= 0 && Math.hypot(...point) <= 2.5],
     [{ radius: 2 }, (point) => Math.hypot(...point) <= 2],
   ];
   for (const [crop, holds] of crops) {

@@ -36,7 +36,8 @@ withShared(test)('twins from other converters agree with the PLY that they came 
     const twin = await loadSplats(corpus(name));
     for (const pick of picks) {
       const [found, wanted] = [sorted(twin, pick), sorted(original, pick)];
-      for (const place of [400, 4096, 7800]) assert.ok(Math.abs(found[place] - wanted[place]) < 0.06, `${name}: ${found[place]} for ${wanted[place]}`);
+      for (const place of [400, 4096, 7800])
+        assert.ok(Math.abs(found[place] - wanted[place]) < 0.06, `${name}: ${found[place]} for ${wanted[place]}`);
     }
   }
 });

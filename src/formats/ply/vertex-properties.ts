@@ -39,7 +39,7 @@ export class Properties {
     return columns?.map((column) => ({ ...column, ...asColor(fullOf(column)) }));
   }
 
-  /** A float `opacity` is a logit, and any other is a fraction. With none, all is opaque. */
+  /** `opacity` is a logit, unless it is unsigned. The others are fractions. With none, all is opaque. */
   opacity(to: number): PlyColumn {
     const [column] = this.find([to], 'opacity_linear', 'opacity', 'alpha', 'a') ?? [];
     if (!column) return { to, bias: 1, curve: 'logit' };

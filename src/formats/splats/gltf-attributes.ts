@@ -2,7 +2,7 @@ import type { GLTF } from '@gltf-transform/core';
 import { coefficientCount, type SplatSource } from '../../splat/source.ts';
 import { accessorOf, readFloats, readIndices } from '../gltf/accessors.ts';
 import type { BufferViews } from '../gltf/buffers.ts';
-import { damaged, entryOf, extensionOf } from '../gltf/document.ts';
+import { damaged, extensionOf } from '../gltf/document.ts';
 import { Block, plainSource } from './blocks.ts';
 import {
   adjacent,
@@ -48,6 +48,12 @@ function floatsOf(views: BufferViews, index: number, width: number): Float32Arra
   return new Float32Array(bytes.buffer, bytes.byteOffset, count * width);
 }
 
+/** Sizes cannot be negative, so where a tenth of the first are, they are the logarithms that earlier writers stored. */
+function areLogarithms(sizes: Float32Array): boolean {
+  const first = sizes.subarray(0, 3000);
+  return 10 * first.filter((size) => size < 0).length > first.length;
+}
+
 function readAttributes(views: BufferViews, primitive: GLTF.IMeshPrimitive, shDegree: number): Attribute[] {
   const has = (name: string): boolean => accessorNamed(primitive, name) !== undefined;
   function read(name: string, width: number, columns: Column[]): Attribute {
@@ -55,30 +61,21 @@ function readAttributes(views: BufferViews, primitive: GLTF.IMeshPrimitive, shDe
     if (accessor === undefined) throw damaged(`its splats have no ${name}`);
     return { values: floatsOf(views, accessor, width), width, columns };
   }
-  /** The drafts kept colour and opacity in the attribute that is now only a fallback. */
-  function fromFallback(columns: Column[], alpha?: Column): Attribute {
-    const width = entryOf(views.json.accessors, accessorNamed(primitive, 'COLOR_0'), 'colours').type === 'VEC3' ? 3 : 4;
-    return read(
-      'COLOR_0',
-      width,
-      alpha ? [width === 4 ? alpha : { ...constant(OPACITY, 1), curve: 'logit' }] : columns,
-    );
-  }
 
   const scale = read('SCALE', 3, []);
-  // Sizes cannot be negative, so these are the logarithms that earlier writers stored.
-  const areLogarithms =
-    scale.values.subarray(0, 3000).filter((size) => size < 0).length * 10 > Math.min(scale.values.length, 3000);
   const opacity: Column = { ...FLOATS, ...asOpacity(1), to: OPACITY };
+  // The drafts kept colour and opacity in COLOR_0, which is now only a fallback.
+  const fallbackWidth = views.json.accessors?.[primitive.attributes.COLOR_0]?.type === 'VEC3' ? 3 : 4;
+  const alpha: Column = fallbackWidth === 4 ? { ...opacity, offset: 12 } : { ...constant(OPACITY, 1), curve: 'logit' };
   const harmonics = [1, 2, 3].slice(0, shDegree).flatMap(bandNames);
   return [
     read('POSITION', 3, adjacent(POSITION, FLOATS)),
-    { ...scale, columns: adjacent(SCALE, { ...FLOATS, curve: areLogarithms ? undefined : 'log' }) },
+    { ...scale, columns: adjacent(SCALE, { ...FLOATS, curve: areLogarithms(scale.values) ? undefined : 'log' }) },
     read('ROTATION', 4, adjacent([...ROTATION.slice(1), ROTATION[0]], FLOATS)),
     has('SH_DEGREE_0_COEF_0')
       ? read('SH_DEGREE_0_COEF_0', 3, adjacent(COLOR, FLOATS))
-      : fromFallback(adjacent(COLOR, { ...FLOATS, ...asColor(1) })),
-    has('OPACITY') ? read('OPACITY', 1, [opacity]) : fromFallback([], { ...opacity, offset: 12 }),
+      : read('COLOR_0', fallbackWidth, adjacent(COLOR, { ...FLOATS, ...asColor(1) })),
+    has('OPACITY') ? read('OPACITY', 1, [opacity]) : read('COLOR_0', fallbackWidth, [alpha]),
     ...harmonics.map((name, index) => {
       const targets = [0, 1, 2].map((channel) => FIRST_HARMONIC + channel * harmonics.length + index);
       return read(name, 3, adjacent(targets, FLOATS));

@@ -1,6 +1,5 @@
 import type { ReadContext } from '../../../core/context.ts';
 import { AssetError } from '../../../core/errors.ts';
-import type { Bounds } from '../../../core/stats.ts';
 import { type CaptureArena, openCaptureKernels } from '../../../kernels/capture.ts';
 import { columnsOf, scanBytes, scanSplats } from '../../../splat/scan.ts';
 import { coefficientCount, type SplatSource } from '../../../splat/source.ts';
@@ -30,7 +29,10 @@ function harmonicsPlan({ layout, shDegree }: SplatSource, arena: CaptureArena): 
 }
 
 /** More than usual for a capture under a unit across, and fewer where positions would not fit in 24 bits. */
-function fractionalBitsFor({ min, max }: Bounds, context: ReadContext): number {
+function fractionalBitsFor(arena: CaptureArena, positions: number, count: number, context: ReadContext): number {
+  const box = arena.allocate(Float32Array, 8);
+  arena.kernels.measurePositions(positions, count, box.byteOffset);
+  const [min, max] = [[...box.subarray(0, 3)], [...box.subarray(4, 7)]];
   const farthest = Math.max(...[...min, ...max].map(Math.abs));
   const extent = Math.max(...max.map((greatest, axis) => greatest - min[axis])) || 1;
   const wanted = USUAL_FRACTIONAL_BITS + Math.max(0, -Math.ceil(Math.log2(extent)));
@@ -69,7 +71,7 @@ export async function encodeSpz(
 
   let kept = 0;
   try {
-    const { bounds } = await scanSplats(source, minOpacity, arena, context, async ({ byteOffset, length }) => {
+    await scanSplats(source, minOpacity, arena, context, async ({ byteOffset, length }) => {
       const [alphas, colors, scales, rotations, harmonics] = streams.map(
         (stream, index) => stream.byteOffset + kept * widths[index],
       );
@@ -87,9 +89,9 @@ export async function encodeSpz(
       kept += length;
       for (const [index, section] of sections.entries()) section.advance(kept * widths[index]);
     });
-    if (!bounds || kept === 0) throw nothingKept();
+    if (kept === 0) throw nothingKept();
 
-    const fractionalBits = fractionalBitsFor(bounds, context);
+    const fractionalBits = fractionalBitsFor(arena, positions.byteOffset, kept, context);
     kernels.packFixedPoint(positions.byteOffset, 3 * kept, 2 ** fractionalBits);
     const header = headerOf(source, kept, fractionalBits);
     sections.unshift(new DeflatedSection(header, 'runs'), new DeflatedSection(positions, 'repeats'));
