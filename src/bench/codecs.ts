@@ -4,7 +4,17 @@ import type { BenchCase } from './case.ts';
 import { type BenchResult, type Effort, measure } from './measure.ts';
 
 /** The files in `cases/`. */
-const AREAS = ['avatars', 'mesh-codecs', 'model-readers', 'splat-formats', 'swatches', 'trails', 'unity-read', 'unity-write'];
+const AREAS = [
+  'avatars',
+  'mesh-codecs',
+  'model-readers',
+  'pictures',
+  'splat-formats',
+  'swatches',
+  'trails',
+  'unity-read',
+  'unity-write',
+];
 const EFFORT: Effort = { time: 120, iterations: 5 };
 /** Larger than a core's own caches, like the data that real assets bring. */
 const COPY_BYTES = 2 ** 25;
