@@ -88,6 +88,7 @@ function frontYawOf(mesh: SceneMesh, isSubject: Uint8Array): number | undefined 
 }
 
 function pointsOf({ positions }: SceneMesh, isSubject: Uint8Array, more: Float32Array): Float32Array {
+  if (more.length === 0 && !isSubject.includes(0)) return positions;
   const points = new Float32Array(more.length + positions.length);
   points.set(more);
   let filled = more.length;
