@@ -109,10 +109,7 @@ function scaleBytes(bytes: v128, lowFactors: v128, highFactors: v128): v128 {
   return v128.xor(i8x16.narrow_i16x8_s(i16x8.shr_s(low, 5), i16x8.shr_s(high, 5)), i8x16.splat(-128));
 }
 
-/**
- * Writes each member's four rows of 4 RGB pixels. A row's 12 bytes go to `target + member * splatStride
- * + row * rowStride`, and the 4 bytes after them are overwritten.
- */
+/** Writes each member's four rows of 4 RGB pixels, each at `target + member * splatStride + row * rowStride`. */
 export function encodeHarmonics(
   held: usize,
   peaks: usize,
@@ -133,9 +130,13 @@ export function encodeHarmonics(
     const first = scaleBytes(v128.load(source), factor, factor);
     const second = scaleBytes(v128.load(source, 16), factor, factor);
     const third = scaleBytes(v128.load(source, 32), i16x8.q15mulr_sat_s(factor, pixel11), factor);
-    v128.store(target, first);
-    v128.store(target + rowStride, v128.shuffle<u32>(first, second, 3, 4, 5, 6));
-    v128.store(target + 2 * rowStride, v128.shuffle<u32>(second, third, 2, 3, 4, 5));
-    v128.store(target + 3 * rowStride, v128.shuffle<u32>(third, third, 1, 2, 3, 4));
+    v128.store64_lane(target, first, 0);
+    v128.store32_lane(target + 8, first, 2);
+    v128.store32_lane(target + rowStride, first, 3);
+    v128.store64_lane(target + rowStride + 4, second, 0);
+    v128.store64_lane(target + 2 * rowStride, second, 1);
+    v128.store32_lane(target + 2 * rowStride + 8, third, 0);
+    v128.store32_lane(target + 3 * rowStride, third, 1);
+    v128.store64_lane(target + 3 * rowStride + 4, third, 1);
   }
 }

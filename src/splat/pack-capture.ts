@@ -12,7 +12,7 @@ const CHUNK_SPLATS = 2 ** 13;
 function packPart(encoder: PartEncoder): PackedPart {
   const { swatches, part } = encoder;
   const { count } = part.frame;
-  const chunk = swatches.arena.allocate(Uint8Array, (CHUNK_SPLATS + 1) * HARMONICS_BYTES);
+  const chunk = swatches.arena.allocate(Uint8Array, CHUNK_SPLATS * HARMONICS_BYTES);
   const image = new Uint8Array(count * PIXEL_BYTES);
   const harmonics = swatches.harmonics && new Uint8Array(count * HARMONICS_BYTES);
   for (let first = 0; first < count; first += CHUNK_SPLATS) {
@@ -20,7 +20,7 @@ function packPart(encoder: PartEncoder): PackedPart {
     encoder.encodeImage(first, length, chunk);
     image.set(chunk.subarray(0, length * PIXEL_BYTES), first * PIXEL_BYTES);
     if (!harmonics) continue;
-    encoder.encodeHarmonics(first, length, chunk, HARMONICS_BYTES, HARMONICS_BYTES / 4);
+    encoder.encodeHarmonics(first, length, 1, chunk);
     harmonics.set(chunk.subarray(0, length * HARMONICS_BYTES), first * HARMONICS_BYTES);
   }
 

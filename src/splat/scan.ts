@@ -6,9 +6,9 @@ import { openSwatchKernels } from '../kernels/swatch.ts';
 import { type SplatLayout, type SplatSource, withoutHarmonics } from './source.ts';
 
 /** Large enough that handing a read to another thread is cheap, small enough to stay in cache. */
-const CHUNK_BYTES = 2 ** 21;
+const CHUNK_BYTES = 2 ** 20;
 /** A source in memory never waits, so the pass pauses this often to let a signal be heard. */
-const CHUNKS_BETWEEN_PAUSES = 64;
+const CHUNKS_BETWEEN_PAUSES = 128;
 
 /** An arena whose module exports `selectRows` from `assembly/common/splat-rows.ts`. */
 type RowArena = Arena<Pick<typeof import('#dist/kernels/swatch.js'), 'selectRows'>>;

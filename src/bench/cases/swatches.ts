@@ -103,9 +103,7 @@ export const cases: BenchCase[] = [
     inChunks(swatches, (first, length) => encoder.encodeImage(first, length, buffers.image)),
   ),
   packing('kernel/splat-harmonics', HARMONICS_BYTES, ({ swatches, encoder, buffers }) =>
-    inChunks(swatches, (first, length) =>
-      encoder.encodeHarmonics(first, length, buffers.harmonics, HARMONICS_BYTES, 12),
-    ),
+    inChunks(swatches, (first, length) => encoder.encodeHarmonics(first, length, 1024, buffers.harmonics)),
   ),
   packing('kernel/splat-cardinal-sorts', 24, ({ encoder, buffers }) => [
     ...encoder.cardinalSorts(buffers.sorting, false),

@@ -10,23 +10,18 @@ const EXACT_ORDER_BYTES = 0.58;
 const SHARE_OF_ENTROPY = 0.92;
 const SAMPLED_SPLATS = 128;
 
+function entropyBits(bytes: Uint8Array): number {
+  const histogram = new Uint32Array(256);
+  for (let index = 0; index < bytes.length; index++) histogram[bytes[index]]++;
+  return histogram.reduce((sum, times) => (times > 0 ? sum - times * Math.log2(times / bytes.length) : sum), 0);
+}
+
 /** Harmonics vary fourfold with their degree and the file they came from, so a sample of them is measured. */
 function harmonicsBytes(encoder: PartEncoder, scratch: Uint8Array): number {
   const { count } = encoder.part.frame;
-  const histogram = new Uint32Array(256);
-  for (let sample = 0; sample < SAMPLED_SPLATS; sample++) {
-    encoder.encodeHarmonics(
-      Math.floor((sample * count) / SAMPLED_SPLATS),
-      1,
-      scratch,
-      HARMONICS_BYTES,
-      HARMONICS_BYTES / 4,
-    );
-    for (let byte = 0; byte < HARMONICS_BYTES; byte++) histogram[scratch[byte]]++;
-  }
-  const total = SAMPLED_SPLATS * HARMONICS_BYTES;
-  const bits = histogram.reduce((sum, times) => (times > 0 ? sum - times * Math.log2(times / total) : sum), 0);
-  return (SHARE_OF_ENTROPY * bits) / 8 / SAMPLED_SPLATS;
+  const length = Math.min(count, SAMPLED_SPLATS);
+  encoder.encodeHarmonics((count - length) >> 1, length, 1, scratch);
+  return (SHARE_OF_ENTROPY * entropyBits(scratch.subarray(0, length * HARMONICS_BYTES))) / 8 / length;
 }
 
 /** About how many bytes a part adds to a world's download. `scratch` lies in the encoder's arena. */

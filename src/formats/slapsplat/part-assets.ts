@@ -14,7 +14,6 @@ const LONGEST_SIDE = 16384;
 const DIRECTIONS = 6;
 /** A splat's harmonics take a square of pixels with this side. */
 const BLOCK_SIDE = 4;
-const BLOCK_ROW_BYTES = HARMONICS_BYTES / BLOCK_SIDE;
 const NO_HARMONICS = 128;
 const PIECE_BYTES = 2 ** 18;
 
@@ -124,15 +123,14 @@ export class PartAssets {
 
   *#harmonicsPieces(): Generator<Uint8Array> {
     const { harmonics } = this.buffers;
-    const rowBytes = this.#columns * BLOCK_ROW_BYTES;
-    // The kernel writes a little past each row.
-    const rowStride = rowBytes + 16;
-    for (let first = 0; first < this.#count; first += this.#columns) {
-      const length = Math.min(this.#columns, this.#count - first);
-      this.encoder.encodeHarmonics(first, length, harmonics, BLOCK_ROW_BYTES, rowStride);
-      for (let start = 0; start < BLOCK_SIDE * rowStride; start += rowStride) {
-        yield harmonics.subarray(start, start + rowBytes).fill(0, length * BLOCK_ROW_BYTES);
-      }
+    const columns = this.#columns;
+    const most = columns * Math.floor(harmonics.length / (columns * HARMONICS_BYTES));
+    for (let first = 0; first < this.#count; first += most) {
+      const length = Math.min(most, this.#count - first);
+      const piece = harmonics.subarray(0, Math.ceil(length / columns) * columns * HARMONICS_BYTES);
+      if (length % columns > 0) piece.fill(0);
+      this.encoder.encodeHarmonics(first, length, columns, piece);
+      yield piece;
     }
   }
 

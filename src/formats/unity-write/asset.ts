@@ -5,7 +5,7 @@ import { OverlappedWriter } from '../overlapped-writer.ts';
 /** Bytes made on demand. A piece is used up before the next is asked for, so one buffer can serve them all. */
 export interface PieceSource {
   byteLength: number;
-  pieces: Iterable<ArrayBufferView> | AsyncIterable<ArrayBufferView>;
+  pieces: Iterable<ArrayBufferView>;
 }
 
 export type AssetData = ArrayBufferView | PieceSource;
@@ -19,7 +19,7 @@ export interface UnityAsset {
 }
 
 /** Source bytes in one write: enough to hide the hand-over to the writing thread, few enough to stay in cache. */
-const CHUNK_BYTES = 2 ** 19;
+const CHUNK_BYTES = 2 ** 18;
 
 /** The size of the file that `writeAsset` writes. */
 export function assetBytes({ parts }: UnityAsset): number {
@@ -46,7 +46,7 @@ async function writeHex(file: OutputFile, data: AssetData): Promise<void> {
     filled = 0;
   }
 
-  for await (const piece of ArrayBuffer.isView(data) ? [data] : data.pieces) {
+  for (const piece of ArrayBuffer.isView(data) ? [data] : data.pieces) {
     for (let done = 0; done < piece.byteLength; ) {
       const length = Math.min(CHUNK_BYTES - filled, piece.byteLength - done);
       chunk.set(new Uint8Array(piece.buffer, piece.byteOffset + done, length), filled);

@@ -53,17 +53,22 @@ export function measureGroup({ arena, records }: Swatches, members: Uint32Array)
   };
 }
 
+/** Saves a pass when two outputs ask. */
+const wholeBounds = new WeakMap<Swatches, Bounds>();
+
 /** Every swatch, in the file's order. The list stays allocated. */
 export function wholeGroup(swatches: Swatches): Group {
   const members = swatches.arena.allocate(Uint32Array, swatches.count);
   swatches.arena.kernels.listAll(members.length, members.byteOffset);
-  return measureGroup(swatches, members);
+  const group = measureGroup(swatches, members);
+  wholeBounds.set(swatches, group.bounds);
+  return group;
 }
 
 /** The box of every swatch's centre. */
 export function keptBounds(swatches: Swatches): Bounds {
   using _ = swatches.arena.scope();
-  return wholeGroup(swatches).bounds;
+  return wholeBounds.get(swatches) ?? wholeGroup(swatches).bounds;
 }
 
 /** Reorders a group's members into those within `range` and the rest. Null if either would be none. */

@@ -2,10 +2,11 @@ import type { ReadContext } from '../../core/context.ts';
 import { inSlices, type SwatchArena } from '../../kernels/swatch.ts';
 import { GRID_STEPS, HALF_SIZE } from './group.ts';
 import { LEAST_HALF_SIZE, OBJECT_WIDTH, type Part } from './part.ts';
-import type { Swatches } from './swatches.ts';
+import { HARMONICS_BYTES, type Swatches } from './swatches.ts';
 
 export const PIXEL_BYTES = 16;
 
+const BLOCK_ROW_BYTES = HARMONICS_BYTES / 4;
 const KEY_VALUES = 65536;
 /** Leaves the 6 bits that tell 64 slabs apart. */
 const SLAB_SHIFT = 10;
@@ -85,20 +86,28 @@ export class PartEncoder {
     arena.kernels.encodeImage(records.byteOffset, members, count, this.#frame, target.byteOffset);
   }
 
-  /** Writes four rows of 12 bytes for each splat, and spoils the 4 bytes after each row. */
-  encodeHarmonics(first: number, count: number, target: Uint8Array, splatStride: number, rowStride: number): void {
+  /** Writes the splats' 4 x 4 blocks side by side, in rows of `columns` blocks. With 1, each block lies whole. */
+  encodeHarmonics(first: number, count: number, columns: number, target: Uint8Array): void {
     const { arena, harmonics } = this.swatches;
     if (!harmonics) throw new Error('These swatches were read without their harmonics.');
-    arena.kernels.encodeHarmonics(
-      harmonics.bytes.byteOffset,
-      harmonics.peaks.byteOffset,
-      this.part.members.byteOffset + 4 * first,
-      count,
-      this.part.frame.shImpact,
-      target.byteOffset,
-      splatStride,
-      rowStride,
-    );
+    const { members, frame } = this.part;
+    const [held, peaks] = [harmonics.bytes.byteOffset, harmonics.peaks.byteOffset];
+    // One column needs only one call.
+    const [perCall, splatStride] = columns === 1 ? [count, HARMONICS_BYTES] : [columns, BLOCK_ROW_BYTES];
+    for (let done = 0; done < count; done += perCall) {
+      const [slice, length] = [members.byteOffset + 4 * (first + done), Math.min(perCall, count - done)];
+      const row = target.byteOffset + done * HARMONICS_BYTES;
+      arena.kernels.encodeHarmonics(
+        held,
+        peaks,
+        slice,
+        length,
+        frame.shImpact,
+        row,
+        splatStride,
+        columns * BLOCK_ROW_BYTES,
+      );
+    }
   }
 
   /** The six cardinal sorts, each valid until the next. Indices rise within each slab, or else among ties. */
