@@ -65,6 +65,10 @@ export function splatGlbOf(
     buffers: [{ byteLength: binary.length }],
   };
   edit?.(json);
+  return glbOf(Buffer.from(JSON.stringify(json)), binary);
+}
+
+export function glbOf(json: Buffer, binary: Buffer): Buffer {
   const words = (...values: number[]): Buffer => Buffer.from(Uint32Array.from(values).buffer);
   const chunk = (type: string, body: Buffer, padding: number): Buffer =>
     Buffer.concat([
@@ -73,6 +77,6 @@ export function splatGlbOf(
       body,
       Buffer.alloc(-body.length & 3, padding),
     ]);
-  const chunks = Buffer.concat([chunk('JSON', Buffer.from(JSON.stringify(json)), 32), chunk('BIN\0', binary, 0)]);
+  const chunks = Buffer.concat([chunk('JSON', json, 32), chunk('BIN\0', binary, 0)]);
   return Buffer.concat([Buffer.from('glTF'), words(2, 12 + chunks.length), chunks]);
 }

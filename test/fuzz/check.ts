@@ -1,0 +1,70 @@
+import assert from 'node:assert/strict';
+import { validateBytes } from 'gltf-validator';
+import { decodeDmi, decodeMeshAsset, decodeSplats, decodeUnityMesh, decodeUnityModel } from '../../src/codecs.ts';
+import { parseDocument, splitDocuments } from '../../src/formats/unity-read/documents.ts';
+
+/** Every number in `value`, however deep, must be finite. */
+export function checkFinite(value, path) {
+  if (typeof value === 'number') assert.ok(Number.isFinite(value), `${path} is not finite`);
+  else if (value instanceof Float32Array) assert.ok(value.every(Number.isFinite), `${path} is not finite`);
+  else if (typeof value === 'object' && value !== null && !ArrayBuffer.isView(value)) {
+    for (const [key, member] of Object.entries(value))
+      checkFinite(member, Array.isArray(value) ? path : `${path}.${key}`);
+  }
+}
+
+export function checkScene(scene) {
+  checkFinite(scene, 'scene');
+  for (const { positions, normals, indices, batches } of scene.meshes ?? []) {
+    assert.equal(normals.length, positions.length);
+    assert.ok(
+      indices.every((index) => index * 3 < positions.length),
+      'a scene index is out of range',
+    );
+    assert.ok(batches.every(({ firstIndex, indexCount }) => firstIndex + indexCount <= indices.length));
+  }
+}
+
+async function checkGlb(bytes) {
+  const { issues } = await validateBytes(new Uint8Array(bytes), { maxIssues: 0 });
+  // An image that needs no recoding is passed on as it came.
+  const errors = issues.messages.filter(({ severity, code }) => severity === 0 && !code.startsWith('IMAGE_'));
+  assert.ok(errors.length === 0, `${errors[0]?.code}\n${errors[0]?.pointer}: ${errors[0]?.message}`);
+}
+
+function checkUnityText(bytes) {
+  splitDocuments(bytes).forEach(parseDocument);
+  assert.doesNotMatch(bytes.toString(), /\b(NaN|Infinity|undefined)\b/);
+}
+
+const checkSplats = async (bytes, { written }) => {
+  const { rows, shDegree } = await decodeSplats(bytes);
+  assert.equal(rows.length / (11 + 3 * (shDegree + 1) ** 2), written, 'a written splat does not read back');
+};
+
+/** By the end of an output's name. */
+const CHECKS = {
+  '.glb': checkGlb,
+  '.exr': (bytes) => checkFinite(decodeDmi(bytes), 'dmi'),
+  '.unm': (bytes) => checkFinite(decodeUnityMesh(bytes), 'unitymesh'),
+  '.unmo': (bytes) => checkFinite(decodeUnityModel(bytes), 'unitymodel'),
+  '.quads.ply': decodeSplats,
+  '.ply': checkSplats,
+  '.spz': checkSplats,
+  '.splat': checkSplats,
+  '.mesh.asset': (bytes) => checkFinite(decodeMeshAsset(bytes).meshes, 'mesh asset'),
+  '.asset': checkUnityText,
+  '.mat': checkUnityText,
+  '.prefab': checkUnityText,
+  '.json': (bytes) => assert.doesNotMatch(JSON.stringify(JSON.parse(bytes)), /[[,]null/),
+};
+
+/** An output that was reported as built must be sound, so here even an AssetError is a fault. */
+export async function checkOutput(suffix, bytes, stats) {
+  const ending = Object.keys(CHECKS).find((candidate) => suffix.endsWith(candidate));
+  try {
+    await CHECKS[ending]?.(bytes, stats);
+  } catch (error) {
+    assert.fail(`The ${ending} output is invalid: ${error.message ?? error}`);
+  }
+}
