@@ -33,6 +33,11 @@ function unitOf({ nodes }: Model, matches: Map<number, Transform>, importScale: 
   return importScale > 0 && !isFarFromOne(median / importScale) ? importScale : median;
 }
 
+/** The same transform in axes that are half a turn about Y. */
+function turnedAround({ translation: [x, y, z], rotation, scale }: Transform): Transform {
+  return { translation: [-x, y, -z], rotation: [-rotation[0], rotation[1], -rotation[2], rotation[3]], scale };
+}
+
 async function matchBones(model: Model, path: string, context: ReadContext): Promise<Map<number, Transform>> {
   const shown = context.display(path);
   const transforms = await readPrefabPose(path, context, readModel).catch((error) => {
@@ -42,11 +47,13 @@ async function matchBones(model: Model, path: string, context: ReadContext): Pro
   const bones = [...bonesOf(model)];
   const uses = new Map<string, number>();
   for (const bone of bones) uses.set(model.nodes[bone].name, (uses.get(model.nodes[bone].name) ?? 0) + 1);
+  // UniVRM imports a VRM 0.x by mirroring Z, where Unity mirrors X.
+  const isOldVrm = model.format === 'vrm' && model.facing?.[2] === -1;
   const matches = new Map<number, Transform>();
   for (const bone of bones) {
     const { name } = model.nodes[bone];
     const transform = transforms.get(name);
-    if (transform && uses.get(name) === 1) matches.set(bone, transform);
+    if (transform && uses.get(name) === 1) matches.set(bone, isOldVrm ? turnedAround(transform) : transform);
   }
   if (matches.size > 0) return matches;
   const [first] = uses.keys();

@@ -16,8 +16,8 @@ const placeOf = (opened, name) => nodeOf(opened, name).world.subarray(12, 15);
 const lengthOf = (opened, name) => Math.hypot(...nodeOf(opened, name).translation);
 
 /** An unpacked prefab of the figure's nodes, as Unity mirrors them, with positions times `unit`. */
-function prefab({ unit = 1, rotations = {}, prefix = '' }) {
-  const objects = decodeFbx(file).nodes.map((node, index) => {
+function prefab({ unit = 1, rotations = {}, prefix = '', nodes = decodeFbx(file).nodes }) {
+  const objects = nodes.map((node, index) => {
     const [x, y, z] = node.translation.map((metres) => metres * unit);
     const [qx, qy, qz, qw] = rotations[node.name] ?? [
       node.rotation[0],
@@ -110,6 +110,17 @@ withShared(test)('a prefab in other units does not explode Ready Player Me', asy
 
 withShared(test)('a variant of a variant poses oO-nyan', async () => {
   assert.ok((await movement('fbx-oo-nyan/Assets/oO-nyan', 'models/oO-nyan.fbx', 'oO-kagemaru.prefab')) < 0.001);
+});
+
+withShared(test)('a VRM 0.x is at rest in the prefab that mirrors its Z', async () => {
+  const path = shared('corpus/avatars/vrm0-cool-banana/cool_banana.vrm');
+  const rest = await open(path);
+  const nodes = rest.source.unturned.nodes.map(({ translation: [x, y, z], ...node }) => ({
+    ...node,
+    translation: [-x, y, -z],
+  }));
+  const posed = await open(path, { pose: prefab({ nodes }) });
+  assert.ok(largestDifference(rest.mesh.positions, posed.mesh.positions) < 1e-4);
 });
 
 test.run();
