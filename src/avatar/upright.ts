@@ -1,6 +1,6 @@
 import { vec3 } from 'gl-matrix';
-import type { Matrix, Model, Vector3 } from '../model/model.ts';
-import { multiplyMatrices } from '../model/nodes.ts';
+import type { Model, Vector3 } from '../model/model.ts';
+import { invertMatrix, multiplyMatrices } from '../model/nodes.ts';
 import { findLandmarks, type Landmarks } from './landmarks.ts';
 import { bonesOf } from './skeleton.ts';
 
@@ -87,14 +87,8 @@ function chooseFront(
 function turned(model: Model, up: Vector3, front: Vector3): Model {
   if (vec3.equals(up, UP) && vec3.equals(front, FRONT)) return model;
   const left = cross(up, front);
-  const rows = [left, up, cross(left, up)];
-  const turn: Matrix = Float64Array.from([
-    ...[0, 1, 2].flatMap((axis) => [...rows.map((row) => row[axis]), 0]),
-    0,
-    0,
-    0,
-    1,
-  ]);
+  const fromUpright = [left, up, cross(left, up)].flatMap((axis) => [...axis, 0]);
+  const turn = invertMatrix(Float64Array.of(...fromUpright, 0, 0, 0, 1));
   return {
     ...model,
     root: multiplyMatrices(turn, model.root),

@@ -5,7 +5,7 @@ import { readImageHeader } from '../../formats/image/header.ts';
 import type { Colour, ImageSource, Material } from '../../model/model.ts';
 import type { SceneMaterial, SceneMesh, SceneTexture } from '../../render/scene.ts';
 import type { MergedGeometry } from './merge.ts';
-import { areaOf, metresPerRepeat, type Sample, sampleRun, solidArea } from './texture-need.ts';
+import { areaOf, metresPerRepeat, sampleRun } from './texture-need.ts';
 
 /** How fine textures have to be. */
 export interface TextureDetail {
@@ -19,8 +19,8 @@ const LEAST_SIDE = 64;
 const RENDERER_MAX_SIDE = 4096;
 /** All the textures of one mesh, in texels: 256 MB. Past it, each is made smaller. */
 const MOST_TEXELS = 2 ** 26;
-/** A cutout that leaves under this part of a material, which is over that part of the model, was not meant. */
-const [LEAST_LEFT, LARGE_PART] = [0.02, 0.25];
+/** A texture with no solid texel erases what it covers. That was not meant if it covers this much of the model. */
+const NEARLY_ALL = 0.9;
 
 /** The same mapping for UVs that count v from the top. */
 function uvTransformOf({ texture }: Material): SceneMaterial['uvTransform'] {
@@ -59,17 +59,9 @@ function flatColourOf({ colour, flatColour }: Material): Colour {
   return Math.max(...flatColour.slice(0, 3)) > DARK ? flatColour : [GREY, GREY, GREY, flatColour[3]];
 }
 
-function alphaOf(
-  { alphaMode }: Material,
-  texture: SceneTexture | undefined,
-  samples: Sample[],
-  modelArea: number,
-): SceneMaterial['alpha'] {
-  if (alphaMode !== 'unstated') return alphaMode === 'mask' ? 'cutout' : alphaMode;
-  if (!texture) return 'opaque';
-  // Some skins keep their gloss in the alpha channel.
-  const area = areaOf(samples);
-  return area > modelArea * LARGE_PART && solidArea(samples, texture) < area * LEAST_LEFT ? 'opaque' : 'cutout';
+function hasSolidTexel({ pixels }: SceneTexture): boolean {
+  for (let at = 3; at < pixels.length; at += 4) if (pixels[at] >= 128) return true;
+  return false;
 }
 
 /** Gives merged geometry its batches. Only the images that it draws are read, one at a time. */
@@ -79,24 +71,29 @@ export async function dressGeometry(
   context: ReadContext,
 ): Promise<SceneMesh> {
   const { runs, ...arrays } = geometry;
-  const samples = runs.map((run) => sampleRun(geometry, run, uvTransformOf(run.material)));
+  const samples = runs.map((run) => sampleRun(geometry, run));
   const sides = new Map<ImageSource, number>();
   for (const [index, { material }] of runs.entries()) {
     const image = material.texture?.image;
-    if (image)
-      sides.set(image, Math.max(sides.get(image) ?? 0, metresPerRepeat(samples[index]) * detail.pixelsPerMetre || 0));
+    const side = metresPerRepeat(samples[index]) * detail.pixelsPerMetre || 0;
+    if (image) sides.set(image, Math.max(sides.get(image) ?? 0, side));
   }
   const maxSide = Math.min(Math.max(detail.maxSide, LEAST_SIDE), Math.sqrt(MOST_TEXELS / sides.size));
   const textures = new Map<ImageSource | undefined, SceneTexture | null>();
   for (const [image, side] of sides) textures.set(image, await loadTexture(image, side, maxSide, context));
 
-  const modelArea = areaOf(samples.flat());
-  const batches = runs.map(({ material, firstIndex, indexCount, hasColours }, index) => {
+  const faint = new Set(
+    [...textures].flatMap(([image, texture]) => (texture && !hasSolidTexel(texture) ? [image] : [])),
+  );
+  const erased = samples.filter((_, index) => faint.has(runs[index].material.texture?.image));
+  const unstated = areaOf(erased.flat()) > areaOf(samples.flat()) * NEARLY_ALL ? 'opaque' : 'cutout';
+  const alphas = { unstated, mask: 'cutout', opaque: 'opaque', blend: 'blend' } as const;
+  const batches = runs.map(({ material, firstIndex, indexCount, hasColours }) => {
     const texture = textures.get(material.texture?.image) ?? undefined;
     const [red, green, blue, alpha] = texture ? material.colour : flatColourOf(material);
     const dressed: SceneMaterial = {
       color: [red, green, blue, material.alphaMode === 'unstated' ? 1 : alpha],
-      alpha: alphaOf(material, texture, samples[index], modelArea),
+      alpha: alphas[material.alphaMode],
       cutoff: material.alphaCutoff,
       texture,
       wrap: material.texture?.wrap,

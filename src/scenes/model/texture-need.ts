@@ -1,4 +1,4 @@
-import type { SceneTexture } from '../../render/scene.ts';
+import { mat2d } from 'gl-matrix';
 import type { MaterialRun, MergedGeometry } from './merge.ts';
 
 const MOST_SAMPLES = 256;
@@ -11,9 +11,6 @@ export interface Sample {
   area: number;
   /** How much surface one unit of its texture coordinates spans. */
   metresPerRepeat: number;
-  /** The texture coordinates of its middle. */
-  u: number;
-  v: number;
 }
 
 /** Twice the area that the triangle at `at` has in the plane of two axes, for values of `width` a vertex. */
@@ -34,17 +31,9 @@ function doubleArea(
   );
 }
 
-const middleOf = (uvs: Float32Array, indices: Uint32Array, at: number, axis: number): number =>
-  (uvs[indices[at] * 2 + axis] + uvs[indices[at + 1] * 2 + axis] + uvs[indices[at + 2] * 2 + axis]) / 3;
-
-/** An even spread of a run's triangles. `uvTransform` is the renderer's. */
-export function sampleRun(
-  { positions, uvs, indices }: MergedGeometry,
-  run: MaterialRun,
-  uvTransform = [1, 0, 0, 1, 0, 0],
-): Sample[] {
-  const [uFromU, vFromU, uFromV, vFromV, uOffset, vOffset] = uvTransform;
-  const tiles = Math.abs(uFromU * vFromV - vFromU * uFromV);
+/** An even spread of a run's triangles. */
+export function sampleRun({ positions, uvs, indices }: MergedGeometry, run: MaterialRun): Sample[] {
+  const tiles = Math.abs(mat2d.determinant(run.material.texture?.uvTransform ?? mat2d.create()));
   const triangles = run.indexCount / 3;
   const count = Math.min(triangles, MOST_SAMPLES);
   const samples: Sample[] = [];
@@ -54,13 +43,9 @@ export function sampleRun(
     for (let axis = 0; axis < 3; axis++) squares += doubleArea(positions, 3, indices, at, axis, (axis + 1) % 3) ** 2;
     if (!(squares > 0)) continue;
     const uvArea = Math.abs(doubleArea(uvs, 2, indices, at, 0, 1)) * tiles;
-    const u = middleOf(uvs, indices, at, 0);
-    const v = middleOf(uvs, indices, at, 1);
     samples.push({
       area: (Math.sqrt(squares) / 2) * (triangles / count),
       metresPerRepeat: Math.sqrt(Math.sqrt(squares) / (uvArea || Number.MIN_VALUE)),
-      u: uFromU * u + uFromV * v + uOffset,
-      v: vFromU * u + vFromV * v + vOffset,
     });
   }
   return samples;
@@ -76,10 +61,4 @@ export function metresPerRepeat(samples: Sample[]): number {
     if (unserved <= 0) return sample.metresPerRepeat;
   }
   return 0;
-}
-
-/** The area that is left after a cutout at half alpha. */
-export function solidArea(samples: Sample[], { width, height, pixels }: SceneTexture): number {
-  const texelAt = (place: number, side: number): number => Math.floor((place - Math.floor(place)) * side) % side;
-  return areaOf(samples.filter(({ u, v }) => pixels[(texelAt(v, height) * width + texelAt(u, width)) * 4 + 3] >= 128));
 }
