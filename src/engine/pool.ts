@@ -135,7 +135,10 @@ export class Pool implements Runner {
     try {
       const gpu = task.stale.some(isPicture) ? await this.#startGpu() : undefined;
       const threads = await this.#startThreads();
-      const result = await threads.run({ task, gpuPort: gpu?.connect(onQueued) ?? null }, controller.signal);
+      // A lone task may be on the main thread, which must stay free to hear a signal.
+      const hasSpareCore = this.#running.size < Math.max(2, availableParallelism());
+      const message = { task, gpuPort: gpu?.connect(onQueued) ?? null, hasSpareCore };
+      const result = await threads.run(message, controller.signal);
       return { ...result, lane, adapter: gpu?.adapter ?? null };
     } catch (error) {
       const { reason } = controller.signal;

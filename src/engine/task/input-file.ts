@@ -4,6 +4,7 @@ import type { InputFile } from '../../core/context.ts';
 import { AssetError } from '../../core/errors.ts';
 import { createHasher, digestOf } from '../store/hash.ts';
 import { settledStampOf, sizeAndTimeOf } from '../store/stamps.ts';
+import { overlapsTransfers } from './overlap.ts';
 import type { FileVersion } from './task.ts';
 
 const readAsync = promisify(read);
@@ -47,7 +48,8 @@ export class HashedFile implements InputFile {
     this.#hash(into, position);
   }
 
-  read(into: Uint8Array, position: number): Promise<void> {
+  async read(into: Uint8Array, position: number): Promise<void> {
+    if (!overlapsTransfers()) return this.readSync(into, position);
     const fill = async (earlier: Promise<unknown>): Promise<void> => {
       try {
         for (let done = 0; done < into.length; ) {

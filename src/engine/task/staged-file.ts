@@ -3,6 +3,7 @@ import { promisify } from 'node:util';
 import type { OutputFile } from '../../core/context.ts';
 import { createHasher, digestOf } from '../store/hash.ts';
 import { writeError } from './diagnose.ts';
+import { overlapsTransfers } from './overlap.ts';
 
 const writeAsync = promisify(write);
 /** Below this, handing a write to another thread costs more than it saves. */
@@ -69,7 +70,7 @@ export class StagedFile implements OutputFile {
       for (let done = 0; done < bytes.length; ) {
         const length = Math.min(bytes.length - done, MAX_CALL_BYTES);
         done +=
-          length < ASYNC_FROM_BYTES
+          length < ASYNC_FROM_BYTES || !overlapsTransfers()
             ? writeSync(this.#descriptor, bytes, done, length, position + done)
             : (await writeAsync(this.#descriptor, bytes, done, length, position + done)).bytesWritten;
       }
