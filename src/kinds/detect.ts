@@ -64,6 +64,8 @@ export function kindOfContent(path: string): KindName | undefined {
     // Both SPZ and a Unity package are gzip streams.
     if (head[0] === 0x1f && head[1] === 0x8b) return isGzippedSpz(head) ? 'splats' : 'models';
     const text = head.toString('latin1').replace(/^\xef\xbb\xbf/, '');
+    // A scene that a script wrote may lack the settings that tell it from a prefab.
+    if (text.startsWith('%YAML') && extname(path).toLowerCase() === '.unity') return 'worlds';
     return SIGNATURES.find(([signature]) => signature.test(text))?.[1];
   } catch {
     return undefined;

@@ -2,7 +2,7 @@ import { parseDocument } from '../formats/unity-read/documents.ts';
 import { listOf, mapOf, pairsOf, textOf, type UnityMap, type UnityValue } from '../formats/unity-read/values.ts';
 import { type AssetLink, isBuiltIn, linkOf, type UnityProject } from './project.ts';
 
-export const MATERIAL_CLASS = 21;
+const MATERIAL_CLASS = 21;
 const MOST_PARENTS = 32;
 
 /** A material's stored values, over those that it inherits as a variant. */

@@ -1,4 +1,5 @@
 import { vec3 } from 'gl-matrix';
+import sharp from 'sharp';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { standalone } from '../../src/engine/standalone.ts';
@@ -89,6 +90,7 @@ const JOBS = {
   behindWall: { worlds: 'Room', avatar: 'Assets/Figure.prefab', outputs: { png: { yaw: 90, pitch: 0 } } },
   fromAbove: { worlds: 'Room', avatar: 'Assets/Figure.prefab', outputs: { png: { pitch: 80 } } },
   whole: { worlds: 'Room', avatar: 'Assets/Figure.prefab', frame: 'world', outputs: { png: { yaw: 200 } } },
+  turning: { worlds: 'Room', avatar: 'Assets/Figure.prefab', outputs: { turntable: { ...SIZE, frames: 4 } } },
   empty: { worlds: 'Room' },
   cupboard: { worlds: 'Cupboard', avatar: 'Assets/Figure.prefab' },
   unmarked: { worlds: 'Unmarked' },
@@ -122,6 +124,10 @@ test('no wall or ceiling hides the avatar, however small the room', async () => 
     const { part, x, y } = await patch(job, 'red');
     assert.ok(part > 0.015 && Math.abs(x - 0.5) < 0.05 && Math.abs(y - 0.5) < 0.1, `${job}: ${part} at ${x}, ${y}`);
   }
+  for (let page = 0; page < 4; page++) {
+    const frame = await sharp(pictureOf('turning'), { page }).png().toBuffer();
+    assert.ok((await patchOf(frame, 'red')).part > 0.015, `frame ${page}`);
+  }
   assert.ok(pictureOf('guest').equals(pictureOf('room')));
 });
 
@@ -139,6 +145,12 @@ test('a sign is seen from its front, and it and a model read the right way', asy
   assert.ok(left.x < right.x && left.y < bottom.y);
   const letter = await patch('letter', 'blue');
   assert.ok(letter.x < 0.45 && letter.y > 0.55, 'the corner of the triangle is at the bottom left');
+});
+
+test('a .unity file is a world, with or without scene settings', async () => {
+  const { stdout } = await box.vrkiln('inspect', 'Assets/Room.unity', '--json');
+  const { kind, triangles, spawn } = JSON.parse(stdout);
+  assert.equal([kind, triangles, spawn], ['world', 84, [0, 0, 2.4]]);
 });
 
 test('editing a material rebuilds the pictures that show it, and no others', async () => {

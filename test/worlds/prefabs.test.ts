@@ -144,6 +144,17 @@ test('prefabs that multiply each other are refused', async () => {
   assert.is((await refusal(loadScene(project, scene))).code, 'too-many-objects');
 });
 
+test('so are instances of over 30 million triangles', async () => {
+  const project = new ProjectWriter();
+  const prefab = new SceneWriter();
+  const parent = prefab.object('Balls').transform;
+  for (let ball = 0; ball < 210; ball++) prefab.object('Ball', { parent, mesh: shape('sphere') });
+  const guid = project.add('Balls.prefab', String(prefab));
+  const scene = new SceneWriter();
+  for (let copy = 0; copy < 210; copy++) scene.instance(guid, parent);
+  assert.is((await refusal(loadScene(project, scene))).code, 'too-large');
+});
+
 test('the rest is drawn around what is missing or damaged, and each is listed', async () => {
   const project = new ProjectWriter();
   const scene = new SceneWriter();

@@ -1,4 +1,7 @@
+import { once } from 'node:events';
+import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
+import { pack } from 'tar-stream';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { stringify } from 'yaml';
@@ -136,6 +139,15 @@ test('a package keeps its paths inside the project, and a damaged one is refused
     assert.is((await refusal(decodeUnityPackage(bytes.subarray(0, length)))).code, 'bad-unitypackage');
   }
   assert.match((await refusal(decodeUnityPackage(await unityPackage({})))).message, 'no Unity assets');
+});
+
+test('a package that would unpack to gigabytes is refused from its first header', async () => {
+  const tar = pack();
+  tar.entry({ name: `${'a'.repeat(32)}/asset`, size: 2 ** 31 }).write(Buffer.alloc(2 ** 22));
+  const [header] = await once(tar, 'data');
+  const start = Buffer.concat([header, Buffer.alloc(2 ** 22)]);
+  assert.is((await refusal(decodeUnityPackage(gzipSync(start, { level: 0 })))).code, 'too-large');
+  assert.is((await refusal(decodeUnityPackage(gzipSync(start)))).code, 'bad-unitypackage');
 });
 
 test.run();

@@ -9,6 +9,8 @@ const { dot, length, subtract } = vec3;
 
 /** Twice the area, in square metres, from which a triangle that faces down is taken for a ceiling. */
 const CEILING_SIZE = 0.4;
+/** Nearer to the bottom than this, it is the floor of a room that was made from one box. */
+const HEADROOM = 1.5;
 
 /**
  * Makes each triangle that reaches outside `kept` visible only from the side where `inside` is. Roofs,
@@ -25,7 +27,9 @@ export function cutAway(mesh: SceneMesh, kept: Bounds, inside: Vec3): SceneMesh 
     for (let at = firstIndex; at < end; at += 3) {
       normalOf(mesh, at, normal);
       const isOuter = !allFlagged(mesh, at, isKept);
-      const isCeiling = material.alpha === 'opaque' && -normal[1] > Math.max(CEILING_SIZE, length(normal) * 0.9);
+      const facesDown = -normal[1] > Math.max(CEILING_SIZE, length(normal) * 0.9);
+      const isCeiling =
+        facesDown && material.alpha === 'opaque' && cornerOf(mesh, at, corner)[1] > kept.min[1] + HEADROOM;
       // What is one-sided already stays as its author turned it.
       const stays = material.frontOnly || !(isOuter || isCeiling);
       const turns = !stays && isOuter && dot(normal, subtract(corner, inside, cornerOf(mesh, at, corner))) < 0;

@@ -2,9 +2,10 @@ import { glMatrix } from 'gl-matrix';
 import type { Vec3 } from '../../core/stats.ts';
 import type { Bounds } from '../../model/bounds.ts';
 import { axesOf, type CameraOptions, eyeOf, fitCamera, moved } from '../../render/camera.ts';
-import type { Framing, Orbit, SceneMesh } from '../../render/scene.ts';
+import type { Orbit, SceneMesh } from '../../render/scene.ts';
 import { centreOf } from '../../world/survey.ts';
-import { cornersOf } from './frame-world.ts';
+import { cutAway } from './cutaway.ts';
+import { cornersOf, type Shot } from './frame-world.ts';
 import { clearParts, type SightLine } from './sight-lines.ts';
 
 /** How much more than the avatar to show where there is room. */
@@ -18,6 +19,11 @@ const LEAST_ZOOM_OUT = 1.3;
 const WIDEST_LENS = 100;
 /** Metres that the eye keeps from a wall. */
 const WALL_GAP = 0.2;
+/** The first of them runs from the head. */
+const LINES_PER_VIEW = 5;
+/** More than any view that shows the head can cost. */
+const WALLED_OFF_COST = 5;
+const STEP_HEIGHT = 0.3;
 
 interface Candidate {
   orbit: Orbit;
@@ -36,13 +42,13 @@ function linesTo(orbit: Orbit, { min, max }: Bounds): SightLine[] {
   return starts.map((from) => ({ from, to }));
 }
 
-/** A view of a figure with the world around it, from a place that no wall hides it from. */
+/** A view of a figure with the world around it, from where no wall hides it or, failing that, through the wall. */
 export function frameAvatar(
   world: SceneMesh,
   figure: Bounds,
   frontYaw: number,
   options: CameraOptions & { frames?: number },
-): Framing {
+): Shot {
   const points = cornersOf([figure]);
   const tight = { ...fitCamera({ points, frontYaw }, options), target: centreOf(figure) };
   const circles = options.frames !== undefined;
@@ -58,18 +64,24 @@ export function frameAvatar(
     world,
     candidates.flatMap(({ lines }) => lines),
   );
-  const [best] = candidates
+  const [{ orbit, isWalledOff }] = candidates
     .map(({ orbit, cost, lines }, index) => {
-      const own = parts.slice(index * lines.length, (index + 1) * lines.length);
-      const hidden = own.filter((part) => part < 1).length / lines.length;
-      return { orbit, hidden, clear: Math.min(...own), score: cost + hidden * 3 };
+      const blocked = parts.slice(index * lines.length, (index + 1) * lines.length).map((part) => part < 1);
+      const hidden = blocked.filter(Boolean).length / lines.length;
+      const isWalledOff = blocked.some((isBlocked, line) => isBlocked && line % LINES_PER_VIEW === 0);
+      // Where a wall has to be cut anyway, there is nothing to gain by going near.
+      return { orbit, isWalledOff, score: cost + (isWalledOff ? WALLED_OFF_COST : hidden * 3) };
     })
     .sort((first, second) => first.score - second.score);
-  const { orbit, hidden, clear } = best;
   const widening = Math.max(1, (tight.distance * LEAST_ZOOM_OUT) / orbit.distance);
   const halfAngle = Math.atan(Math.tan(glMatrix.toRadian(orbit.fieldOfView / 2)) * widening);
   orbit.fieldOfView = Math.min(glMatrix.toDegree(halfAngle * 2), WIDEST_LENS);
-  // With no clear place in the direction asked for, the wall itself is cut away.
-  if (hidden > 0.5) orbit.near = orbit.distance - Math.max(clear * orbit.distance - WALL_GAP, 0.3);
-  return { points, frontYaw, orbit };
+  const framing = { points, frontYaw, orbit };
+  if (!isWalledOff) return { mesh: world, framing };
+  const ground: Bounds = {
+    min: [-Infinity, -Infinity, -Infinity],
+    max: [Infinity, figure.min[1] + STEP_HEIGHT, Infinity],
+  };
+  const [x, , z] = orbit.target;
+  return { mesh: cutAway(world, ground, [x, figure.max[1], z]), framing };
 }

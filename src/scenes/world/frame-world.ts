@@ -16,6 +16,12 @@ export interface Scenery {
   spawn: Spawn | null;
 }
 
+/** A framing, and the world as it has to be drawn for it. */
+export interface Shot {
+  mesh: SceneMesh;
+  framing: Framing;
+}
+
 const PITCH = { outdoors: 25, indoors: 45 };
 const ASIDE = 25;
 /** The part of all upright surface that has to face one way, unopposed, for that to be the front. */
@@ -99,7 +105,7 @@ function pointsOf({ positions }: SceneMesh, isSubject: Uint8Array, more: Float32
 }
 
 /** The whole world from above and outside, with `figure` in it. A closed room is opened like a doll's house. */
-export function frameWorld({ mesh, subject, spawn }: Scenery, figure: Bounds[]): { mesh: SceneMesh; framing: Framing } {
+export function frameWorld({ mesh, subject, spawn }: Scenery, figure: Bounds[]): Shot {
   const box = unionOf([...subject, ...figure]);
   const margin = diagonalOf(box) / 100;
   const kept = { min: moved(box.min, [1, 1, 1], -margin), max: moved(box.max, [1, 1, 1], margin) };

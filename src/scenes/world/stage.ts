@@ -87,13 +87,9 @@ export function stageScene(stage: Stage, avatar: SceneMesh | null, options: Stag
   const spot = stage.spawn ?? (needsSpot ? standIn(stage) : null);
   const figure = spot && figureAt(spot, avatar);
   const guests = avatar && spot ? [standing(avatar, spot)] : [];
-  const scenery = (mesh: SceneMesh): SceneMesh[] => (mesh.indices.length > 0 ? [mesh] : []);
-  if (frame === 'avatar' && spot && figure) {
-    return {
-      meshes: [...scenery(stage.mesh), ...guests],
-      framing: frameAvatar(stage.mesh, figure, 90 - spot.turn, options),
-    };
-  }
-  const { mesh, framing } = frameWorld(stage, avatar && figure ? [figure] : []);
-  return { meshes: [...scenery(mesh), ...guests], framing };
+  const { mesh, framing } =
+    frame === 'avatar' && spot && figure
+      ? frameAvatar(stage.mesh, figure, 90 - spot.turn, options)
+      : frameWorld(stage, avatar && figure ? [figure] : []);
+  return { meshes: mesh.indices.length > 0 ? [mesh, ...guests] : guests, framing };
 }
