@@ -1,5 +1,5 @@
 import { existsSync, writeFileSync } from 'node:fs';
-import { join, posix } from 'node:path';
+import { join, posix, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Redis } from 'ioredis';
 import { messageOf } from '../core/errors.ts';
@@ -72,13 +72,13 @@ export class QueueRunner implements Runner {
     } catch (error) {
       throw writeError(error, out);
     }
-    return new QueueRunner(await connect(url), announcement, options, url.host);
+    return new QueueRunner(await connect(url, options.signal), announcement, options, url.host);
   }
 
   run(task: Task): Promise<TaskResult | null> {
     const id = posix.basename(task.staging);
     this.#unsent.push(id);
-    return new Promise((resolve, reject) => this.#pending.set(id, { task, resolve, reject }));
+    return new Promise((settle, reject) => this.#pending.set(id, { task, resolve: settle, reject }));
   }
 
   stop({ running }: { running: boolean }): void {
@@ -131,12 +131,24 @@ export class QueueRunner implements Runner {
     }
   }
 
+  /** An input that has gone is that asset's failure, and no sign of a worker's missing mount. */
+  #sampleInput(): string | undefined {
+    for (const { task } of this.#pending.values()) {
+      if (existsSync(resolve(task.folders.base, task.asset.input))) return task.asset.input;
+    }
+    return undefined;
+  }
+
   async #reconcile(): Promise<void> {
     const { runId } = this.announcement;
     if (this.#state === 'closed') return;
     const replies = await this.redis
       .multi()
-      .hset(RUNS_KEY, runId, JSON.stringify({ ...this.announcement, announcedAt: Date.now() }))
+      .hset(
+        RUNS_KEY,
+        runId,
+        JSON.stringify({ ...this.announcement, sampleInput: this.#sampleInput(), announcedAt: Date.now() }),
+      )
       .hgetall(answersKey(runId))
       .del(answersKey(runId))
       .exec();

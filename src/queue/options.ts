@@ -8,10 +8,20 @@ export interface RunOptions extends ManifestOptions {
   queueWait?: number;
 }
 
+function decodes(text: string): boolean {
+  try {
+    decodeURIComponent(text);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
 /** The message never repeats the URL, since it may hold a password. */
 export function parseQueueUrl(text: string): URL {
   const url = URL.canParse(text) ? new URL(text) : undefined;
-  if (url?.hostname && /^rediss?:$/.test(url.protocol) && /^\/?\d*$/.test(url.pathname) && !url.hash) return url;
+  const isRedis = url?.hostname && /^rediss?:$/.test(url.protocol) && /^\/?\d*$/.test(url.pathname) && !url.hash;
+  if (isRedis && decodes(url.username) && decodes(url.password)) return url;
   throw new UsageError('--queue should be like redis://host:6379. Percent-encode any punctuation in its password.');
 }
 

@@ -26,8 +26,8 @@ export interface Announcement {
   belowRoot?: { base: string; out: string };
   /** A file in `out` that exists as long as the run does. To see it is to share the coordinator's disk. */
   marker: string;
-  /** One of the inputs, which may be on another mount than `out`. */
-  sampleInput: string;
+  /** An input that the coordinator can see. It may be on another mount than `out`. */
+  sampleInput?: string;
   announcedAt: number;
 }
 
@@ -47,7 +47,7 @@ export function thisBuild(): string {
   return `${version} (${hashText(JSON.stringify(codeFingerprints())).slice(0, 8)})`;
 }
 
-export function announce({ runId, folders, staging, asset }: Task): Announcement {
+export function announce({ runId, folders, staging }: Task): Announcement {
   const { root, base, out } = folders;
   return {
     runId,
@@ -55,7 +55,6 @@ export function announce({ runId, folders, staging, asset }: Task): Announcement
     folders,
     belowRoot: root === undefined ? undefined : { base: portablePath(root, base), out: portablePath(root, out) },
     marker: `${posix.dirname(staging)}/${runId}.run`,
-    sampleInput: asset.input,
     announcedAt: Date.now(),
   };
 }

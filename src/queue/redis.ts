@@ -5,7 +5,7 @@ const CONNECT_TIMEOUT_MS = 4000;
 const RECONNECT_MS = 250;
 
 /** Connects, or says why not. Once connected, it reconnects for ever and its commands wait meanwhile. */
-export async function connect(url: URL): Promise<Redis> {
+export async function connect(url: URL, signal?: AbortSignal): Promise<Redis> {
   let wasConnected = false;
   let cause: unknown;
   const redis = new Redis(url.href, {
@@ -19,10 +19,12 @@ export async function connect(url: URL): Promise<Redis> {
     cause ??= error;
   });
   // Something that is not Redis may accept the connection and then say nothing.
-  const timer = setTimeout(() => {
+  const giveUp = (): void => {
     cause ??= new Error('no answer');
     redis.disconnect();
-  }, CONNECT_TIMEOUT_MS);
+  };
+  const timer = setTimeout(giveUp, CONNECT_TIMEOUT_MS);
+  signal?.addEventListener('abort', giveUp);
   try {
     await redis.connect();
     await redis.ping();
@@ -41,5 +43,6 @@ export async function connect(url: URL): Promise<Redis> {
     );
   } finally {
     clearTimeout(timer);
+    signal?.removeEventListener('abort', giveUp);
   }
 }

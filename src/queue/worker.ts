@@ -106,7 +106,7 @@ class QueueWorker {
     if (root !== undefined && !(staysWithin(root, base) && staysWithin(root, out))) {
       return `the run's folders are outside its root ${root}. ${remedy}`;
     }
-    const input = resolve(base, run.sampleInput);
+    const input = resolve(base, run.sampleInput ?? '');
     if (!existsSync(input)) return `it cannot see the input ${input}. ${remedy}`;
     return existsSync(join(out, run.marker)) ? null : `it cannot see the output folder at ${out}. ${remedy}`;
   }
@@ -114,7 +114,7 @@ class QueueWorker {
 
 export async function serveQueue(url: URL, options: WorkerOptions): Promise<void> {
   const { signal, log } = options;
-  const redis = await connect(url);
+  const redis = await connect(url, signal);
   const machine = { name: `${hostname()}/${process.pid}`, pool: new Pool(options), log };
   const worker = new QueueWorker(redis, machine, options);
   log(`Worker ${machine.name} is ready: ${machine.pool.workers} threads, Redis at ${url.host}.`);

@@ -191,6 +191,7 @@ test('an unreachable Redis, a wrong password and a lost Redis are named, without
       /Cannot reach Redis at 127\.0\.0\.1:\d+ \(ECONNREFUSED\)/,
     ],
     [`redis://:${redis.password}x@127.0.0.1:${redis.port}`, 1, /refused the password/],
+    [`redis://:${redis.password}%zz@127.0.0.1:${redis.port}`, 2, /Percent-encode/],
     [`redis//:${redis.password}@127.0.0.1`, 2, /should be like/],
   ];
   for (const [url, exitCode, message] of cases) {
@@ -217,6 +218,7 @@ test('no workers, another version and a missing mount are each named', async () 
   const alone = await reportOf(begin(box, '--queue-wait', '1'));
   assert.is(alone.code, 1);
   assert.match(alone.stderr, 'No workers are serving');
+  assert.is(box.json('out/report.json').unfinished, 1);
 
   const root = dirname(dirname(distFile('cli.cjs')));
   const other = sandbox({
@@ -234,6 +236,13 @@ test('no workers, another version and a missing mount are each named', async () 
   await until(() => /version 0\.0\.1/.test(run.output.stderr) && /cannot see the input/.test(run.output.stderr));
   assert.is((await run.done).code, 1);
   assert.equal(filesIn(mount.path()), []);
+});
+
+test('an input that has gone fails as it would locally, and is not taken for a missing mount', async () => {
+  const box = library([], { files: { 'captures/notes.txt': '' } });
+  symlinkSync(box.path('nowhere'), box.path('captures/gone.ply'));
+  startWorker();
+  assert.is((await reportOf(begin(box))).assets[0].error.code, 'missing-file');
 });
 
 test('a local run does not load the queue libraries', async () => {
