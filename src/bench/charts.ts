@@ -16,6 +16,8 @@ function chartOf({ title, columns, rows, logarithmic }: Table): string {
   return `<h2>${asText(title)}</h2>\n<table>\n<tr>${head}</tr>\n${body.join('\n')}\n</table>`;
 }
 
+export const CHARTS_SIGNATURE = /<title>vrkiln bench</;
+
 /** A page that needs no script and no network. */
 export function chartsPage(run: BenchRun): string {
   return `<!doctype html>

@@ -1,4 +1,4 @@
-import { AssetError } from '../core/errors.ts';
+import { AssetError, codeOf } from '../core/errors.ts';
 import { EXIT, refuseUsage } from './exit.ts';
 import { type CommandModule, Invocation } from './invocation.ts';
 import type { CommandLine } from './parse.ts';
@@ -17,6 +17,9 @@ function abortOnSignals(controller: AbortController): void {
 export async function executeCommand({ command: name, args, flags }: CommandLine): Promise<number> {
   // A reader that has gone, such as `head`, is no reason to stop a build half-way.
   process.stderr.on('error', () => {});
+  process.stdout.on('error', (error) => {
+    if (codeOf(error) !== 'EPIPE') throw error;
+  });
   const controller = new AbortController();
   try {
     const command: CommandModule = await import(`./commands/${name}.ts`);

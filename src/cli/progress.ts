@@ -64,6 +64,7 @@ export class Progress implements Disposable {
   }
 
   #begin(assets: number, total: number): void {
+    this[Symbol.dispose]();
     if (!this.Bars || assets === 0) return;
     this.#plan = { assets, bytes: total, start: performance.now() };
     this.#done = { assets: 0, bytes: 0 };
@@ -72,6 +73,8 @@ export class Progress implements Disposable {
       format,
       barsize: 30,
       clearOnComplete: true,
+      // Otherwise the terminal is told to cut every line, and with it the cause of a failure.
+      linewrap: true,
       barCompleteChar: '█',
       barIncompleteChar: '░',
     });

@@ -1,10 +1,12 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
-import { dirname, join, posix, resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { setImmediate as breathe } from 'node:timers/promises';
+import { cached } from '../core/cached.ts';
 import { fold, isWithin, portablePath } from '../core/paths.ts';
+import { refuseToReplace } from '../report/foreign.ts';
 import type { AssetReport, Report } from '../report/report.ts';
 import { saveReport } from '../report/save.ts';
-import { chromeTrace } from '../report/trace.ts';
+import { chromeTrace, TRACE_SIGNATURE } from '../report/trace.ts';
 import { type Outcome, reportAsset } from './asset-report.ts';
 import type { Plan } from './plan/plan.ts';
 import type { Shard } from './plan/select.ts';
@@ -14,7 +16,7 @@ import { applyCommit, discard } from './store/commit.ts';
 import { buildsOutputs, FreshnessCheck } from './store/freshness.ts';
 import { writeRecord } from './store/records.ts';
 import { diagnose, writeError } from './task/diagnose.ts';
-import { type Asset, now, type Runner, type Task, type TaskResult } from './task/task.ts';
+import { type Asset, type AssetRecord, now, type Runner, type Task, type TaskResult } from './task/task.ts';
 
 export type ProgressEvent =
   /** Once every asset has been checked. `bytes` is the size of the inputs still to build. */
@@ -59,19 +61,16 @@ export interface PreparedRun {
 /** Checking is synchronous, so it pauses this often to let signals and the lock's heartbeat through. */
 const ASSETS_BETWEEN_PAUSES = 256;
 
-/** For each folder below `out`, the run's inputs in it. Usually there are none. */
+/** The run's inputs below `out`, by each asset path whose outputs could have their names. Usually there are none. */
 function inputsInsideOut({ assets, index: { folders } }: Plan): Map<string, string[]> {
-  const byFolder = new Map<string, string[]>();
+  const byAssetPath = new Map<string, string[]>();
   for (const path of assets.map(({ input }) => resolve(folders.base, input))) {
     if (!isWithin(folders.out, path)) continue;
-    const inside = portablePath(folders.out, path);
-    const folder = fold(posix.dirname(inside));
-    byFolder
-      .set(folder, byFolder.get(folder) ?? [])
-      .get(folder)
-      ?.push(fold(inside));
+    const inside = fold(portablePath(folders.out, path));
+    for (const dot of inside.matchAll(/\.(?!.*\/)/g))
+      cached(byAssetPath, inside.slice(0, dot.index), () => []).push(inside);
   }
-  return byFolder;
+  return byAssetPath;
 }
 
 /** One pass over the chosen assets: check each, build the stale ones, and report. */
@@ -93,11 +92,19 @@ class Build {
 
   async run(): Promise<Report> {
     const { signal, failFast, onProgress } = this.settings;
+    for (const message of this.plan.notices) onProgress?.({ type: 'notice', message });
     const tasks = await this.#findWork();
     const bytes = tasks.reduce((sum, { asset }) => sum + asset.inputBytes, 0);
     onProgress?.({ type: 'planned', assets: this.assets.length, toBuild: tasks.length, bytes });
     const stopped = (): boolean => Boolean(signal?.aborted || (failFast && this.#failed));
-    if (tasks.length > 0 && !stopped()) await this.#runTasks(tasks);
+    try {
+      if (tasks.length > 0 && !stopped()) await this.#runTasks(tasks);
+    } catch (error) {
+      // A queue that broke down must not leave the last run's report standing as this one's.
+      this.#save([]);
+      signal?.throwIfAborted();
+      throw error;
+    }
     const report = this.#save(stopped() ? [] : await this.#prune());
     signal?.throwIfAborted();
     return report;
@@ -112,9 +119,9 @@ class Build {
 
   async #findWork(): Promise<Task[]> {
     const { force = false, signal } = this.settings;
-    const { runId, staging, temporary } = this.session;
-    const freshness = new FreshnessCheck(this.plan.index);
-    let inputsByFolder: Map<string, string[]> | undefined;
+    const { runId, staging } = this.session;
+    const freshness = new FreshnessCheck(this.plan.index, signal);
+    let inputsInTheWay: Map<string, string[]> | undefined;
     const tasks: Task[] = [];
     for (const [position, asset] of this.assets.entries()) {
       if (position % ASSETS_BETWEEN_PAUSES === ASSETS_BETWEEN_PAUSES - 1) await breathe();
@@ -126,13 +133,11 @@ class Build {
       }
       const { record, stale, restamped } = await freshness.judge(asset, force);
       if (record && stale.size === 0) {
-        if (restamped) this.#writing(() => writeRecord(this.#out, asset.assetPath, record, temporary));
+        if (restamped) this.#restamp(asset, record);
         this.#finish(asset, { status: 'cached', record });
         continue;
       }
-      inputsByFolder ??= inputsInsideOut(this.plan);
-      const neighbours = inputsByFolder.get(fold(posix.dirname(asset.assetPath))) ?? [];
-      const prefix = `${fold(asset.assetPath)}.`;
+      inputsInTheWay ??= inputsInsideOut(this.plan);
       tasks.push({
         runId,
         folders: this.plan.index.folders,
@@ -140,11 +145,19 @@ class Build {
         stale: [...stale.keys()],
         staging: `${staging}/${runId}-${position}`,
         force,
-        inputsInTheWay: neighbours.filter((input) => input.startsWith(prefix)),
+        inputsInTheWay: inputsInTheWay.get(fold(asset.assetPath)) ?? [],
       });
     }
     // The largest go first, so that none is left running alone at the end.
     return tasks.sort((a, b) => b.asset.inputBytes - a.asset.inputBytes);
+  }
+
+  #restamp({ assetPath }: Asset, record: AssetRecord): void {
+    try {
+      writeRecord(this.#out, assetPath, record, this.session.temporary);
+    } catch {
+      // It only saves the next run some reading, so a full disk is no reason to stop.
+    }
   }
 
   async #runTasks(tasks: Task[]): Promise<void> {
@@ -255,6 +268,7 @@ export async function build(
 ): Promise<Report> {
   const settings = { ...given, ...more };
   settings.signal?.throwIfAborted();
-  using session = await openSession(plan.index.folders.out, settings.shard);
+  if (settings.trace) refuseToReplace('--trace', settings.trace, TRACE_SIGNATURE);
+  using session = await openSession(plan.index.folders.out, settings.shard, settings.signal);
   return await new Build(plan, assets, session, settings).run();
 }

@@ -19,12 +19,14 @@ export interface DryRun {
 /** Says what `run` would build and why, and writes nothing. */
 export async function dryRun(manifestPath: string, options: ManifestOptions = {}): Promise<DryRun> {
   const { plan, assets, settings } = await prepareRun(manifestPath, options);
-  const freshness = new FreshnessCheck(plan.index);
+  for (const message of plan.notices) options.onProgress?.({ type: 'notice', message });
+  const freshness = new FreshnessCheck(plan.index, options.signal);
   const entries: DryRun['assets'] = [];
   for (const asset of assets) {
     const { job, input } = asset;
     const error = plan.refused.get(asset);
     const { stale } = await freshness.judge(asset, options.force);
+    options.signal?.throwIfAborted();
     if (asset.steps.length > 1) stale.delete(STATS_STEP);
     const status = stale.size > 0 ? 'stale' : 'cached';
     entries.push(

@@ -1,5 +1,5 @@
 import { availableParallelism } from 'node:os';
-import { codeOf, type Diagnostic, messageOf } from '../core/errors.ts';
+import { codeOf, type Diagnostic, messageOf, UsageError } from '../core/errors.ts';
 import type { GpuHost } from '../gpu/host.ts';
 import { defaultMemoryBudget, estimateMemory } from './memory.ts';
 import { OUT_OF_MEMORY } from './task/diagnose.ts';
@@ -63,6 +63,7 @@ export class Pool implements Runner {
     private readonly onThisThread = false,
   ) {
     this.workers = workers ?? availableParallelism();
+    if (!(this.workers >= 1)) throw new UsageError(`There must be at least 1 worker, not ${workers}.`);
     this.#budget = memory ?? defaultMemoryBudget();
     this.#timeout = timeout ?? DEFAULT_TIMEOUT_SECONDS;
   }

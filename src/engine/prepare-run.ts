@@ -3,7 +3,7 @@ import { UsageError } from '../core/errors.ts';
 import { isWithin, portablePath } from '../core/paths.ts';
 import type { BuildOptions, BuildSettings, PreparedRun } from './build.ts';
 import { readManifest } from './manifest/manifest.ts';
-import { planManifest } from './plan/plan-manifest.ts';
+import { originOf, planManifest } from './plan/plan-manifest.ts';
 import { type Shard, selectAssets } from './plan/select.ts';
 import { now } from './task/task.ts';
 
@@ -40,12 +40,10 @@ export async function prepareRun(manifestPath: string, options: RunSettings): Pr
   }
   const plan = await planManifest(manifest, folders);
   const isFiltered = only.length > 0 || shard !== undefined;
-  if (prune && isFiltered) {
-    options.onProgress?.({ type: 'notice', message: 'Nothing is pruned in a run with --only or --shard.' });
-  }
+  if (prune && isFiltered) plan.notices.push('Nothing is pruned in a run with --only or --shard.');
   return {
     plan,
     assets: await selectAssets(plan.assets, only, shard),
-    settings: { ...options, start, prune: prune && !isFiltered ? manifest.fileName : undefined },
+    settings: { ...options, start, prune: prune && !isFiltered ? originOf(manifest, folders) : undefined },
   };
 }

@@ -17,13 +17,13 @@ export interface Session extends Disposable {
 }
 
 /** Locks `out`, finishes what a dead run had completed, and clears the rest of its temporary files. */
-export async function openSession(out: string, shard?: Shard): Promise<Session> {
+export async function openSession(out: string, shard?: Shard, signal?: AbortSignal): Promise<Session> {
   const runId = `${Date.now().toString(36)}-${Math.random().toString(36).slice(2, 10)}`;
   const owner = shard ? `shard-${shard.index}-of-${shard.count}` : 'all';
   const staging = `${STAGING_FOLDER}/${owner}`;
   let lock: Disposable | undefined;
   try {
-    lock = await lockOutput(out, runId, shard);
+    lock = await lockOutput(out, runId, shard, signal);
     const everyOwner = join(out, STAGING_FOLDER);
     const mayBeAlive = (name: string): boolean => name !== owner && name.endsWith(`-of-${shard?.count}`);
     for (const name of statOf(everyOwner) ? readdirSync(everyOwner).filter((other) => !mayBeAlive(other)) : []) {
@@ -33,6 +33,7 @@ export async function openSession(out: string, shard?: Shard): Promise<Session> 
     mkdirSync(join(out, staging), { recursive: true });
   } catch (error) {
     lock?.[Symbol.dispose]();
+    signal?.throwIfAborted();
     throw writeError(error, out);
   }
   return {

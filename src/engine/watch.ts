@@ -1,4 +1,4 @@
-import { resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { AssetError, UsageError } from '../core/errors.ts';
 import type { Report } from '../report/report.ts';
@@ -11,19 +11,27 @@ const LEAST_PAUSE_MS = 300;
 /** The pause is this many times the length of a check, so a large library does not keep a core busy. */
 const PAUSE_PER_CHECK = 5;
 
+/** The failures that are mended in the output folder, not in the input. */
+const OBSTACLES = ['foreign-file', 'unwritable', 'output-changed'];
+
 /** What a failed asset had read. It is tried again when one of those files, or its options, change. */
 interface Failure {
   attempted: Dependencies;
   signature: string;
 }
 
+const stampAt = (path: string): string | null => {
+  const stats = statOf(path);
+  return stats && stampOf(stats);
+};
+
 function signatureOf(base: string, asset: Asset, { files }: Dependencies): string {
-  const stats = [asset.input, ...files.map(({ path }) => path)].map((path) => statOf(resolve(base, path)));
-  return JSON.stringify([asset.steps, stats.map((found) => found && stampOf(found))]);
+  const paths = [asset.input, ...files.map(({ path }) => path)];
+  return JSON.stringify([asset.steps, paths.map((path) => stampAt(resolve(base, path)))]);
 }
 
-async function hasWork({ plan, assets }: PreparedRun, failures: Map<string, Failure>): Promise<boolean> {
-  const freshness = new FreshnessCheck(plan.index);
+async function hasWork({ plan, assets, settings }: PreparedRun, failures: Map<string, Failure>): Promise<boolean> {
+  const freshness = new FreshnessCheck(plan.index, settings.signal);
   for (const asset of assets.filter((candidate) => !plan.refused.has(candidate))) {
     const failure = failures.get(asset.assetPath);
     if (!failure) {
@@ -45,6 +53,8 @@ export async function watch(prepare: () => Promise<PreparedRun>, onReport: (repo
   const failures = new Map<string, Failure>();
   const { signal, onProgress } = (await prepare()).settings;
   let builtAssets: string | undefined;
+  /** The stamps, after the last build, of the folders where something was in an asset's way. */
+  let obstructed = new Map<string, string | null>();
   let complaint = '';
   for (;;) {
     const start = now();
@@ -53,16 +63,20 @@ export async function watch(prepare: () => Promise<PreparedRun>, onReport: (repo
       const prepared = await prepare();
       const { plan, assets, settings } = prepared;
       const current = assets.map(({ assetPath, steps }) => `${assetPath}:${steps.length}`).join('\n');
-      const due = current !== builtAssets || (await hasWork(prepared, failures));
+      const isCleared = [...obstructed].some(([folder, stamp]) => stampAt(folder) !== stamp);
+      const due = current !== builtAssets || isCleared || (await hasWork(prepared, failures));
       checkMs = now() - start;
       if (due) {
         const force = settings.force && builtAssets === undefined;
         failures.clear();
+        const folders: string[] = [];
         const report = await build(prepared, {
           force,
           failFast: false,
           onResult(asset, result) {
             if (!result.error) return;
+            if (OBSTACLES.includes(result.error.code))
+              folders.push(dirname(join(plan.index.folders.out, asset.assetPath)));
             const attempted = result.attempted ?? { files: [], queries: [] };
             // A file that was still being copied has changed since the task saw it.
             const settled = attempted.files.every(
@@ -73,6 +87,7 @@ export async function watch(prepare: () => Promise<PreparedRun>, onReport: (repo
           },
         });
         builtAssets = current;
+        obstructed = new Map(folders.map((folder) => [folder, stampAt(folder)]));
         onReport(report);
       }
       complaint = '';

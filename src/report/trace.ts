@@ -7,6 +7,8 @@ export interface TracedAsset {
   spans: { name: string; start: number; end: number; gpu?: boolean }[];
 }
 
+export const TRACE_SIGNATURE = /"traceEvents"/;
+
 /** A Chrome trace, for chrome://tracing or Perfetto, with a lane for each worker and each GPU. */
 export function chromeTrace(assets: TracedAsset[], origin: number): object {
   const lanes = new Map<string, number>();

@@ -1,12 +1,13 @@
 import { availableParallelism, cpus } from 'node:os';
 import { setImmediate as breathe } from 'node:timers/promises';
 import { type Baseline, measureAgainst, readBaseline } from '../../bench/baseline.ts';
-import { chartsPage } from '../../bench/charts.ts';
+import { CHARTS_SIGNATURE, chartsPage } from '../../bench/charts.ts';
 import { chooseCases, measureCase, measureMemoryCopy } from '../../bench/codecs.ts';
 import { profileManifest } from '../../bench/profile.ts';
 import { type BenchRun, tablesOf, tableText } from '../../bench/tables.ts';
 import { UsageError } from '../../core/errors.ts';
 import { standalone } from '../../engine/standalone.ts';
+import { refuseToReplace } from '../../report/foreign.ts';
 import type { Invocation } from '../invocation.ts';
 import { printable } from '../progress.ts';
 
@@ -34,6 +35,7 @@ export async function execute(invocation: Invocation): Promise<number> {
     invocation.text('baseline'),
     invocation.text('html'),
   ];
+  if (html) refuseToReplace('--html', html, CHARTS_SIGNATURE);
   const baseline = baselinePath === undefined ? undefined : readBaseline(baselinePath);
   const figures = args[0]
     ? await profileManifest(args[0], { only: filters, baseline, signal, onStep: console.error })

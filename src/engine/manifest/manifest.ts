@@ -1,4 +1,4 @@
-import { basename, dirname, resolve } from 'node:path';
+import { dirname, resolve } from 'node:path';
 import * as z from 'zod/mini';
 import type { KindName } from '../../core/context.ts';
 import type { UsageError } from '../../core/errors.ts';
@@ -24,7 +24,7 @@ export interface Job extends Layer {
 }
 
 export interface Manifest {
-  fileName: string;
+  path: string;
   base: string;
   out: string;
   namespace: string;
@@ -106,7 +106,7 @@ export function readManifest(path: string): Manifest {
 
   const base = dirname(resolve(path));
   return {
-    fileName: basename(path),
+    path: resolve(path),
     base,
     out: resolveTyped(base, fields.out ?? 'out'),
     namespace: fields.namespace ?? '',

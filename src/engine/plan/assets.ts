@@ -82,7 +82,7 @@ function bytesOf(index: DiskIndex, path: string): number {
 export type AssetIdentity = Pick<Asset, 'job' | 'input' | 'assetPath' | 'guidSeed' | 'origin'>;
 
 export function assetOf(index: DiskIndex, path: string, identity: AssetIdentity, recipe: Recipe): Asset {
-  const seed = JSON.stringify([identity.input, identity.guidSeed]);
+  const input = JSON.stringify(identity.input);
   return {
     ...identity,
     kind: recipe.kind,
@@ -91,7 +91,7 @@ export function assetOf(index: DiskIndex, path: string, identity: AssetIdentity,
       output,
       options,
       code: codeFingerprints()[`${recipe.kind}/${output}`],
-      settings: seed + settings,
+      settings: input + settings,
     })),
     inputBytes: bytesOf(index, path),
   };

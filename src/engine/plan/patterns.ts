@@ -1,4 +1,4 @@
-import { basename, dirname, join, parse, resolve } from 'node:path';
+import { basename, dirname, join, parse, posix, resolve } from 'node:path';
 import type { KindName } from '../../core/context.ts';
 import { fold, isWithin, portablePath, withForwardSlashes } from '../../core/paths.ts';
 import { isFolderInput } from '../../kinds/folders.ts';
@@ -13,8 +13,10 @@ export interface Match {
 
 /** A path or a glob. */
 export interface Pattern {
-  /** A plain path matches itself and, as an exclusion or an override, everything below it. */
+  /** A plain path matches itself and everything below it. */
   matches(path: string): boolean;
+  /** Whether it matches `path` or a folder above it. */
+  covers(path: string): boolean;
   /** The folder that a glob starts in; undefined for a plain path. */
   start?: string;
   expand(kind: KindName | undefined): Match[];
@@ -56,15 +58,18 @@ export async function compilePattern(index: DiskIndex, typed: string): Promise<P
   if (parts.length === 0) {
     return {
       matches: (path) => isWithin(fixed, path),
+      covers: (path) => isWithin(fixed, path),
       expand: () => (statOf(fixed) ? [{ path: fixed, name: basename(fixed) }] : []),
     };
   }
 
   const glob = parts.join('/');
   const test = await compileGlob(glob);
+  const testOrAbove = (name: string): boolean => name !== '.' && (test(name) || testOrAbove(posix.dirname(name)));
   return {
     start: fixed,
     matches: (path) => isWithin(fixed, path) && test(portablePath(fixed, path)),
+    covers: (path) => isWithin(fixed, path) && testOrAbove(portablePath(fixed, path) || '.'),
     expand(kind) {
       const matches: Match[] = [];
       const folderInputs = new Set<string>();

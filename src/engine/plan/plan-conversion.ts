@@ -1,6 +1,6 @@
 import type { KindName } from '../../core/context.ts';
 import { type Diagnostic, UsageError } from '../../core/errors.ts';
-import { portablePath } from '../../core/paths.ts';
+import { isWithin, portablePath } from '../../core/paths.ts';
 import { detectKind } from '../../kinds/detect.ts';
 import { catalog, KIND_NAMES, kindsWithOutput, OUTPUT_NAMES } from '../../options/catalog.ts';
 import { suggest } from '../manifest/mistakes.ts';
@@ -8,7 +8,7 @@ import { DiskIndex } from '../store/disk-index.ts';
 import type { Folders, Options } from '../task/task.ts';
 import { assetOf, type Recipe, recipeOf } from './assets.ts';
 import { compilePattern, type Match, withDistinctNames } from './patterns.ts';
-import { type Plan, refuseNameClashes } from './plan.ts';
+import { type Plan, refuseNameClashes, unreadableNotices } from './plan.ts';
 
 export interface Conversion {
   inputs: string[];
@@ -84,7 +84,9 @@ export async function planConversion(conversion: Conversion, folders: Folders): 
   });
   const refused = refuseNameClashes(assets);
   for (const [position, { kind }] of inputs.entries()) if (!kind) refused.set(assets[position], UNKNOWN_KIND);
-  return { index, assets, refused };
+  const notices = unreadableNotices(index);
+  const outHoldsInputs = inputs.some(({ path }) => isWithin(folders.out, path));
+  return { index: outHoldsInputs ? new DiskIndex({ ...folders, outHoldsInputs }) : index, assets, refused, notices };
 }
 
 export const UNKNOWN_KIND: Diagnostic = {

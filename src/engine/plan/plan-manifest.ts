@@ -7,9 +7,11 @@ import { statOf } from '../store/stamps.ts';
 import type { Asset, Folders } from '../task/task.ts';
 import { assetOf, type Recipe, recipeOf } from './assets.ts';
 import { compilePattern, type Match, withDistinctNames } from './patterns.ts';
-import { type Plan, refuseNameClashes } from './plan.ts';
+import { type Plan, refuseNameClashes, unreadableNotices } from './plan.ts';
 
 const realPathOf = (path: string): string => (statOf(path) ? realpathSync.native(path) : path);
+
+export const originOf = (manifest: Manifest, { out }: Folders): string => portablePath(out, manifest.path);
 
 function noMatch(typed: string, startsInOut: boolean): string {
   if (startsInOut) return `"${typed}" is inside the output folder, where globs never match. Move one of them.`;
@@ -40,7 +42,7 @@ async function findInputs(index: DiskIndex, job: Job, mistakes: Mistake[]): Prom
     }
     for (const match of matches) if (!found.has(match.path)) found.set(match.path, match);
   }
-  for (const pattern of exclusions) for (const input of found.keys()) if (pattern.matches(input)) found.delete(input);
+  for (const pattern of exclusions) for (const input of found.keys()) if (pattern.covers(input)) found.delete(input);
   if (found.size === 0 && mistakes.length === before) {
     mistakes.push({ path, message: 'matches nothing once its exclusions are taken away.' });
   }
@@ -73,6 +75,7 @@ async function matchOverrides(
 async function planJob(index: DiskIndex, manifest: Manifest, job: Job, mistakes: Mistake[]): Promise<Asset[]> {
   const inputs = await findInputs(index, job, mistakes);
   const overrides = await matchOverrides(index, job, inputs, mistakes);
+  const origin = originOf(manifest, index.folders);
   const recipes = new Map<string, Recipe>();
   return inputs.map(({ path, name }) => {
     const positions = overrides.get(path) ?? [];
@@ -91,7 +94,7 @@ async function planJob(index: DiskIndex, manifest: Manifest, job: Job, mistakes:
       assetPath: `${job.name}/${name}`,
       // macOS spells accents in another Unicode form, and a GUID must not depend on the system.
       guidSeed: [manifest.namespace, job.name, input].join('\0').normalize('NFC'),
-      origin: manifest.fileName,
+      origin,
     };
     return assetOf(index, path, identity, recipe);
   });
@@ -103,5 +106,5 @@ export async function planManifest(manifest: Manifest, folders: Folders): Promis
   let assets: Asset[] = [];
   for (const job of manifest.jobs) assets = assets.concat(await planJob(index, manifest, job, mistakes));
   if (mistakes.length > 0) throw manifest.refuse(mistakes);
-  return { index, assets, refused: refuseNameClashes(assets) };
+  return { index, assets, refused: refuseNameClashes(assets), notices: unreadableNotices(index) };
 }

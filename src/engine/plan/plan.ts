@@ -1,5 +1,5 @@
 import type { Diagnostic } from '../../core/errors.ts';
-import { fold } from '../../core/paths.ts';
+import { fold, portablePath } from '../../core/paths.ts';
 import type { DiskIndex } from '../store/disk-index.ts';
 import type { Asset } from '../task/task.ts';
 
@@ -9,7 +9,14 @@ export interface Plan {
   assets: Asset[];
   /** The assets that are already known to fail. */
   refused: Map<Asset, Diagnostic>;
+  /** What each build of it tells the user first. */
+  notices: string[];
 }
+
+export const unreadableNotices = ({ unreadable, folders }: DiskIndex): string[] =>
+  [...unreadable].map(
+    ([path, code]) => `Cannot look in ${portablePath(folders.base, path)} (${code}), so any inputs there are left out.`,
+  );
 
 /** Inputs that differ only in letter case would share their outputs on Windows, on macOS and in Unity. */
 export function refuseNameClashes(assets: Asset[]): Plan['refused'] {

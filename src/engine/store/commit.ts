@@ -7,32 +7,42 @@ import { COMMIT_FILE } from './layout.ts';
 import { readJson, writeRecord } from './records.ts';
 import { sizeAndTimeOf, stampOf, statOf } from './stamps.ts';
 
-export const discard = (folder: string): void => rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
+export function discard(folder: string): void {
+  try {
+    rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
+  } catch {
+    // A late worker or a virus scanner still has a file open there. The next run clears it.
+  }
+}
 
-/** Moves files into place. If one cannot be moved, those before it are put back, so the set still matches. */
-function moveAll(out: string, staging: string, moves: Commit['moves']): void {
+/** Moves files into place, then calls `record`. If a step fails, those before it are undone, so the set still matches. */
+function moveAll(out: string, staging: string, moves: Commit['moves'], record: () => void): void {
   const undo: (() => void)[] = [];
   try {
     for (const { staged, path, replaces } of moves) {
       const [source, target] = [join(staging, staged), join(out, path)];
       const backup = `${source}.old`;
-      if (replaces !== null) keepAs(target, backup);
+      const isKept = replaces !== null && keepAs(target, backup);
+      if (isKept) undo.unshift(() => renameSync(backup, target));
       renameSync(source, target);
-      undo.unshift(() => (replaces === null ? rmSync(target) : renameSync(backup, target)));
+      if (!isKept) undo.unshift(() => rmSync(target));
     }
+    record();
   } catch (error) {
     for (const step of undo) step();
     throw error;
   }
 }
 
-function keepAs(path: string, backup: string): void {
+/** False if there is no file to keep. */
+function keepAs(path: string, backup: string): boolean {
   try {
     linkSync(path, backup);
   } catch {
     // FAT and some network disks have no links. There the old file steps aside for an instant.
     if (!statOf(backup) && statOf(path)) renameSync(path, backup);
   }
+  return statOf(backup) !== null;
 }
 
 /** Makes a task's files and its record the current ones. Only the holder of the lock calls this. */
@@ -48,16 +58,18 @@ export function applyCommit(out: string, staging: string, { assetPath, record, m
   }
   try {
     if (moves.length > 0) mkdirSync(dirname(join(out, assetPath)), { recursive: true });
-    moveAll(out, staging, moves);
+    moveAll(out, staging, moves, () => {
+      const moved = new Set(moves.map(({ path }) => path));
+      for (const output of Object.values(record.steps).flatMap(({ outputs }) => outputs)) {
+        const stats = moved.has(output.path) && statOf(join(out, output.path));
+        if (stats) output.stamp = stampOf(stats);
+      }
+      writeRecord(out, assetPath, record, join(staging, 'record.json'));
+    });
     for (const path of removals) rmSync(join(out, path), { force: true });
-    const moved = new Set(moves.map(({ path }) => path));
-    for (const output of Object.values(record.steps).flatMap(({ outputs }) => outputs)) {
-      const stats = moved.has(output.path) && statOf(join(out, output.path));
-      if (stats) output.stamp = stampOf(stats);
-    }
-    writeRecord(out, assetPath, record, join(staging, 'record.json'));
   } catch (error) {
-    throw writeError(error, `the output folder's "${posix.dirname(assetPath)}"`);
+    const folder = posix.dirname(assetPath);
+    throw writeError(error, folder === '.' ? 'the output folder' : `the output folder's "${folder}"`);
   }
 }
 

@@ -2,7 +2,8 @@ import { readdirSync, readFileSync, realpathSync } from 'node:fs';
 import { extname, resolve, sep } from 'node:path';
 import { cached } from '../../core/cached.ts';
 import type { FileSearch } from '../../core/context.ts';
-import { fold, portablePath } from '../../core/paths.ts';
+import { codeOf } from '../../core/errors.ts';
+import { fold, isWithin, portablePath } from '../../core/paths.ts';
 import type { Answer, Folders, Query } from '../task/task.ts';
 import { statOf } from './stamps.ts';
 
@@ -23,19 +24,25 @@ function groupBy(entries: Entry[], keyOf: (name: string) => string): Map<string,
 
 /**
  * Answers questions about which files exist, reading each folder once. Tasks ask it, and the next run
- * asks again to see whether an answer has changed. It never descends into `out` or a hidden folder.
+ * asks again to see whether an answer has changed. It skips hidden folders and, since names there
+ * are not the user's, `out`. A GUID is exact, so it is looked for there too.
  */
 export class DiskIndex {
+  /** The folders that a walk could not list, with the system's reason. */
+  readonly unreadable = new Map<string, string>();
+  readonly #listErrors = new Map<string, string>();
   readonly #listings = new Map<string, Entry[]>();
   readonly #entriesByName = new Map<string, Map<string, Entry[]>>();
   readonly #filesByStem = new Map<string, Map<string, Entry[]>>();
   readonly #assetsByGuid = new Map<string, Map<string, string>>();
-  readonly #outs: { path: string; inode: number }[];
+  readonly #files = new Map<string, Entry[]>();
+  readonly #outs: { realPath: string; inode: number }[];
 
   constructor(readonly folders: Folders) {
-    this.#outs = [folders.out, resolve(folders.base, folders.usualOut ?? folders.out)].flatMap((path) => {
+    const { base, out, usualOut = out, outHoldsInputs } = folders;
+    this.#outs = (outHoldsInputs ? [] : [out, resolve(base, usualOut)]).flatMap((path) => {
       const stats = statOf(path);
-      return stats ? { path, inode: stats.ino } : [];
+      return stats ? { realPath: realpathSync.native(path), inode: stats.ino } : [];
     });
   }
 
@@ -56,7 +63,9 @@ export class DiskIndex {
             };
           })
           .sort((a, b) => (a.name < b.name ? -1 : 1));
-      } catch {
+      } catch (error) {
+        const code = codeOf(error) ?? '';
+        if (code !== 'ENOENT' && code !== 'ENOTDIR') this.#listErrors.set(folder, code);
         return [];
       }
     });
@@ -67,13 +76,16 @@ export class DiskIndex {
   }
 
   /** Everything down to `depth` levels below `start`, nearest first. */
-  *walk(start: string, depth: number, enter: (folder: Entry) => boolean = () => true): Generator<Entry> {
+  *walk(start: string, depth: number, enter: (folder: Entry) => boolean, skipsOut = true): Generator<Entry> {
     let level = [{ path: start, linksTaken: [] as string[] }];
     for (let descended = 0; level.length > 0; descended++) {
       const next: typeof level = [];
       for (const { path, linksTaken } of level) {
-        for (const entry of this.list(path)) {
-          if (entry.name.startsWith('.') || (entry.isFolder && this.#isOut(entry.path))) continue;
+        const entries = this.list(path);
+        const code = this.#listErrors.get(path);
+        if (code) this.unreadable.set(path, code);
+        for (const entry of entries) {
+          if (entry.name.startsWith('.') || (skipsOut && entry.isFolder && this.#isInOut(entry))) continue;
           yield entry;
           if (!entry.isFolder || descended >= depth || !enter(entry)) continue;
           if (!entry.isLink) next.push({ path: entry.path, linksTaken });
@@ -92,10 +104,10 @@ export class DiskIndex {
   }
 
   /** By identity, since `out` may be spelt in another letter case or reached through a link. */
-  #isOut(folder: string): boolean {
-    const inode = statOf(folder)?.ino;
+  #isInOut({ path, isLink }: Entry): boolean {
+    const stats = statOf(path);
     return this.#outs.some(
-      (out) => out.inode === inode && realpathSync.native(folder) === realpathSync.native(out.path),
+      (out) => stats && (isLink || out.inode === stats.ino) && isWithin(out.realPath, realpathSync.native(path)),
     );
   }
 
@@ -118,17 +130,17 @@ export class DiskIndex {
   #findFiles(folder: string, { stem, extensions, depth }: FileSearch): Entry[] {
     const files = (): Entry[] =>
       [...this.walk(folder, depth, ({ name }) => name !== 'node_modules')].filter((entry) => !entry.isFolder);
-    const byStem = (): Map<string, Entry[]> => groupBy(files(), stemOf);
-    const named =
-      stem === undefined ? files() : cached(this.#filesByStem, `${depth}:${folder}`, byStem).get(fold(stem));
-    return (named ?? []).filter(({ name }) => extensions?.includes(extname(name).toLowerCase()) ?? true);
+    const fits = ({ name }: Entry): boolean => extensions?.includes(extname(name).toLowerCase()) ?? true;
+    const key = `${depth}:${folder}`;
+    if (stem === undefined) return cached(this.#files, `${extensions}:${key}`, () => files().filter(fits));
+    return (cached(this.#filesByStem, key, () => groupBy(files(), stemOf)).get(fold(stem)) ?? []).filter(fits);
   }
 
   #indexGuids(folder: string): Map<string, string> {
     return cached(this.#assetsByGuid, folder, () => {
       const assets = new Map<string, string>();
       // Unity does not import a folder whose name ends in a tilde.
-      for (const { name, path } of this.walk(folder, Infinity, (entry) => !entry.name.endsWith('~'))) {
+      for (const { name, path } of this.walk(folder, Infinity, (entry) => !entry.name.endsWith('~'), false)) {
         const guid = extname(name).toLowerCase() === '.meta' && statOf(path)?.isFile() && readGuid(path);
         if (guid && !assets.has(guid)) assets.set(guid, path.slice(0, -'.meta'.length));
       }

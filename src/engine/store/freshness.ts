@@ -19,7 +19,7 @@ export interface Verdict {
   record: AssetRecord | undefined;
   /** Why each out-of-date step must be built, by output. */
   stale: Map<string, string>;
-  /** The record has new stamps for files that were touched but not changed, and is worth saving. */
+  /** The record is worth saving: it has new stamps for files that were only touched, or a new origin. */
   restamped: boolean;
 }
 
@@ -44,7 +44,10 @@ export class FreshnessCheck {
   /** By input: many steps and assets read the same ones. */
   readonly #inputs = new Map<string, { hash: string; change?: string; stamp: string | null }>();
 
-  constructor(private readonly index: DiskIndex) {}
+  constructor(
+    private readonly index: DiskIndex,
+    private readonly signal?: AbortSignal,
+  ) {}
 
   async judge(asset: Asset, force = false): Promise<Verdict> {
     const verdict: Verdict = {
@@ -54,20 +57,25 @@ export class FreshnessCheck {
     };
     for (const step of asset.steps) {
       const recorded = verdict.record?.steps[step.output];
-      const reason = force ? 'forced' : recorded ? await this.#reason(step, recorded, verdict) : 'not built yet';
+      const reason = force ? 'forced' : recorded ? await this.#reason(asset, step, recorded, verdict) : 'not built yet';
       if (reason) verdict.stale.set(step.output, reason);
+      else if (recorded && recorded.origin !== asset.origin) {
+        recorded.origin = asset.origin;
+        verdict.restamped = true;
+      }
     }
     return verdict;
   }
 
-  async #reason(step: Step, recorded: StepRecord, verdict: Verdict): Promise<string | undefined> {
+  async #reason(asset: Asset, step: Step, recorded: StepRecord, verdict: Verdict): Promise<string | undefined> {
     if (recorded.settings !== step.settings) return 'its options changed';
+    if ((recorded.guidSeed ?? asset.guidSeed) !== asset.guidSeed) return 'the namespace changed';
     if (recorded.code !== step.code) return 'the code that makes it changed';
     const { base, out } = this.index.folders;
     for (const file of recorded.dependencies.files) {
       let known = this.#inputs.get(file.path);
       if (known?.hash !== file.hash) {
-        known = { hash: file.hash, ...(await compare(resolve(base, file.path), file, 'changed')) };
+        known = { hash: file.hash, ...(await this.#compare(resolve(base, file.path), file, 'changed')) };
         this.#inputs.set(file.path, known);
       }
       if (known.change) return known.change;
@@ -75,7 +83,7 @@ export class FreshnessCheck {
       file.stamp = known.stamp;
     }
     for (const file of recorded.outputs) {
-      const { change, stamp } = await compare(
+      const { change, stamp } = await this.#compare(
         `${out}/${file.path}`,
         file,
         file.editable ? 'was edited' : 'was altered',
@@ -86,18 +94,16 @@ export class FreshnessCheck {
     }
     return changedAnswer(this.index, recorded.dependencies);
   }
-}
 
-async function compare(
-  path: string,
-  version: FileVersion,
-  verb: string,
-): Promise<{ change?: string; stamp: string | null }> {
-  const stats = statOf(path);
-  if (!stats) return { change: `${version.path} is missing`, stamp: null };
-  if (stampOf(stats) === version.stamp) return { stamp: version.stamp };
-  const stamp = settledStampOf(stats);
-  return (await holdsVersion(path, stats, version)) ? { stamp } : { change: `${version.path} ${verb}`, stamp };
+  async #compare(path: string, version: FileVersion, verb: string): Promise<{ change?: string; stamp: string | null }> {
+    const stats = statOf(path);
+    if (!stats) return { change: `${version.path} is missing`, stamp: null };
+    if (stampOf(stats) === version.stamp) return { stamp: version.stamp };
+    const stamp = settledStampOf(stats);
+    return (await holdsVersion(path, stats, version, this.signal))
+      ? { stamp }
+      : { change: `${version.path} ${verb}`, stamp };
+  }
 }
 
 /** Stale figures alone are refreshed quietly: the asset counts as built only if one of its outputs is. */

@@ -12,12 +12,13 @@ export const digestOf = (hasher: Hasher): string => hasher.digest().toString(16)
 /** 32 hex digits. Unity GUIDs and shards come from this, so it must never change. */
 export const hashText = (text: string): string => xxh3.xxh128(text).toString(16).padStart(32, '0');
 
-export async function hashFile(path: string): Promise<string> {
+export async function hashFile(path: string, signal?: AbortSignal): Promise<string> {
   const file = await open(path);
   try {
     const hasher = createHasher();
     const chunk = Buffer.allocUnsafe(Math.min((await file.stat()).size + 1, CHUNK_BYTES));
     for (;;) {
+      signal?.throwIfAborted();
       const { bytesRead } = await file.read(chunk);
       if (bytesRead === 0) return digestOf(hasher);
       hasher.update(chunk.subarray(0, bytesRead));

@@ -48,7 +48,7 @@ function exists(pid: number): boolean {
   }
 }
 
-async function isAlive(path: string, holder: Holder | undefined, self: Holder): Promise<boolean> {
+async function isAlive(path: string, holder: Holder | undefined, self: Holder, signal?: AbortSignal): Promise<boolean> {
   if (holder?.processSpace === self.processSpace) {
     if (!exists(holder.pid)) return false;
     const started = startOf(holder.pid);
@@ -57,7 +57,7 @@ async function isAlive(path: string, holder: Holder | undefined, self: Holder): 
   const beat = statOf(path)?.mtimeMs ?? 0;
   if (Date.now() - beat > LONG_DEAD_MS) return false;
   for (let waited = 0; waited < SILENCE_MS; waited += POLL_MS) {
-    await sleep(POLL_MS);
+    await sleep(POLL_MS, undefined, { signal });
     const latest = statOf(path)?.mtimeMs;
     if (latest !== beat) return latest !== undefined;
   }
@@ -72,8 +72,27 @@ async function givesWay(path: string): Promise<boolean> {
   return !statOf(path);
 }
 
+/** Clears the locks of dead runs, and throws if a living one is in the way. */
+async function refuseIfHeld(out: string, ownName: string, self: Holder, signal?: AbortSignal): Promise<void> {
+  const folder = locksFolder(out);
+  for (const name of readdirSync(folder).filter((other) => other !== ownName)) {
+    const path = join(folder, name);
+    if (!name.endsWith('.json')) {
+      if (Date.now() - (statOf(path)?.mtimeMs ?? 0) > SILENCE_MS) rmSync(path, { force: true });
+      continue;
+    }
+    const holder = readJson<Holder>(path);
+    if (mayShare(holder?.shard, self.shard)) continue;
+    if (!(await isAlive(path, holder, self, signal))) rmSync(path, { force: true });
+    else if (name < ownName || !(await givesWay(path))) {
+      const who = holder ? ` (process ${holder.pid} on ${holder.host})` : '';
+      throw new AssetError('locked', `Another vrkiln run${who} is using ${out}. Wait for it, or choose another --out.`);
+    }
+  }
+}
+
 /** Claims `out`, or one shard of it, until the result is disposed of. */
-export async function lockOutput(out: string, runId: string, shard?: Shard): Promise<Disposable> {
+export async function lockOutput(out: string, runId: string, shard?: Shard, signal?: AbortSignal): Promise<Disposable> {
   const folder = locksFolder(out);
   const linuxSpace = onLinux(() => readFileSync('/proc/sys/kernel/random/boot_id') + readlinkSync('/proc/self/ns/pid'));
   const { pid } = process;
@@ -81,7 +100,12 @@ export async function lockOutput(out: string, runId: string, shard?: Shard): Pro
   const ownName = `${runId}.json`;
   const ownPath = join(folder, ownName);
   mkdirSync(folder, { recursive: true });
-  writeFileSync(`${ownPath}.tmp`, JSON.stringify(self));
+  try {
+    writeFileSync(`${ownPath}.tmp`, JSON.stringify(self));
+  } catch (error) {
+    // An empty file holds the lock by its heartbeat, and this run may be the one to free some space.
+    if (!statOf(`${ownPath}.tmp`)) throw error;
+  }
   renameSync(`${ownPath}.tmp`, ownPath);
   const heartbeat = setInterval(() => utimes(ownPath, new Date(), new Date(), () => {}), HEARTBEAT_MS).unref();
   const release = (): void => {
@@ -89,20 +113,11 @@ export async function lockOutput(out: string, runId: string, shard?: Shard): Pro
     rmSync(ownPath, { force: true });
   };
 
-  for (const name of readdirSync(folder).filter((other) => other !== ownName)) {
-    const path = join(folder, name);
-    if (name.endsWith('.tmp')) {
-      if (Date.now() - (statOf(path)?.mtimeMs ?? 0) > SILENCE_MS) rmSync(path, { force: true });
-      continue;
-    }
-    const holder = readJson<Holder>(path);
-    if (mayShare(holder?.shard, shard)) continue;
-    if (!(await isAlive(path, holder, self))) rmSync(path, { force: true });
-    else if (name < ownName || !(await givesWay(path))) {
-      release();
-      const who = holder ? ` (process ${holder.pid} on ${holder.host})` : '';
-      throw new AssetError('locked', `Another vrkiln run${who} is using ${out}. Wait for it, or choose another --out.`);
-    }
+  try {
+    await refuseIfHeld(out, ownName, self, signal);
+  } catch (error) {
+    release();
+    throw error;
   }
   return { [Symbol.dispose]: release };
 }

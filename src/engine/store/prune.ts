@@ -1,9 +1,10 @@
-import { readdirSync, rmdirSync, rmSync } from 'node:fs';
+import { lstatSync, readdirSync, rmdirSync, rmSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import type { Diagnostic } from '../../core/errors.ts';
 import { fold, portablePath } from '../../core/paths.ts';
 import type { Plan } from '../plan/plan.ts';
 import type { AssetRecord } from '../task/task.ts';
+import type { DiskIndex } from './disk-index.ts';
 import { recordPath, recordsFolder } from './layout.ts';
 import { sortLeftovers } from './leftovers.ts';
 import { readRecord, writeRecord } from './records.ts';
@@ -14,7 +15,7 @@ export interface Pruning {
   assetPath: string;
   removals: string[];
   warnings: Diagnostic[];
-  /** What is left of its record; nothing if the asset is gone. */
+  /** What is left of its record; nothing if all of it is gone. */
   rest: AssetRecord | undefined;
 }
 
@@ -22,6 +23,22 @@ function recordedAssetPaths(out: string): string[] {
   const folder = recordsFolder(out);
   const names = statOf(folder) ? readdirSync(folder, { recursive: true, encoding: 'utf8' }) : [];
   return names.filter((name) => name.endsWith('.json')).map((name) => portablePath('', name).slice(0, -'.json'.length));
+}
+
+function isLink(path: string): boolean {
+  try {
+    return lstatSync(path).isSymbolicLink();
+  } catch {
+    return false;
+  }
+}
+
+/** An input behind an unreadable folder, or a link to a disk that is not mounted, is not known to be gone. */
+function isOutOfReach(index: DiskIndex, input: string): boolean {
+  for (let path = input; dirname(path) !== path; path = dirname(path)) {
+    if (index.unreadable.has(path) || (!statOf(path) && isLink(path))) return true;
+  }
+  return false;
 }
 
 /** Finds the files that this manifest wrote for inputs, or outputs, that it no longer has. */
@@ -36,14 +53,21 @@ export async function findPrunings({ assets, index }: Plan, origin: string): Pro
     const record = readRecord(out, assetPath);
     if (!record) continue;
     const asset = planned.get(assetPath);
+    const mayComeBack = !asset && isOutOfReach(index, resolve(base, record.input));
     const isWanted = (output: string): boolean =>
-      asset ? asset.steps.some((step) => step.output === output) : record.origin !== origin;
+      mayComeBack ||
+      record.steps[output].origin !== origin ||
+      Boolean(asset?.steps.some((step) => step.output === output));
     const steps = Object.entries(record.steps);
     const kept = steps.filter(([output]) => isWanted(output));
     for (const { path } of kept.flatMap(([, step]) => step.outputs)) wanted.set(fold(path), path);
     if (kept.length === steps.length) continue;
     const outputs = steps.filter(([output]) => !isWanted(output)).flatMap(([, step]) => step.outputs);
-    candidates.push({ assetPath, outputs, rest: asset && { ...record, steps: Object.fromEntries(kept) } });
+    candidates.push({
+      assetPath,
+      outputs,
+      rest: kept.length > 0 ? { ...record, steps: Object.fromEntries(kept) } : undefined,
+    });
   }
 
   const isInUse = (path: string): boolean => {
@@ -62,7 +86,8 @@ const isSameFile = (a: string, b: string): boolean => statOf(a) !== null && stat
 
 function removeWithEmptyFolders(path: string, top: string): void {
   rmSync(path, { force: true });
-  for (let folder = dirname(path); folder.length > top.length; folder = dirname(folder)) {
+  // Windows would remove a link to a folder, however full.
+  for (let folder = dirname(path); folder.length > top.length && !isLink(folder); folder = dirname(folder)) {
     try {
       rmdirSync(folder);
     } catch {

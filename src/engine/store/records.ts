@@ -1,21 +1,24 @@
 import { mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
-import type { AssetRecord } from '../task/task.ts';
+import type { AssetRecord, StepRecord } from '../task/task.ts';
 import { recordPath } from './layout.ts';
 
 /** Undefined for a file that is missing, or was cut short by a crash. */
 export function readJson<Value>(path: string): Value | undefined {
   try {
-    return JSON.parse(readFileSync(path, 'utf8'));
+    return JSON.parse(readFileSync(path, 'utf8').trimStart());
   } catch {
     return undefined;
   }
 }
 
+const isWhole = (step: Partial<StepRecord> | null): boolean =>
+  [step?.outputs, step?.warnings, step?.dependencies?.files, step?.dependencies?.queries].every(Array.isArray);
+
 /** A damaged record counts as none, and its asset is rebuilt. */
 export function readRecord(out: string, assetPath: string): AssetRecord | undefined {
   const record = readJson<AssetRecord | null>(recordPath(out, assetPath));
-  return record?.version === 1 && record.steps ? record : undefined;
+  return record?.version === 1 && record.steps && Object.values(record.steps).every(isWhole) ? record : undefined;
 }
 
 /** `temporary` is a free name on the same disk. */

@@ -9,8 +9,11 @@ export function statOf(path: string): Stats | null {
   }
 }
 
-/** The change time is part of it because, unlike the modification time, no tool can set it back. */
-export const stampOf = (stats: Stats): string => `${stats.size}:${stats.mtimeMs}:${stats.ctimeMs}`;
+/**
+ * The change time is part of it because, unlike the modification time, no tool can set it back. The inode
+ * tells when a link or a renamed folder leads to another file that was written in the same instant.
+ */
+export const stampOf = (stats: Stats): string => `${stats.size}:${stats.mtimeMs}:${stats.ctimeMs}:${stats.ino}`;
 
 /** Null while the file is so new that a second edit could fall within the same tick of the disk's clock. */
 export function settledStampOf(stats: Stats): string | null {

@@ -2,7 +2,7 @@ import { AssetError, codeOf, type Diagnostic, messageOf } from '../../core/error
 
 const FULL_DISK = 'The disk that holds the output folder is full. Free some space and run again.';
 
-/** Names the cause of a failed write to `folder`. Other errors are returned as they are. */
+/** Names the cause of a failed write to `folder`. An error that is not the system's is returned as it is. */
 export function writeError(error: unknown, folder: string): unknown {
   switch (codeOf(error)) {
     case 'ENOSPC':
@@ -28,8 +28,15 @@ export function writeError(error: unknown, folder: string): unknown {
         'unwritable',
         `${folder} is on another disk than the output folder, so files cannot appear there whole. Make it the output folder of a manifest of its own.`,
       );
+    case 'ENOENT':
+      return new AssetError('unwritable', `Cannot write in ${folder}: it has gone, or is a link to nowhere.`);
+    case 'EISDIR':
+    case 'ERR_FS_EISDIR':
+      return new AssetError('unwritable', `Cannot write in ${folder}: a folder is where a file should be. Move it.`);
     default:
-      return error;
+      return error instanceof Error && 'syscall' in error
+        ? new AssetError('unwritable', `Cannot write in ${folder} (${codeOf(error)}). Check its disk.`)
+        : error;
   }
 }
 

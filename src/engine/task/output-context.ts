@@ -37,6 +37,7 @@ export class StagingContext extends RecordingContext implements OutputContext {
   readonly staged: StagedOutput[] = [];
   readonly stats: Record<string, unknown> = {};
   toRemember: unknown;
+  usedGuidSeed: string | undefined;
   readonly #seen = new Map<string, string | null>();
 
   constructor(
@@ -83,6 +84,7 @@ export class StagingContext extends RecordingContext implements OutputContext {
   }
 
   guid(suffix: string): string {
+    this.usedGuidSeed = this.destination.guidSeed;
     const meta = `${suffix}.meta`;
     const kept = this.#look(meta) !== null && readGuid(this.destination.finalPath(meta));
     return kept || hashText(`${this.destination.guidSeed}\0${suffix}`);

@@ -38,7 +38,7 @@ export async function prepareCommit(
   warnings: Diagnostic[],
 ): Promise<Commit> {
   const { job, input, origin, assetPath } = task.asset;
-  const record: AssetRecord = { version: 1, job, input, origin, steps: { ...previous?.steps } };
+  const record: AssetRecord = { version: 1, job, input, steps: { ...previous?.steps } };
   const ours = new Map(outputsOf(previous).map((output) => [output.path, output]));
   const moves: Commit['moves'] = [];
 
@@ -76,8 +76,10 @@ export async function prepareCommit(
     const outputs: OutputVersion[] = [];
     for (const staged of context.staged) outputs.push(await place(staged));
     record.steps[step.output] = {
+      origin,
       code: step.code,
       settings: step.settings,
+      guidSeed: context.usedGuidSeed,
       dependencies: context.footprint.dependencies,
       outputs,
       warnings: [...context.footprint.warnings.values()],

@@ -28,7 +28,7 @@ export interface Asset {
   assetPath: string;
   /** With a suffix, this is hashed to a Unity GUID. */
   guidSeed: string;
-  /** The manifest's file name, or null under `convert`. A manifest prunes only its own assets. */
+  /** The manifest's path from `out`, or null under `convert`. A manifest prunes only its own outputs. */
   origin: string | null;
   options: Options;
   steps: Step[];
@@ -44,6 +44,8 @@ export interface Folders {
   root?: string;
   /** The manifest's own `out`, relative to `base`, when `--out` replaces it. Searches skip it too. */
   usualOut?: string;
+  /** `out` is among the inputs' own folders, so searches for their textures cannot skip it. */
+  outHoldsInputs?: boolean;
 }
 
 /** Tasks and their results are plain data, so that they can cross a thread or a queue. */
@@ -91,8 +93,12 @@ export interface OutputVersion extends FileVersion {
 }
 
 export interface StepRecord {
+  /** The `origin` of the last run that asked for it. */
+  origin: string | null;
   code: string;
   settings: string;
+  /** The asset's `guidSeed`, if a GUID went into the output. */
+  guidSeed?: string;
   dependencies: Dependencies;
   outputs: OutputVersion[];
   warnings: Diagnostic[];
@@ -105,7 +111,6 @@ export interface AssetRecord {
   version: 1;
   job: string;
   input: string;
-  origin: string | null;
   steps: Record<string, StepRecord>;
 }
 
