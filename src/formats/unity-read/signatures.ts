@@ -1,6 +1,6 @@
 const startOf = (bytes: Uint8Array): string => new TextDecoder().decode(bytes.subarray(0, 80));
 
-export const isUnityYaml = (start: Uint8Array): boolean => /^%YAML [\d.]+\s+%TAG !u! /.test(startOf(start));
+const isUnityYaml = (start: Uint8Array): boolean => /^%YAML [\d.]+\s+%TAG !u! /.test(startOf(start));
 
 /** A binary file's header holds the version of the editor that wrote it. */
 export const isBinarySerialized = (start: Uint8Array): boolean =>
