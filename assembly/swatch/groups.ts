@@ -36,9 +36,17 @@ export function measureGroup(swatches: usize, members: usize, count: u32, range:
 
 /**
  * Moves to the front the members that lie within `range`, laid out as for `measureGroup`, and
- * returns how many. Both sides keep their order.
+ * returns how many. Both sides keep their order. Unless `peaks` is 0, their peak must be under `peakLimit` too.
  */
-export function partitionGroup(swatches: usize, members: usize, count: u32, range: usize, scratch: usize): u32 {
+export function partitionGroup(
+  swatches: usize,
+  members: usize,
+  count: u32,
+  range: usize,
+  peaks: usize,
+  peakLimit: f32,
+  scratch: usize,
+): u32 {
   const least = v128.load(range);
   const greatest = v128.load(range, 16);
   let inside = members;
@@ -46,7 +54,8 @@ export function partitionGroup(swatches: usize, members: usize, count: u32, rang
   for (let member = members, end = members + 4 * count; member < end; member += 4) {
     const index = load<u32>(member);
     const values = placeAndSize(swatches + index * SWATCH_BYTES);
-    const step = (<usize>i32x4.all_true(v128.and(f32x4.ge(values, least), f32x4.le(values, greatest)))) << 2;
+    const isInRange = i32x4.all_true(v128.and(f32x4.ge(values, least), f32x4.le(values, greatest)));
+    const step = (<usize>(isInRange && (!peaks || load<f32>(peaks + 4 * index) < peakLimit))) << 2;
     store<u32>(inside, index);
     store<u32>(outside, index);
     inside += step;

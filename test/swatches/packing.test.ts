@@ -78,15 +78,16 @@ test('infinite opacity, zero size and a zero quaternion are valid; other odd val
   }
 });
 
-test('one wild coefficient does not coarsen the harmonics of the rest', async () => {
-  const splats = makeSplats(3000, { degree: 3 });
-  splats[5].harmonics[0] = 1e6;
-  const { box } = await pack(plyOf(splats), { sh: true });
-  const [part] = box.json('a.slapsplat.json').parts;
-  const errors = decodePart(part, box.path()).map(
-    ({ index, coefficient }) => coefficient(2, 0) - splats[index].harmonics[1],
-  );
-  assert.ok(Math.hypot(...errors) / Math.sqrt(errors.length) < 0.02);
+test('one wild coefficient gets a part of its own, and does not coarsen the rest', async () => {
+  for (const wild of [400, 1e9]) {
+    const splats = makeSplats(3000, { degree: 3 });
+    splats[5].harmonics[0] = wild;
+    const { sidecar } = await pack(plyOf(splats), { sh: true });
+    const [usual, apart] = assertFaithful(splats, sidecar);
+    assert.equal([usual.count, apart.count], [2999, 1]);
+    assert.ok(usual.shImpact < 2);
+    assert.is((await pack(plyOf(splats))).stats.parts, 1);
+  }
 });
 
 test('compact storage follows the Morton curve', async () => {

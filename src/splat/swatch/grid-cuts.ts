@@ -59,7 +59,7 @@ function lowerHalf({ bounds }: Group): Range {
   const sides = bounds.max.map((high, axis) => high - bounds.min[axis]);
   const longest = sides.indexOf(Math.max(...sides));
   const greatest = Array<number>(4).fill(Infinity).with(longest, centerOf(bounds)[longest]);
-  return { least: Array(4).fill(-Infinity), greatest };
+  return { greatest };
 }
 
 /** Where to cut a group whose 16-bit grid is too coarse for what it holds; null if it is fine enough. */

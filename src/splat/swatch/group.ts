@@ -24,10 +24,11 @@ export interface Group {
   undersized: number;
 }
 
-/** Limits on x, y, z and the largest log size. */
+/** Limits on x, y, z and the largest log size, and on the harmonics' peak. None by default. */
 export interface Range {
-  least: number[];
-  greatest: number[];
+  least?: number[];
+  greatest?: number[];
+  peakLimit?: number;
 }
 
 export function measureGroup({ arena, records }: Swatches, members: Uint32Array): Group {
@@ -73,15 +74,18 @@ export function keptBounds(swatches: Swatches): Bounds {
 
 /** Reorders a group's members into those within `range` and the rest. Null if either would be none. */
 export function splitGroup(swatches: Swatches, { members }: Group, range: Range): [Group, Group] | null {
-  const { arena, records } = swatches;
+  const { arena, records, harmonics } = swatches;
+  const { least = Array(4).fill(-Infinity), greatest = Array(4).fill(Infinity), peakLimit } = range;
   using _ = arena.scope();
-  const limits = arena.adopt(Float32Array.of(...range.least, ...range.greatest));
+  const limits = arena.adopt(Float32Array.of(...least, ...greatest));
   const scratch = arena.allocate(Uint32Array, members.length);
   const inside = arena.kernels.partitionGroup(
     records.byteOffset,
     members.byteOffset,
     members.length,
     limits.byteOffset,
+    peakLimit && harmonics ? harmonics.peaks.byteOffset : 0,
+    peakLimit ?? 0,
     scratch.byteOffset,
   );
   if (inside === 0 || inside === members.length) return null;

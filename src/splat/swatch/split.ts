@@ -1,5 +1,6 @@
 import { findGridCut } from './grid-cuts.ts';
 import { type Group, measureGroup, type Range, splitGroup, wholeGroup } from './group.ts';
+import { findPeakCut } from './harmonics-fit.ts';
 import type { Swatches } from './swatches.ts';
 
 /** Each part is a draw call and a material to tune, so finer grids are sought only this many times. */
@@ -14,7 +15,7 @@ const MOST_SPLATS = 8192 * Math.floor(8192 / 6);
 
 function findSizeCut({ members, undersized, topLogSize }: Group): Range | null {
   if (undersized <= UNDERSIZED_SHARE * members.length) return null;
-  return { least: [-Infinity, -Infinity, -Infinity, topLogSize - SURE_LOG_SPAN], greatest: Array(4).fill(Infinity) };
+  return { least: [-Infinity, -Infinity, -Infinity, topLogSize - SURE_LOG_SPAN] };
 }
 
 function equalRuns(swatches: Swatches, group: Group, mostSplats: number): Group[] {
@@ -27,7 +28,7 @@ function equalRuns(swatches: Swatches, group: Group, mostSplats: number): Group[
   );
 }
 
-/** Splits a capture until each group fits one 16-bit box, one size byte and its textures. Largest first. */
+/** Splits a capture until each group fits one 16-bit box, one size byte, one `_SHImpact` and its textures. Largest first. */
 export function splitForPrecision(swatches: Swatches, withHarmonics: boolean): Group[] {
   const mostSplats = withHarmonics ? MOST_SPLATS_WITH_HARMONICS : MOST_SPLATS;
   const done: Group[] = [];
@@ -39,7 +40,7 @@ export function splitForPrecision(swatches: Swatches, withHarmonics: boolean): G
   for (const group of waiting) {
     const byPlace = gridCuts < MOST_GRID_CUTS ? split(group, findGridCut(swatches, group)) : null;
     if (byPlace) gridCuts++;
-    const halves = byPlace ?? split(group, findSizeCut(group));
+    const halves = byPlace ?? split(group, findSizeCut(group) ?? (withHarmonics ? findPeakCut(swatches, group) : null));
     if (halves) waiting.push(...halves);
     else done.push(...equalRuns(swatches, group, mostSplats));
   }
