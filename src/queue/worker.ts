@@ -5,6 +5,7 @@ import { join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Worker } from 'bullmq';
 import type { Redis } from 'ioredis';
+import { cached } from '../core/cached.ts';
 import { Pool, type PoolOptions } from '../engine/pool.ts';
 import { staysWithin } from '../engine/task/workspace.ts';
 import {
@@ -36,7 +37,8 @@ class QueueWorker {
   readonly #build = thisBuild();
   readonly #serving = new Map<string, { run: Announcement; worker: Worker }>();
   readonly #leaving = new Set<Promise<unknown>>();
-  readonly #refused = new Set<string>();
+  /** When each refused run had last announced itself; Infinity once the refusal is logged. */
+  readonly #refused = new Map<string, number>();
 
   constructor(
     private readonly redis: Redis,
@@ -50,6 +52,7 @@ class QueueWorker {
     for (const [runId, { run, worker }] of this.#serving) {
       if (!existsSync(join(foldersHere(run, this.options.root).out, run.marker))) this.#leave(runId, worker, true);
     }
+    for (const runId of this.#refused.keys()) if (!runs.some((run) => run.runId === runId)) this.#refused.delete(runId);
     for (const run of runs) {
       if (this.options.signal.aborted) return;
       await this.#answer(run.runId, this.#serving.has(run.runId) ? null : this.#join(run));
@@ -89,8 +92,9 @@ class QueueWorker {
     if (refusal === null) {
       const worker = serveRun(this.redis, run.runId, foldersHere(run, this.options.root), this.machine);
       this.#serving.set(run.runId, { run, worker });
-    } else if (!this.#refused.has(run.runId)) {
-      this.#refused.add(run.runId);
+    } else if (cached(this.#refused, run.runId, () => run.announcedAt) < run.announcedAt) {
+      // Only a run that goes on announcing itself is alive. One that has ended has no marker either.
+      this.#refused.set(run.runId, Infinity);
       this.machine.log(`This worker cannot take the run for ${run.folders.out}: ${refusal}`);
     }
     return refusal;

@@ -231,10 +231,11 @@ test('no workers, another version and a missing mount are each named', async () 
   symlinkSync(join(root, 'node_modules'), other.path('node_modules'), 'junction');
   children.push(spawn(process.execPath, [other.path('dist/cli.cjs'), 'worker', '--queue', redis.url]));
   const mount = sandbox();
-  startWorker('--root', mount.path());
+  const blind = startWorker('--root', mount.path());
   const run = begin(box, '--root', '.');
   await until(() => /version 0\.0\.1/.test(run.output.stderr) && /cannot see the input/.test(run.output.stderr));
   assert.is((await run.done).code, 1);
+  assert.is(blind.output.stderr.match(/cannot see the input/g).length, 1);
   assert.equal(filesIn(mount.path()), []);
 });
 
