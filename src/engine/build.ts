@@ -8,6 +8,7 @@ import type { AssetReport, Report } from '../report/report.ts';
 import { saveReport } from '../report/save.ts';
 import { chromeTrace, TRACE_SIGNATURE } from '../report/trace.ts';
 import { type Outcome, reportAsset } from './asset-report.ts';
+import { estimateMemory } from './memory.ts';
 import type { Plan } from './plan/plan.ts';
 import type { Shard } from './plan/select.ts';
 import { Pool, type PoolOptions } from './pool.ts';
@@ -60,6 +61,8 @@ export interface PreparedRun {
 
 /** Checking is synchronous, so it pauses this often to let signals and the lock's heartbeat through. */
 const ASSETS_BETWEEN_PAUSES = 256;
+/** Above this, one step of the work can outlast the wait for Ctrl-C, and a thread's start no longer shows. */
+const MOST_BYTES_ON_MAIN_THREAD = 2 ** 29;
 
 /** The run's inputs below `out`, by each asset path whose outputs could have their names. Usually there are none. */
 function inputsInsideOut({ assets, index: { folders } }: Plan): Map<string, string[]> {
@@ -190,7 +193,8 @@ class Build {
       ownsProcess &&
       (workers ?? memory ?? timeout) === undefined &&
       tasks.length === 1 &&
-      tasks[0].asset.kind === 'splats'
+      tasks[0].asset.kind === 'splats' &&
+      estimateMemory(tasks[0]) < MOST_BYTES_ON_MAIN_THREAD
     );
   }
 

@@ -1,5 +1,5 @@
-import { promisify } from 'node:util';
-import { constants, gunzip, gunzipSync } from 'node:zlib';
+import { once } from 'node:events';
+import { constants, createGunzip, gunzipSync } from 'node:zlib';
 import { AssetError, codeOf, messageOf } from '../../../core/errors.ts';
 import { cutShort, MAX_UNPACKED_BYTES } from '../blocks.ts';
 import { ANTIALIASED_FLAG, HEADER_BYTES, MAGIC, streamWidths } from './format.ts';
@@ -11,6 +11,8 @@ const COORDINATE_SYSTEM_EXTENSION = 0xadbe0003;
 const MAX_EXTENSION_BYTES = 2 ** 20;
 /** Deflate cannot shrink anything further, and the reference reader allows zstd no more for positions. */
 const MAX_RATIO = 1032;
+/** A process cannot exit while zlib is at work on a slice, and Ctrl-C must not wait. */
+const SLICE_BYTES = 2 ** 22;
 
 interface SpzHeader {
   version: number;
@@ -66,7 +68,7 @@ function findCoordinateSystem(header: Buffer, extensions: Buffer): number {
 
 function gzipError(error: unknown): never {
   if (codeOf(error) === 'Z_BUF_ERROR') throw cutShort('its gzip stream does not end');
-  throw damaged(codeOf(error) === 'ERR_BUFFER_TOO_LARGE' ? 'it holds more than its header says' : messageOf(error));
+  throw damaged(messageOf(error));
 }
 
 function gunzipStart(bytes: Buffer): Buffer {
@@ -96,8 +98,18 @@ async function openGzip(packed: Buffer): Promise<SpzFile> {
   const header = parseHeader(gunzipStart(packed));
   const end = streamStart(header, header.widths.length);
   checkSize(header, end / MAX_RATIO, packed.length);
-  const limits = { chunkSize: end + 1024, maxOutputLength: end + MAX_EXTENSION_BYTES };
-  return openPlain(await promisify(gunzip)(packed, limits).catch(gzipError));
+  const chunkSize = end + MAX_EXTENSION_BYTES;
+  const inflater = createGunzip({ chunkSize });
+  // Until it is full, zlib gives out successive parts of one buffer of that size.
+  let plain: Buffer = Buffer.alloc(0);
+  inflater.on('data', (part: Buffer) => {
+    const size = plain.length + part.length;
+    if (size < chunkSize) plain = Buffer.from(part.buffer, 0, size);
+    else inflater.destroy(new Error('it holds more than its header says'));
+  });
+  for (let at = 0; at < packed.length; at += SLICE_BYTES) inflater.write(packed.subarray(at, at + SLICE_BYTES));
+  await once(inflater.end(), 'end').catch(gzipError);
+  return openPlain(plain);
 }
 
 /** Version 4: a plain header, extensions, a table of sizes, and then each stream in zstd. */
