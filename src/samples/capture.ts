@@ -64,14 +64,13 @@ export function sampleCaptureRows(count: number): Float32Array {
   return rows;
 }
 
-/** A binary 3DGS PLY of rows in `plainLayout`. */
-export function plyOfRows(rows: Float32Array, shDegree: number): Buffer {
-  const { stride, harmonics } = plainLayout(shDegree);
+/** The same as a binary 3DGS PLY. */
+export function sampleCapturePly(count = 120_000): Buffer {
   const series = (prefix: string, length: number): string[] => Array.from({ length }, (_, index) => prefix + index);
   const names = [...'xyz', ...series('scale_', 3), ...series('rot_', 4), ...series('f_dc_', 3), 'opacity'];
-  const properties = [...names, ...series('f_rest_', harmonics.length)].map((name) => `property float ${name}\n`);
-  const header = `ply\nformat binary_little_endian 1.0\nelement vertex ${rows.length / stride}\n${properties.join('')}end_header\n`;
-  return Buffer.concat([Buffer.from(header), new Uint8Array(rows.buffer, rows.byteOffset, rows.byteLength)]);
+  const properties = [...names, ...series('f_rest_', LAYOUT.harmonics.length)].map(
+    (name) => `property float ${name}\n`,
+  );
+  const header = `ply\nformat binary_little_endian 1.0\nelement vertex ${count}\n${properties.join('')}end_header\n`;
+  return Buffer.concat([Buffer.from(header), new Uint8Array(sampleCaptureRows(count).buffer)]);
 }
-
-export const sampleCapturePly = (count = 120_000): Buffer => plyOfRows(sampleCaptureRows(count), 3);

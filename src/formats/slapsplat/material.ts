@@ -26,7 +26,7 @@ export interface Look extends Required<Pick<SlapsplatOptions, 'style' | 'brightn
   brush: Reference | null;
 }
 
-export interface PartTextures {
+interface PartTextures {
   image: Reference;
   order: Reference;
   harmonics: Reference | null;

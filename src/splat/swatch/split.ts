@@ -28,7 +28,7 @@ function equalRuns(swatches: Swatches, group: Group, mostSplats: number): Group[
   );
 }
 
-/** Splits a capture until each group fits one 16-bit box, one size byte, one `_SHImpact` and its textures. Largest first. */
+/** Splits a capture until each group fits one box, one size range, one `_SHImpact` and its textures. Largest first. */
 export function splitForPrecision(swatches: Swatches, withHarmonics: boolean): Group[] {
   const mostSplats = withHarmonics ? MOST_SPLATS_WITH_HARMONICS : MOST_SPLATS;
   const done: Group[] = [];

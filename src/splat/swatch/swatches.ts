@@ -31,7 +31,7 @@ export interface Swatches extends Disposable {
 }
 
 /** See `assembly/swatch/harmonics.ts`. */
-export interface HeldHarmonics {
+interface HeldHarmonics {
   bytes: Int8Array;
   peaks: Float32Array;
 }
@@ -60,8 +60,9 @@ function harmonicsHolder(source: SplatSource, arena: SwatchArena, { bytes, peaks
   const gathered = arena.allocate(Float32Array, together ? 0 : chunkRows(source) * length);
   const { kernels } = arena;
   return (kept, firstSwatch) => {
-    if (!together)
+    if (!together) {
       kernels.gatherHarmonics(kept.byteOffset, kept.length, offsets.byteOffset, length, gathered.byteOffset);
+    }
     kernels.holdHarmonics(
       kept.byteOffset,
       kept.length,
