@@ -1,4 +1,3 @@
-import { checkModel } from '../avatar/check-model.ts';
 import { importSettingsOf } from '../avatar/import-settings.ts';
 import { chosenTextures } from '../avatar/materials.ts';
 import { applyPose, type Pose, withStretch } from '../avatar/pose.ts';
@@ -7,6 +6,7 @@ import { prefabReader } from '../avatar/read-unity.ts';
 import type { ModelSource } from '../avatar/source.ts';
 import { standUpright } from '../avatar/upright.ts';
 import type { ReadContext } from '../core/context.ts';
+import { checkModel } from '../model/check.ts';
 import type { ModelJobOptions } from '../options/models.ts';
 
 export { describeModel as describe } from '../avatar/stats.ts';

@@ -1,4 +1,5 @@
 import { mat4 } from 'gl-matrix';
+import { isUsable } from './limits.ts';
 import type { Matrix, Mesh, Model, ModelNode, Transform } from './model.ts';
 
 export function identityMatrix(): Matrix {
@@ -14,11 +15,11 @@ export function multiplyMatrices(first: ArrayLike<number>, ...others: ArrayLike<
   return product;
 }
 
-/** The identity for a matrix that flattens space, and so has no inverse. */
+/** The identity for a matrix that flattens space, or all but does, and so has no usable inverse. */
 export function invertMatrix(matrix: Matrix): Matrix {
   const inverse = identityMatrix();
   mat4.invert(inverse, matrix);
-  return inverse;
+  return inverse.every(isUsable) ? inverse : identityMatrix();
 }
 
 export function matrixOf({ translation, rotation, scale }: Transform): Matrix {

@@ -1,5 +1,6 @@
 import { compactLists } from '../kernels/mesh-codecs.ts';
 import { joinArrays } from './join-arrays.ts';
+import { zeroUnusable } from './limits.ts';
 import type { Mesh, TextureUse } from './model.ts';
 import { selectVertices } from './select-vertices.ts';
 import { indexListsOf, submeshesOf } from './submeshes.ts';
@@ -27,5 +28,6 @@ export function withTextureUvs(mesh: Mesh, textures: (TextureUse | undefined)[])
       uv0[at + 1] = uv * uvs[at] + vv * uvs[at + 1] + vOffset;
     }
   }
+  zeroUnusable(uv0);
   return { ...separate, uv0, indices, submeshes: submeshesOf(lengths) };
 }

@@ -1,7 +1,7 @@
 import { mat4, quat } from 'gl-matrix';
 import { cached } from '../core/cached.ts';
 import { mirrorTransform } from '../formats/unity-mesh/mirror.ts';
-import { checkTriangleCount } from '../model/limits.ts';
+import { checkTriangleCount, sizeOfInstance } from '../model/limits.ts';
 import type { Material, Mesh, Model, ModelNode, Submesh } from '../model/model.ts';
 import { createNode, identityMatrix, transformOf, updateWorldMatrices } from '../model/nodes.ts';
 import { type MeshAsset, modelMaterial, type ProjectAssets } from './assets.ts';
@@ -102,7 +102,7 @@ class Assembler {
       node = createNode({ name: `${object.name} (mesh)`, parent: this.#nodeOf[index], ...transformOf(meshMatrix) });
       this.#nodes.push(node);
     }
-    this.#triangles += asset.mesh.indices.length / 3;
+    this.#triangles += sizeOfInstance(asset.mesh);
     checkTriangleCount(this.#triangles);
     node.mesh = indexIn(this.#meshes, asset.mesh);
     node.materials = materials.map((material) => indexIn(this.#materials, material));

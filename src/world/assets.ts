@@ -24,6 +24,7 @@ export interface MeshAsset {
 
 const MESH_CLASS = 43;
 const MOST_OBJECTS = 2_000_000;
+const MOST_NESTED_PREFABS = 200;
 const TEXT_ASSET = /\.(prefab|unity|asset|mat|mesh)$/i;
 const NEEDS_ITS_PROGRAM = /\.(blend|max|ma|mb|c4d|skp|dae|3ds|dxf|spm|st)$/i;
 
@@ -88,6 +89,9 @@ export class ProjectAssets {
       return null;
     }
     if (!this.#prefabs.has(path)) {
+      if (this.#reading.size > MOST_NESTED_PREFABS) {
+        throw new AssetError('too-deep', `Prefabs are nested over ${MOST_NESTED_PREFABS} deep. Unpack some in Unity.`);
+      }
       const read = this.read(path).catch((error) => {
         if (this.#objects > MOST_OBJECTS) throw error;
         return project.noteUnreadable(path, error);

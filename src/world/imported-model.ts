@@ -28,6 +28,8 @@ const COMPONENTS: [classId: number, name: string, part: Part][] = [
   [137, 'SkinnedMeshRenderer', 'renderer'],
 ];
 const [GAME_OBJECT_CLASS, MATERIAL_CLASS, MESH_CLASS] = [1, 21, 43];
+/** Without it, the paths in a long chain of nodes would grow with the square of its length. */
+const LONGEST_PATH = 8192;
 const ROOT_NAME = '//RootNode';
 const ROOT_PATH = '//RootNode/root';
 /** Seen in projects that began with an early 2019 editor. It follows none of the spellings below. */
@@ -82,7 +84,7 @@ function pathsOf(objects: GameObject[], rootPath: string, amongSiblings: boolean
   const paths: string[] = [];
   for (const { name, parent } of objects) {
     const unique = numbered(name, repeats(amongSiblings ? `${parent}/${name}` : name));
-    paths.push(parent < 0 ? rootPath : `${paths[parent]}/${unique}`);
+    paths.push(parent < 0 ? rootPath : `${paths[parent]}/${unique}`.slice(0, LONGEST_PATH));
   }
   return paths;
 }

@@ -1,4 +1,5 @@
 import { basename, dirname, extname, join, relative, sep } from 'node:path';
+import { cached } from '../core/cached.ts';
 import type { FileSearch, ReadContext } from '../core/context.ts';
 import { AssetError } from '../core/errors.ts';
 import { fold, isWithin } from '../core/paths.ts';
@@ -17,6 +18,9 @@ export function packageContext(root: string, assets: PackagedAsset[], outer: Rea
     for (let folder = dirname(path); !folders.has(folder); folder = dirname(folder)) folders.add(folder);
   }
 
+  const byStem = new Map<string, string[]>();
+  for (const path of files.keys()) cached(byStem, fold(basename(path, extname(path))), () => []).push(path);
+
   function read(path: string): Buffer {
     const bytes = files.get(path);
     if (!bytes)
@@ -26,9 +30,8 @@ export function packageContext(root: string, assets: PackagedAsset[], outer: Rea
 
   function findFiles(folder: string, { stem, extensions, depth }: FileSearch): string[] {
     const depthOf = (path: string): number => relative(folder, path).split(sep).length - 1;
-    return [...files.keys()]
+    return (stem === undefined ? [...files.keys()] : (byStem.get(fold(stem)) ?? []))
       .filter((path) => extensions?.includes(extname(path).toLowerCase()) ?? true)
-      .filter((path) => stem === undefined || fold(basename(path, extname(path))) === fold(stem))
       .filter((path) => isWithin(folder, path) && depthOf(path) <= depth)
       .sort((first, second) => depthOf(first) - depthOf(second) || (first < second ? -1 : 1));
   }

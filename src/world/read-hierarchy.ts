@@ -17,6 +17,8 @@ export interface Sources {
 
 /** A list of this many bones takes as much memory as an object. */
 const BONES_PER_OBJECT = 32;
+/** So does a table of this many fileIDs. */
+const FILE_IDS_PER_OBJECT = 8;
 
 // Editors before 2018.3 use the second name of each pair.
 const instanceIdOf = (fields: UnityMap): string =>
@@ -137,6 +139,7 @@ class HierarchyReader {
     if (this.#all) return this.#all;
     const all = new Map<string, Target>();
     for (const { fileId, source, offset } of this.#instances.values()) {
+      this.sources.countObjects(source.targets().size / FILE_IDS_PER_OBJECT);
       for (const [sourceId, { object, part }] of source.targets()) {
         all.set(nestedId(sourceId, fileId), { object: object + offset, part });
       }

@@ -1,5 +1,7 @@
 import { glMatrix } from 'gl-matrix';
 import type { Diagnostic } from '../core/errors.ts';
+import { mendModel } from '../model/check.ts';
+import { isUsable } from '../model/limits.ts';
 import type { Matrix, Model, Vector3 } from '../model/model.ts';
 import type { Loaded } from './load.ts';
 import { type Piece, piecesOf } from './survey.ts';
@@ -22,11 +24,19 @@ export interface World {
 }
 
 function spawnAt(matrix: Matrix): Spawn | null {
-  if (!matrix.every(Number.isFinite)) return null;
+  if (!matrix.every(isUsable)) return null;
   return { position: [matrix[12], matrix[13], matrix[14]], turn: glMatrix.toDegree(Math.atan2(matrix[8], matrix[10])) };
 }
 
 export function worldOf({ model, spawn, project }: Loaded): World {
+  const broken = mendModel(model).filter(({ mesh, hidden }) => mesh !== undefined && !hidden);
+  for (const node of broken) node.hidden = true;
+  if (broken.length > 0) {
+    project.context.warn(
+      'non-finite-vertices',
+      `${broken.length} meshes, such as "${broken[0].name}", have positions that are not numbers or are beyond all reach, and are left out.`,
+    );
+  }
   return {
     model,
     pieces: piecesOf(model),

@@ -1,11 +1,15 @@
 import { fork } from 'node:child_process';
 import { once } from 'node:events';
+import { cached } from '../../src/core/cached.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { diceOf } from './dice.ts';
 import { mutate } from './mutate/index.ts';
 
 /** For one trial, beyond what loading the code takes. Sound seeds need a small part of each. */
 const CAPS = { seconds: 8, megabytes: 700 };
+
+/** A missing texture is looked for two folders up, which must still be the seed's own. */
+const NEST = 'two/down/';
 
 const png = { width: 64, height: 48 };
 const OUTPUTS = {
@@ -25,21 +29,23 @@ export class Fuzzer {
   #out = sandbox().path('out');
 
   /** Resolves to `{ read }`, `{ refusal }` or `{ fault }`. `input` is absolute. */
-  async run({ kind, input, options, outputs = OUTPUTS[kind] }, caps = CAPS) {
+  async run({ kind, input, options, outputs = OUTPUTS[kind], unchecked }, caps = CAPS) {
     this.#subject ??= await this.#start();
     const { child, ended } = this.#subject;
-    child.send({ kind, input, options, outputs, caps, out: this.#out });
+    child.send({ kind, input, options, outputs, unchecked, caps, out: this.#out });
     const [outcome] = await Promise.race([once(child, 'message'), ended]);
     return outcome;
   }
 
   /** Runs a seed with some of its files replaced. */
   async runSeed(seed, changed = {}, outputs = undefined) {
-    if (!this.#boxes.has(seed)) this.#boxes.set(seed, sandbox(seed.files));
-    const box = this.#boxes.get(seed);
-    for (const [name, content] of Object.entries(changed)) box.write(name, content);
-    const outcome = await this.run({ outputs, ...seed, input: box.path(seed.input) });
-    for (const name of Object.keys(changed)) box.write(name, seed.files[name]);
+    const isNew = !this.#boxes.has(seed);
+    const box = cached(this.#boxes, seed, () => sandbox());
+    for (const [name, content] of Object.entries({ ...(isNew && seed.files), ...changed })) {
+      box.write(NEST + name, content);
+    }
+    const outcome = await this.run({ outputs, ...seed, input: box.path(NEST + seed.input) });
+    for (const name of Object.keys(changed)) box.write(NEST + name, seed.files[name]);
     return outcome;
   }
 

@@ -1,8 +1,8 @@
 import { AssetError } from '../../core/errors.ts';
 import { openMeshCodecKernels } from '../../kernels/mesh-codecs.ts';
 import { joinArrays } from '../../model/join-arrays.ts';
+import { checkPartCount } from '../../model/limits.ts';
 import {
-  checkSubmeshCount,
   checkUnityMesh,
   createUnityMesh,
   damagedMesh,
@@ -143,7 +143,7 @@ export function decodeDmi(bytes: Uint8Array): DmiImage {
     indices: pixels.indices(indices),
     submeshes: [indices],
   });
-  if (submeshes > 1) applyTable(mesh, pixels.vectors(checkSubmeshCount(submeshes), 2));
+  if (submeshes > 1) applyTable(mesh, pixels.vectors(checkPartCount(submeshes, 'submeshes'), 2));
   // Only the importer's Unity encoder writes versions below 2, and it keeps Unity's own axes.
   return { version, up: version < 2 || exr.comments === Y_UP_COMMENT ? 'y' : 'z', mesh: checkUnityMesh(mesh) };
 }

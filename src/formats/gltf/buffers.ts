@@ -28,7 +28,8 @@ export type ReadSibling = (paths: string[]) => Uint8Array | null;
 
 /** A document's buffer views. Each buffer is read, and each view unpacked, when it is first needed. */
 export class BufferViews {
-  readonly #buffers = new Map<number, Uint8Array>();
+  /** By URI, so that buffers which name one file hold it once. */
+  readonly #buffers = new Map<string | undefined, Uint8Array>();
   readonly #unpacked = new Map<number, Uint8Array>();
   #bytesRead = 0;
   #bytesReserved = 0;
@@ -72,7 +73,7 @@ export class BufferViews {
   }
 
   #slice({ buffer, byteOffset = 0, byteLength }: Slice): Uint8Array {
-    const bytes = this.#buffers.get(buffer) ?? this.#load(buffer);
+    const bytes = this.#load(buffer);
     const end = wholeOf(byteOffset, "a buffer view's offset") + wholeOf(byteLength, "a buffer view's length");
     if (end > bytes.length) throw damaged(`buffer ${buffer} has ${bytes.length} bytes where ${end} are needed`);
     return bytes.subarray(byteOffset, end);
@@ -80,10 +81,12 @@ export class BufferViews {
 
   #load(index: number): Uint8Array {
     const { uri } = entryOf(this.json.buffers, index, 'buffer');
+    const known = this.#buffers.get(uri);
+    if (known) return known;
     const bytes = uri ? (inlineBytes(uri) ?? this.readSibling(pathsOf(uri))) : this.binary;
     if (!bytes && uri) throw new AssetError('missing-file', `Its buffer "${uri}" is missing. Put it beside the .gltf.`);
     if (!bytes) throw damaged(`buffer ${index} has no data`);
-    this.#buffers.set(index, bytes);
+    this.#buffers.set(uri, bytes);
     this.#bytesRead += bytes.length;
     return bytes;
   }

@@ -86,7 +86,7 @@ export function openDocument(bytes: Buffer): { json: GLTF.IGLTF; format: string;
   } catch (error) {
     throw damaged(`its JSON cannot be read (${messageOf(error)})`);
   }
-  const version = String(json?.asset?.version);
+  const version = readingJson(() => String(json?.asset?.version));
   if (!version.startsWith('2')) {
     throw new AssetError('unsupported-version', `Its glTF version is ${version}. Export it as glTF 2.0.`);
   }

@@ -9,6 +9,7 @@ import { isSurface } from './primitives.ts';
 
 /** What a node costs in memory, for counting instances against the file's allowance. */
 const NODE_BYTES = 1000;
+const SLOT_BYTES = 8;
 
 function localTransform(node: GLTF.INode): Transform {
   if (node.matrix) return transformOf(numbersOf(node.matrix, [...identityMatrix()], "a node's matrix"));
@@ -83,10 +84,12 @@ export function readNodes(views: BufferViews): { nodes: ModelNode[]; nodeIndices
     nodes.push(node);
     if (source.mesh === undefined || !inScene.has(number)) continue;
 
+    const { primitives } = entryOf(json.meshes, source.mesh, 'mesh');
+    views.reserve(primitives.length * SLOT_BYTES);
     const drawing: Partial<ModelNode> = {
       mesh: source.mesh,
-      materials: entryOf(json.meshes, source.mesh, 'mesh')
-        .primitives.filter(isSurface)
+      materials: primitives
+        .filter(isSurface)
         .map(({ material }) => (typeof material === 'number' && json.materials?.[material] ? material : -1)),
       skin: source.skin === undefined || source.skin < 0 ? undefined : entryOf(skins, source.skin, 'skin'),
       shapeWeights: source.weights?.map((weight) => Number(weight) || 0),

@@ -63,12 +63,6 @@ export function createUnityMesh(fields: Partial<UnityMesh> = {}): UnityMesh {
 
 export const vertexCountOf = (mesh: UnityMesh): number => mesh.positions.length / 3;
 
-/** Each submesh costs a material and a draw call, so real meshes have a few hundred at most. */
-export function checkSubmeshCount(count: number): number {
-  if (count <= 65535) return count;
-  throw new AssetError('too-large', `The mesh claims ${count} submeshes, and the limit is 65,535. Merge or split it.`);
-}
-
 export function damagedMesh(cause: string): AssetError {
   return new AssetError('bad-mesh', `The mesh is damaged: ${cause}. Export it again.`);
 }

@@ -1,7 +1,8 @@
 import { AssetError } from '../../core/errors.ts';
+import { checkPartCount } from '../../model/limits.ts';
 import { ByteReader } from '../byte-reader.ts';
 import { ByteWriter } from '../byte-writer.ts';
-import { checkSubmeshCount, checkUnityMesh, createUnityMesh, damagedMesh, type UnityMesh } from './mesh.ts';
+import { checkUnityMesh, createUnityMesh, damagedMesh, type UnityMesh } from './mesh.ts';
 import { isUnityMesh } from './signatures.ts';
 
 const CHUNK = {
@@ -73,7 +74,7 @@ function readChunk(mesh: UnityMesh, id: number, chunk: ByteReader): void {
       mesh.submeshes = [mesh.indices.length];
       break;
     case CHUNK.submeshes:
-      mesh.submeshes = [...new Int32Array(chunk.copy(checkSubmeshCount(chunk.int32()) * 4))];
+      mesh.submeshes = [...new Int32Array(chunk.copy(checkPartCount(chunk.int32(), 'submeshes') * 4))];
       mesh.indices = new Uint32Array(copyWords(chunk));
       break;
     case CHUNK.normals:

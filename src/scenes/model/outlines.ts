@@ -36,10 +36,10 @@ function outwardness({ positions, indices }: MergedGeometry, { firstIndex, index
  */
 export function withOutlinesCulled(geometry: MergedGeometry): MergedGeometry {
   const { runs } = geometry;
-  const shells = runs.filter((run) => mayBeOutline(run.material) && outwardness(geometry, run) < -INSIDE_OUT);
+  const shells = new Set(runs.filter((run) => mayBeOutline(run.material) && outwardness(geometry, run) < -INSIDE_OUT));
   // Where the rest is inside out too, the winding means nothing.
-  const [body] = runs.filter((run) => !shells.includes(run)).sort((a, b) => b.indexCount - a.indexCount);
-  if (shells.length === 0 || !body || !(outwardness(geometry, body) > 0)) return geometry;
+  const [body] = runs.filter((run) => !shells.has(run)).sort((a, b) => b.indexCount - a.indexCount);
+  if (shells.size === 0 || !body || !(outwardness(geometry, body) > 0)) return geometry;
   const culled = (run: MaterialRun): MaterialRun => ({ ...run, material: { ...run.material, cullsBack: true } });
-  return { ...geometry, runs: runs.map((run) => (shells.includes(run) ? culled(run) : run)) };
+  return { ...geometry, runs: runs.map((run) => (shells.has(run) ? culled(run) : run)) };
 }

@@ -1,5 +1,8 @@
 import { manyTimes, oddNumber, oddText } from '../dice.ts';
 
+/** It throws when it is made into text or a number. */
+const UNPRINTABLE = { toString: 0 };
+
 /** Every place for a value, grouped by its path without indices, so that long lists crowd nothing out. */
 function listPlaces(holder, path = '', groups = new Map()) {
   for (const [key, value] of Object.entries(holder)) {
@@ -12,7 +15,8 @@ function listPlaces(holder, path = '', groups = new Map()) {
 }
 
 function replacementOf(was, other, dice) {
-  if (dice.chance(0.25)) return dice.pick([undefined, undefined, null, [], {}, true, 'text', 1, -1, [null], [[]]]);
+  if (dice.chance(0.25))
+    return dice.pick([undefined, undefined, null, [], {}, true, 'text', 1, -1, [null], [[]], UNPRINTABLE]);
   if (typeof was === 'number') return dice.chance(0.3) ? dice.below(12) : oddNumber(dice, was);
   if (dice.chance(0.4)) return structuredClone(other);
   if (Array.isArray(was))

@@ -1,0 +1,138 @@
+// The refusals in docs/limits.md that no test of a single format covers.
+import { truncateSync } from 'node:fs';
+import { gzipSync } from 'node:zlib';
+import { zipSync } from 'fflate';
+import { pack } from 'tar-stream';
+import { test } from 'uvu';
+import * as assert from 'uvu/assert';
+import { decodeQvPenJson, decodeTilt, decodeUnityModel } from '../../src/codecs.ts';
+import { readManifest } from '../../src/engine/manifest/manifest.ts';
+import { GlbBuilder } from '../../src/formats/glb/builder.ts';
+import { parseUnityYaml } from '../../src/formats/unity-read/documents.ts';
+import { decodeUnityPackage } from '../../src/formats/unity-read/package.ts';
+import { readZip } from '../../src/formats/zip.ts';
+import { openMeshKernels } from '../../src/kernels/mesh.ts';
+import { build as buildTurntable } from '../../src/outputs/turntable.ts';
+import { ProjectWriter } from '../../src/samples/world/project-writer.ts';
+import { SceneWriter, shape } from '../../src/samples/world/scene-writer.ts';
+import { gltf, SQUARE } from '../avatars/support.ts';
+import { sandbox } from '../support/sandbox.ts';
+import { drawingJson, stroke } from '../trails/support.ts';
+import { loadScene, MODEL_ROOT, refusal } from '../worlds/support.ts';
+import { build } from './exercise.ts';
+
+async function assertRefused(work, code, words) {
+  const error = await refusal((async () => work())());
+  assert.is(error.code, code, error.message);
+  assert.match(error.message, words);
+}
+
+/** Loads and describes a file. `size` lengthens it with a hole, which takes no room on most disks. */
+function inspect(kind, content, size?) {
+  const input = sandbox({ input: content }).path('input');
+  if (size) truncateSync(input, size);
+  return build({ kind, input, outputs: {} });
+}
+
+test('files too long to hold', async () => {
+  await assertRefused(() => inspect('models', 'glTF', 2 ** 31), 'too-large', /2 GB/);
+  await assertRefused(() => inspect('trails', '[', 1e9 + 1), 'too-large', /1 GB/);
+  await assertRefused(() => openMeshKernels(2 ** 32), 'too-large', /4 GB/);
+});
+
+test('texts too long to hold', async () => {
+  await assertRefused(() => parseUnityYaml(Buffer.alloc(500 * 2 ** 20 + 1)), 'too-large', /500 MiB/);
+  await assertRefused(() => decodeQvPenJson(Buffer.alloc(2 ** 28 + 1)), 'too-large', /256 MB/);
+});
+
+test('outputs too large to hold', async () => {
+  const glb = new GlbBuilder();
+  const untouched = new Uint8Array(2 ** 26);
+  const fill = () => Array.from({ length: 33 }, () => glb.addView(untouched));
+  await assertRefused(fill, 'too-large', /2 GiB/);
+  await assertRefused(
+    () => buildTurntable(null, { width: 4096, height: 4096, frames: 17 }),
+    'too-large',
+    /268 million/,
+  );
+});
+
+test('archives', async () => {
+  const crowded = zipSync(Object.fromEntries(Array.from({ length: 10_001 }, (_, name) => [name, new Uint8Array()])), {
+    level: 0,
+  });
+  await assertRefused(() => readZip(crowded, () => false, 1e6), 'bad-zip', /10000 files/);
+
+  const tilt = Buffer.from(zipSync({ 'data.sketch': new Uint8Array(4e5) }, { level: 0 }));
+  const unpackedSizeAt = tilt.lastIndexOf('PK\x01\x02') + 24;
+  tilt.writeUInt32LE(4e8 + 1, unpackedSizeAt);
+  await assertRefused(() => decodeTilt(tilt), 'too-large', /400 MB/);
+
+  const tar = pack();
+  tar.entry({ name: `${'a'.repeat(32)}/asset`, size: 2 ** 31 }).on('error', () => {});
+  const { value: header } = await tar[Symbol.asyncIterator]().next();
+  const unityPackage = gzipSync(Buffer.concat([header, Buffer.alloc(3e6)]), { level: 0 });
+  await assertRefused(() => decodeUnityPackage(unityPackage), 'too-large', /2 GiB/);
+});
+
+test('the parts of a mesh', async () => {
+  const many = (part) => Array(65_536).fill(part);
+  const cases = {
+    submeshes: (primitive) => ({ meshes: [{ primitives: many(primitive) }] }),
+    'blend shapes': (primitive) => ({ meshes: [{ primitives: [{ ...primitive, targets: many({}) }] }] }),
+    bones: (primitive) => ({
+      meshes: [{ primitives: [primitive] }],
+      nodes: [{ mesh: 0, skin: 0 }],
+      skins: [{ joints: many(0) }],
+    }),
+  };
+  for (const [parts, fields] of Object.entries(cases)) {
+    const file = gltf((add) => ({ nodes: [{ mesh: 0 }], ...fields({ attributes: { POSITION: add(SQUARE, 3) } }) }));
+    await assertRefused(() => inspect('models', file), 'too-large', `65536 ${parts}`);
+  }
+});
+
+test('instances that multiply vertices or submeshes', async () => {
+  const instanced = (count, primitivesOf) =>
+    gltf((add) => ({ nodes: Array(count).fill({ mesh: 0 }), meshes: [{ primitives: primitivesOf(add) }] }));
+  const vertices = instanced(301, (add) => [
+    { attributes: { POSITION: add(new Float32Array(3e5), 3) }, indices: add(Uint8Array.of(0, 1, 2), 1) },
+  ]);
+  await assertRefused(() => inspect('models', vertices), 'too-large', /30 million/);
+
+  const project = new ProjectWriter();
+  const scene = new SceneWriter();
+  scene.instance(project.add('Many.gltf', vertices), MODEL_ROOT);
+  await assertRefused(() => loadScene(project, scene), 'too-large', /30 million/);
+
+  const submeshes = instanced(1000, (add) => Array(30_000).fill({ attributes: { POSITION: add(SQUARE, 3) } }));
+  await assertRefused(() => inspect('models', submeshes), 'too-large', /more geometry/);
+});
+
+test('prefabs nested too deep are left out, with a warning', async () => {
+  const project = new ProjectWriter();
+  let scene = new SceneWriter();
+  for (let depth = 0; depth <= 200; depth++) {
+    const inner = project.add(`${depth}.prefab`, String(scene));
+    scene = new SceneWriter();
+    scene.instance(inner, '1');
+  }
+  scene.object('Cube', { mesh: shape('cube') });
+  const { names, warnings } = await loadScene(project, scene);
+  assert.equal([names, warnings.map(({ code }) => code)], [['Cube'], ['too-deep']]);
+});
+
+test('a gradient of too many colours, and a name that is too long', async () => {
+  const drawing = Buffer.from(drawingJson(stroke([[1, 2, 3]], Array(257).fill('FF0000'))));
+  await assertRefused(() => decodeQvPenJson(drawing), 'bad-stroke', /256 colours/);
+  const model = Buffer.from(`${Buffer.from('UNMO').toString('hex')}01feffffff08${'00'.repeat(11)}ffffffff`, 'hex');
+  await assertRefused(() => decodeUnityModel(model), 'bad-unitymodel', /2 MB/);
+});
+
+test('aliases that multiply in a manifest', () => {
+  const levels = Array.from({ length: 30 }, (_, level) => `x-${level + 1}: &a${level + 1} [*a${level}, *a${level}]\n`);
+  const box = sandbox({ 'vrkiln.yaml': `x-0: &a0 [a.ply]\n${levels.join('')}` });
+  assert.throws(() => readManifest(box.path('vrkiln.yaml')), /alias count/);
+});
+
+test.run();
