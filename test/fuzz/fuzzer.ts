@@ -28,11 +28,13 @@ export class Fuzzer {
   #boxes = new Map();
   #out = sandbox().path('out');
 
+  constructor(readonly caps = CAPS) {}
+
   /** Resolves to `{ read }`, `{ refusal }` or `{ fault }`. `input` is absolute. */
-  async run({ kind, input, options, outputs = OUTPUTS[kind], unchecked }, caps = CAPS) {
+  async run({ kind, input, options, outputs = OUTPUTS[kind] }, caps = this.caps) {
     this.#subject ??= await this.#start();
     const { child, ended } = this.#subject;
-    child.send({ kind, input, options, outputs, unchecked, caps, out: this.#out });
+    child.send({ kind, input, options, outputs, caps, out: this.#out });
     const [outcome] = await Promise.race([once(child, 'message'), ended]);
     return outcome;
   }

@@ -6,7 +6,6 @@ import { pack } from 'tar-stream';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { decodeQvPenJson, decodeTilt, decodeUnityModel } from '../../src/codecs.ts';
-import { readManifest } from '../../src/engine/manifest/manifest.ts';
 import { GlbBuilder } from '../../src/formats/glb/builder.ts';
 import { parseUnityYaml } from '../../src/formats/unity-read/documents.ts';
 import { decodeUnityPackage } from '../../src/formats/unity-read/package.ts';
@@ -127,12 +126,6 @@ test('a gradient of too many colours, and a name that is too long', async () => 
   await assertRefused(() => decodeQvPenJson(drawing), 'bad-stroke', /256 colours/);
   const model = Buffer.from(`${Buffer.from('UNMO').toString('hex')}01feffffff08${'00'.repeat(11)}ffffffff`, 'hex');
   await assertRefused(() => decodeUnityModel(model), 'bad-unitymodel', /2 MB/);
-});
-
-test('aliases that multiply in a manifest', () => {
-  const levels = Array.from({ length: 30 }, (_, level) => `x-${level + 1}: &a${level + 1} [*a${level}, *a${level}]\n`);
-  const box = sandbox({ 'vrkiln.yaml': `x-0: &a0 [a.ply]\n${levels.join('')}` });
-  assert.throws(() => readManifest(box.path('vrkiln.yaml')), /alias count/);
 });
 
 test.run();

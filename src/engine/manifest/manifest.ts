@@ -94,13 +94,13 @@ export function readManifest(path: string): Manifest {
     ? Object.fromEntries(Object.entries(file.data).filter(([key]) => !isTemplate(key)))
     : (file.data ?? {});
 
-  const { mistakes } = check(manifestSchema(z.looseObject({})), data, []);
+  const topLevel = check(manifestSchema(z.looseObject({})), data, []);
   const fields = data as { out?: string; namespace?: string; defaults?: Manifest['defaults']; jobs?: unknown };
   const jobs = Object.entries(isMap(fields.jobs) ? fields.jobs : {}).filter((entry): entry is [string, Options] =>
     isMap(entry[1]),
   );
   const names = new Set<string>();
-  mistakes.push(...jobs.flatMap(([name, job]) => checkJob(name, job, names)));
+  const mistakes = topLevel.mistakes.concat(jobs.flatMap(([name, job]) => checkJob(name, job, names)));
   if (mistakes.length === 0 && jobs.length === 0) mistakes.push({ path: ['jobs'], message: 'is empty. Add a job.' });
   if (mistakes.length > 0) throw file.refuse(mistakes);
 

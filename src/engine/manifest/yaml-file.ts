@@ -1,15 +1,19 @@
 import { readFileSync, statSync } from 'node:fs';
 import { type Document, isAlias, isMap, isScalar, isSeq, LineCounter, type Node, parseDocument, visit } from 'yaml';
+import { cached } from '../../core/cached.ts';
 import { codeOf, messageOf, UsageError } from '../../core/errors.ts';
 import type { Mistake } from './mistakes.ts';
 
 const MAX_BYTES = 8 * 2 ** 20;
 const MAX_ALIAS_EXPANSIONS = 100_000;
+/** Finding each one's line takes a search of the file. */
+const MAX_LISTED_MISTAKES = 100;
 
 const HINTS: Record<string, string> = {
   BAD_DQ_ESCAPE: "Put a path with backslashes in 'single quotes', or use forward slashes.",
   TAG_RESOLVE_FAILED: 'Quote a pattern that starts with "!".',
   BAD_ALIAS: 'Quote a pattern that starts with "*".',
+  RESOURCE_EXHAUSTION: 'The brackets or indents go too deep.',
   TAB_AS_INDENT: 'Indent with spaces.',
 };
 
@@ -66,9 +70,39 @@ function offsetOf(document: Document, { path, inKey }: Mistake): number {
   return (isValue && (node as Node).range?.[0]) || offset;
 }
 
+/** Refuses repeated keys, and aliases that lead nowhere or in a circle. */
+function checkNodes(document: Document, refusal: (node: Node, message: string) => UsageError): void {
+  const anchors = new Map<string | undefined, Node>();
+  const keysByMap = new Map<unknown, Set<unknown>>();
+  visit(document, {
+    Node(role, node, ancestors) {
+      if (isAlias(node)) {
+        const anchored = anchors.get(node.source);
+        if (!anchored) throw refusal(node, `There is no anchor named "${node.source}". ${HINTS.BAD_ALIAS}`);
+        if (ancestors.includes(anchored))
+          throw refusal(node, `"*${node.source}" is inside its own anchor. Move it out.`);
+      }
+      anchors.set(node.anchor, node);
+      if (role !== 'key' || !isScalar(node) || typeof node.value === 'symbol') return;
+      // Names stay as they were typed: the job 2027.10 is not the number 2027.1.
+      node.value = node.source ?? node.value;
+      const keys = cached(keysByMap, ancestors.at(-2), () => new Set());
+      if (keys.has(node.value)) throw refusal(node, 'Map keys must be unique.');
+      keys.add(node.value);
+    },
+  });
+}
+
 export function readYamlFile(path: string): YamlFile {
   const lineCounter = new LineCounter();
-  const document = parseDocument(readText(path), { merge: true, lineCounter, prettyErrors: false, logLevel: 'error' });
+  // The library's own search for repeated keys grows with the square of their number.
+  const document = parseDocument(readText(path), {
+    merge: true,
+    uniqueKeys: false,
+    lineCounter,
+    prettyErrors: false,
+    logLevel: 'error',
+  });
   const at = (offset: number, message: string): string => {
     const { line, col } = lineCounter.linePos(offset);
     return `${path}:${line}:${col}: ${message}`;
@@ -76,17 +110,7 @@ export function readYamlFile(path: string): YamlFile {
 
   const [fault] = [...document.errors, ...document.warnings];
   if (fault) throw new UsageError(at(fault.pos[0], `${fault.message}. ${HINTS[fault.code] ?? ''}`.trim()));
-  const anchors = new Set<string | undefined>();
-  visit(document, {
-    Node(role, node) {
-      if (isAlias(node) && !anchors.has(node.source)) {
-        throw new UsageError(at(node.range?.[0] ?? 0, `There is no anchor named "${node.source}". ${HINTS.BAD_ALIAS}`));
-      }
-      anchors.add(node.anchor);
-      // Names stay as they were typed: the job 2027.10 is not the number 2027.1.
-      if (role === 'key' && isScalar(node) && typeof node.value !== 'symbol') node.value = node.source ?? node.value;
-    },
-  });
+  checkNodes(document, (node, message) => new UsageError(at(node.range?.[0] ?? 0, message)));
 
   let data: unknown;
   try {
@@ -108,9 +132,11 @@ export function readYamlFile(path: string): YamlFile {
     refuse: (mistakes) =>
       new UsageError(
         mistakes
+          .slice(0, MAX_LISTED_MISTAKES)
           .map((mistake) => ({ ...mistake, offset: offsetOf(document, mistake) }))
           .sort((a, b) => a.offset - b.offset)
           .map(({ offset, path, message }) => at(offset, `${path.join('.') || 'The manifest'} ${message}`))
+          .concat(mistakes.length > MAX_LISTED_MISTAKES ? `And ${mistakes.length - MAX_LISTED_MISTAKES} more.` : [])
           .join('\n'),
       ),
   };

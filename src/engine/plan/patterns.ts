@@ -1,5 +1,6 @@
 import { basename, dirname, join, parse, posix, resolve } from 'node:path';
 import type { KindName } from '../../core/context.ts';
+import { UsageError } from '../../core/errors.ts';
 import { fold, isWithin, portablePath, withForwardSlashes } from '../../core/paths.ts';
 import { isFolderInput } from '../../kinds/folders.ts';
 import type { DiskIndex } from '../store/disk-index.ts';
@@ -22,10 +23,17 @@ export interface Pattern {
   expand(kind: KindName | undefined): Match[];
 }
 
+/** Escapes may double it, and the library takes twice this. */
+const MAX_GLOB_LENGTH = 32_000;
 const WILDCARD = /[*?[{]/;
 
 /** Parentheses are common in file names, and mean nothing special here. */
 export async function compileGlob(glob: string): Promise<(path: string) => boolean> {
+  if (glob.length > MAX_GLOB_LENGTH) {
+    throw new UsageError(
+      `"${glob.slice(0, 40)}..." is over ${MAX_GLOB_LENGTH} characters long. Make it a list of patterns.`,
+    );
+  }
   const { default: picomatch } = await import('picomatch');
   const test = picomatch(fold(glob).replace(/[()|"]/g, '\\$&'), { noextglob: true, nonegate: true, posix: true });
   return (path) => test(fold(path));
