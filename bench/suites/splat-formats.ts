@@ -124,7 +124,8 @@ export const suite: Suite = {
       );
     }
 
-    for (const [name, make] of Object.entries(largeInputs(shared, ksplats[1], peer, scratch))) {
+    // Level 0 is the peer's best: it takes over 20 s for a million splats in half floats.
+    for (const [name, make] of Object.entries(largeInputs(shared, ksplats[0], peer, scratch))) {
       const outputs = OUTPUTS.filter((output) => new RegExp(options.conversions ?? '').test(`${name} to ${output}`));
       const input = outputs.length > 0 ? await make() : '';
       for (const output of outputs)
