@@ -41,7 +41,7 @@ function throughputTable({ results, memoryCopy }: BenchRun): Table {
         result.name,
         figure(result.bytesPerSecond / 1e6),
         figure(result.itemsPerSecond),
-        `±${percent(result.rme / 100)}`,
+        result.rme > 0 ? `±${percent(result.rme / 100)}` : 'one run',
         ...(memoryCopy ? [percent(result.bytesPerSecond / memoryCopy)] : []),
         ...(isCompared ? [comparison(result)] : []),
       ],
@@ -63,7 +63,7 @@ function profileTables({ stages, slowest, scaling }: Profile): Table[] {
       rows: slowest.map(({ input, ms }) => ({ bar: ms, cells: [input, figure(ms)] })),
     },
     {
-      title: 'Scaling and peak memory',
+      title: 'Scaling and peak memory, without the GPU process',
       columns: ['workers', 'ms', 'speed-up', 'peak MB'],
       rows: scaling.map(({ workers, ms, speedUp, peakBytes }) => ({
         bar: speedUp,
