@@ -1,15 +1,14 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { dirname, join } from 'node:path';
 import { setImmediate as breathe } from 'node:timers/promises';
-import { cached } from '../core/cached.ts';
-import { fold, isWithin, portablePath } from '../core/paths.ts';
+import { fold } from '../core/paths.ts';
 import { refuseToReplace } from '../report/foreign.ts';
 import type { AssetReport, Report } from '../report/report.ts';
 import { saveReport } from '../report/save.ts';
 import { chromeTrace, TRACE_SIGNATURE } from '../report/trace.ts';
 import { type Outcome, reportAsset } from './asset-report.ts';
 import { estimateMemory } from './memory.ts';
-import type { Plan } from './plan/plan.ts';
+import { inputsInsideOut, type Plan } from './plan/plan.ts';
 import type { Shard } from './plan/select.ts';
 import { Pool, type PoolOptions } from './pool.ts';
 import { openSession, type Session } from './session.ts';
@@ -63,18 +62,6 @@ export interface PreparedRun {
 const ASSETS_BETWEEN_PAUSES = 256;
 /** Above this, one step of the work can outlast the wait for Ctrl-C, and a thread's start no longer shows. */
 const MOST_BYTES_ON_MAIN_THREAD = 2 ** 29;
-
-/** The run's inputs below `out`, by each asset path whose outputs could have their names. Usually there are none. */
-function inputsInsideOut({ assets, index: { folders } }: Plan): Map<string, string[]> {
-  const byAssetPath = new Map<string, string[]>();
-  for (const path of assets.map(({ input }) => resolve(folders.base, input))) {
-    if (!isWithin(folders.out, path)) continue;
-    const inside = fold(portablePath(folders.out, path));
-    for (const dot of inside.matchAll(/\.(?!.*\/)/g))
-      cached(byAssetPath, inside.slice(0, dot.index), () => []).push(inside);
-  }
-  return byAssetPath;
-}
 
 /** One pass over the chosen assets: check each, build the stale ones, and report. */
 class Build {

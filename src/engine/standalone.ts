@@ -1,8 +1,9 @@
-import { mkdirSync, realpathSync, renameSync, rmSync } from 'node:fs';
+import { mkdirSync, realpathSync, rmSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import type { MessagePort } from 'node:worker_threads';
 import type { OutputContext } from '../core/context.ts';
 import { AssetError, type Diagnostic } from '../core/errors.ts';
+import { renamePatiently } from '../core/rename.ts';
 import { DiskIndex } from './store/disk-index.ts';
 import { statOf } from './store/stamps.ts';
 import { writeError } from './task/diagnose.ts';
@@ -75,7 +76,8 @@ export async function standalone<Value>(
         throw new AssetError('overwrites-input', `${shown} is an input. Name another output.`);
       }
     }
-    for (const { suffix, file } of context.staged) writing(file.path, () => renameSync(file.path, finalPath(suffix)));
+    for (const { suffix, file } of context.staged)
+      writing(file.path, () => renamePatiently(file.path, finalPath(suffix)));
     return { value, warnings: [...context.footprint.warnings.values()], stats: context.stats };
   } finally {
     await context.closeFiles();

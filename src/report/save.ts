@@ -1,5 +1,6 @@
-import { renameSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { renamePatiently } from '../core/rename.ts';
 import { isSomeoneElses } from './foreign.ts';
 import { galleryPage } from './gallery.ts';
 import type { Report } from './report.ts';
@@ -18,7 +19,7 @@ export function saveReport(report: Report, out: string, temporary: string, force
     if (!force && isSomeoneElses(path, signature)) foreign.push(name);
     else {
       writeFileSync(temporary, textOf(report));
-      renameSync(temporary, path);
+      renamePatiently(temporary, path);
     }
   }
   return foreign;

@@ -1,8 +1,10 @@
 import { spawnSync } from 'node:child_process';
-import { chmodSync, existsSync, mkdirSync, renameSync, rmSync, statSync, symlinkSync, truncateSync } from 'node:fs';
+import fs, { chmodSync, existsSync, mkdirSync, renameSync, rmSync, statSync, symlinkSync, truncateSync } from 'node:fs';
+import { syncBuiltinESMExports } from 'node:module';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { distFile } from '../../src/core/dist.ts';
+import { renamePatiently } from '../../src/core/rename.ts';
 import { stampOf } from '../../src/engine/store/stamps.ts';
 import { sampleWorldFiles } from '../../src/samples/world.ts';
 import {
@@ -64,6 +66,39 @@ onLinux('--prune spares the outputs of inputs that are only out of reach', async
   chmodSync(box.path('captures/private'), 0o755);
   assert.match(stderr, 'Cannot look in captures/private (EACCES)');
   assert.is(filesIn(box.path('out/library')).length, 3);
+});
+
+onLinux('where the disk ignores letter case, a job that is respelt keeps its files and its state', async () => {
+  const box = library(['a']);
+  await box.run();
+  // Links stand in for such a disk.
+  for (const folder of ['out', 'out/.vrkiln/assets']) symlinkSync('library', box.path(`${folder}/Library`));
+  const before = filesIn(box.path('out/library'));
+  box.write('vrkiln.yaml', splatJob().replace('library', 'Library'));
+  box.write('captures/a.ply', capture(300, 5));
+  assert.equal(statuses(await box.run('--prune')), { a: 'built' });
+  assert.equal(filesIn(box.path('out/library')), before);
+  assert.equal(statuses(await box.run('--prune')), { a: 'cached' });
+});
+
+test('on Windows a rename waits for a file that is held for a moment', () => {
+  const box = sandbox({ from: 'text' });
+  const [{ platform }, { renameSync }] = [process, fs];
+  let refusals = 2;
+  Object.defineProperty(process, 'platform', { value: 'win32' });
+  fs.renameSync = (from, to) => {
+    if (refusals-- > 0) throw Object.assign(new Error('held'), { code: 'EPERM' });
+    renameSync(from, to);
+  };
+  syncBuiltinESMExports();
+  try {
+    renamePatiently(box.path('from'), box.path('to'));
+  } finally {
+    Object.defineProperty(process, 'platform', { value: platform });
+    fs.renameSync = renameSync;
+    syncBuiltinESMExports();
+  }
+  assert.is(box.text('to'), 'text');
 });
 
 test('a glob that excludes a folder excludes all below it, and no link leads a glob into out', async () => {

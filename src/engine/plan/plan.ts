@@ -1,5 +1,7 @@
+import { resolve } from 'node:path';
+import { cached } from '../../core/cached.ts';
 import type { Diagnostic } from '../../core/errors.ts';
-import { fold, portablePath } from '../../core/paths.ts';
+import { fold, isWithin, portablePath } from '../../core/paths.ts';
 import type { DiskIndex } from '../store/disk-index.ts';
 import type { Asset } from '../task/task.ts';
 
@@ -31,4 +33,16 @@ export function refuseNameClashes(assets: Asset[]): Plan['refused'] {
     }
   }
   return refused;
+}
+
+/** The run's inputs below `out`, by each asset path whose outputs could have their names. Usually there are none. */
+export function inputsInsideOut({ assets, index: { folders } }: Plan): Map<string, string[]> {
+  const byAssetPath = new Map<string, string[]>();
+  for (const path of assets.map(({ input }) => resolve(folders.base, input))) {
+    if (!isWithin(folders.out, path)) continue;
+    const inside = fold(portablePath(folders.out, path));
+    for (const dot of inside.matchAll(/\.(?!.*\/)/g))
+      cached(byAssetPath, inside.slice(0, dot.index), () => []).push(inside);
+  }
+  return byAssetPath;
 }

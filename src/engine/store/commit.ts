@@ -1,6 +1,7 @@
-import { linkSync, mkdirSync, readdirSync, renameSync, rmSync } from 'node:fs';
+import { linkSync, mkdirSync, readdirSync, rmSync } from 'node:fs';
 import { dirname, join, posix } from 'node:path';
 import { AssetError } from '../../core/errors.ts';
+import { renamePatiently } from '../../core/rename.ts';
 import { writeError } from '../task/diagnose.ts';
 import type { Commit } from '../task/task.ts';
 import { COMMIT_FILE } from './layout.ts';
@@ -23,8 +24,8 @@ function moveAll(out: string, staging: string, moves: Commit['moves'], record: (
       const [source, target] = [join(staging, staged), join(out, path)];
       const backup = `${source}.old`;
       const isKept = replaces !== null && keepAs(target, backup);
-      if (isKept) undo.unshift(() => renameSync(backup, target));
-      renameSync(source, target);
+      if (isKept) undo.unshift(() => renamePatiently(backup, target));
+      renamePatiently(source, target);
       if (!isKept) undo.unshift(() => rmSync(target));
     }
     record();
@@ -40,7 +41,7 @@ function keepAs(path: string, backup: string): boolean {
     linkSync(path, backup);
   } catch {
     // FAT and some network disks have no links. There the old file steps aside for an instant.
-    if (!statOf(backup) && statOf(path)) renameSync(path, backup);
+    if (!statOf(backup) && statOf(path)) renamePatiently(path, backup);
   }
   return statOf(backup) !== null;
 }

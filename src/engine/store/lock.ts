@@ -1,8 +1,9 @@
-import { mkdirSync, readdirSync, readFileSync, readlinkSync, renameSync, rmSync, utimes, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, readlinkSync, rmSync, utimes, writeFileSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { AssetError, codeOf } from '../../core/errors.ts';
+import { renamePatiently } from '../../core/rename.ts';
 import type { Shard } from '../plan/select.ts';
 import { locksFolder } from './layout.ts';
 import { readJson } from './records.ts';
@@ -106,7 +107,7 @@ export async function lockOutput(out: string, runId: string, shard?: Shard, sign
     // An empty file holds the lock by its heartbeat, and this run may be the one to free some space.
     if (!statOf(`${ownPath}.tmp`)) throw error;
   }
-  renameSync(`${ownPath}.tmp`, ownPath);
+  renamePatiently(`${ownPath}.tmp`, ownPath);
   const heartbeat = setInterval(() => utimes(ownPath, new Date(), new Date(), () => {}), HEARTBEAT_MS).unref();
   const release = (): void => {
     clearInterval(heartbeat);

@@ -8,7 +8,7 @@ import type { DiskIndex } from './disk-index.ts';
 import { recordPath, recordsFolder } from './layout.ts';
 import { sortLeftovers } from './leftovers.ts';
 import { readRecord, writeRecord } from './records.ts';
-import { statOf } from './stamps.ts';
+import { isSameFile, statOf } from './stamps.ts';
 
 /** What one asset no longer needs. */
 export interface Pruning {
@@ -47,9 +47,12 @@ export async function findPrunings({ assets, index }: Plan, origin: string): Pro
   const planned = new Map(assets.map((asset) => [asset.assetPath, asset]));
   const inputs = new Set(assets.map(({ input }) => resolve(base, input)));
   const candidates = [];
-  // Where the disk ignores letter case, a renamed input's old files are its new ones.
+  // Where the disk ignores letter case, a renamed input's old record and files are its new ones.
+  const spellings = new Map(assets.map(({ assetPath }) => [fold(assetPath), assetPath]));
   const wanted = new Map<string, string>();
   for (const assetPath of new Set([...recordedAssetPaths(out), ...planned.keys()])) {
+    const spelling = spellings.get(fold(assetPath)) ?? assetPath;
+    if (spelling !== assetPath && isSameFile(recordPath(out, spelling), recordPath(out, assetPath))) continue;
     const record = readRecord(out, assetPath);
     if (!record) continue;
     const asset = planned.get(assetPath);
@@ -81,8 +84,6 @@ export async function findPrunings({ assets, index }: Plan, origin: string): Pro
   }
   return prunings;
 }
-
-const isSameFile = (a: string, b: string): boolean => statOf(a) !== null && statOf(a)?.ino === statOf(b)?.ino;
 
 function removeWithEmptyFolders(path: string, top: string): void {
   rmSync(path, { force: true });

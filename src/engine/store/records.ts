@@ -1,11 +1,13 @@
-import { mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
+import { renamePatiently } from '../../core/rename.ts';
 import type { AssetRecord, StepRecord } from '../task/task.ts';
 import { recordPath } from './layout.ts';
 
 /** Undefined for a file that is missing, or was cut short by a crash. */
 export function readJson<Value>(path: string): Value | undefined {
   try {
+    // Trimming drops the byte order mark that PowerShell saves.
     return JSON.parse(readFileSync(path, 'utf8').trimStart());
   } catch {
     return undefined;
@@ -26,5 +28,5 @@ export function writeRecord(out: string, assetPath: string, record: AssetRecord,
   const path = recordPath(out, assetPath);
   writeFileSync(temporary, JSON.stringify(record));
   mkdirSync(dirname(path), { recursive: true });
-  renameSync(temporary, path);
+  renamePatiently(temporary, path);
 }

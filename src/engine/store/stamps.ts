@@ -23,3 +23,6 @@ export function settledStampOf(stats: Stats): string | null {
 
 /** A weaker stamp that survives a rename or a new link. */
 export const sizeAndTimeOf = (stats: Stats | null): string | null => stats && `${stats.size}:${stats.mtimeMs}`;
+
+/** Two spellings of a path lead to one file where the disk ignores letter case. */
+export const isSameFile = (a: string, b: string): boolean => statOf(a) !== null && statOf(a)?.ino === statOf(b)?.ino;

@@ -4,7 +4,7 @@ import { AssetError, type Diagnostic } from '../../core/errors.ts';
 import { fold } from '../../core/paths.ts';
 import { holdsVersion } from '../store/content.ts';
 import { sortLeftovers } from '../store/leftovers.ts';
-import { stampOf, statOf } from '../store/stamps.ts';
+import { isSameFile, stampOf, statOf } from '../store/stamps.ts';
 import type { StagedOutput, StagingContext } from './output-context.ts';
 import type { AssetRecord, Commit, OutputVersion, Step, Task } from './task.ts';
 
@@ -38,16 +38,22 @@ export async function prepareCommit(
   warnings: Diagnostic[],
 ): Promise<Commit> {
   const { job, input, origin, assetPath } = task.asset;
+  const { out } = task.folders;
   const record: AssetRecord = { version: 1, job, input, steps: { ...previous?.steps } };
-  const ours = new Map(outputsOf(previous).map((output) => [output.path, output]));
+  const earlier = new Map(outputsOf(previous).map((output) => [fold(output.path), output]));
+  /** Where the disk ignores letter case, it may have been written under another spelling. */
+  const recordOf = (path: string): OutputVersion | undefined => {
+    const output = earlier.get(fold(path));
+    return output && (output.path === path || isSameFile(join(out, output.path), join(out, path))) ? output : undefined;
+  };
   const moves: Commit['moves'] = [];
 
   async function place({ suffix, file, editable, basedOn }: StagedOutput): Promise<OutputVersion> {
     const path = assetPath + suffix;
     const version: OutputVersion = { path, hash: await file.finish(), bytes: file.bytes, stamp: null };
-    const target = join(task.folders.out, path);
+    const target = join(out, path);
     const stats = statOf(target);
-    const recorded = ours.get(path);
+    const recorded = recordOf(path);
     const asRecorded = Boolean(stats && recorded && (await holdsVersion(target, stats, recorded)));
     const unchanged =
       stats && (asRecorded ? recorded?.hash === version.hash : await holdsVersion(target, stats, version));
@@ -88,8 +94,11 @@ export async function prepareCommit(
     };
   }
 
-  for (const { path } of outputsOf(record)) ours.delete(path);
-  const leftovers = await sortLeftovers(task.folders.out, [...ours.values()]);
+  const stillMade = new Set(outputsOf(record).map(({ path }) => recordOf(path)));
+  const leftovers = await sortLeftovers(
+    out,
+    [...earlier.values()].filter((output) => !stillMade.has(output)),
+  );
   warnings.push(...leftovers.warnings);
   return { assetPath, record, moves, removals: leftovers.removals.filter((path) => !isInput(task, built, path)) };
 }
