@@ -1,13 +1,14 @@
-import { closeSync, openSync, readSync, statSync } from 'node:fs';
+import { closeSync, existsSync, openSync, readSync, statSync } from 'node:fs';
 import { UsageError } from '../core/errors.ts';
 
 const HEAD_BYTES = 512;
 
 /** Whether something is at `path` whose start does not look like what vrkiln writes there. */
 export function isSomeoneElses(path: string, signature: RegExp): boolean {
-  const stats = statSync(path, { throwIfNoEntry: false });
-  if (stats?.isDirectory()) return true;
-  if (!stats?.isFile() || stats.size === 0) return false;
+  if (!existsSync(path)) return false;
+  const stats = statSync(path);
+  if (stats.isDirectory()) return true;
+  if (!stats.isFile() || stats.size === 0) return false;
   const descriptor = openSync(path, 'r');
   try {
     const head = Buffer.alloc(HEAD_BYTES);

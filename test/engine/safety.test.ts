@@ -109,6 +109,11 @@ test('a glob that excludes a folder excludes all below it, and no link leads a g
   assert.equal(statuses(await box.run()), { a: 'cached' });
 });
 
+test('--only takes a folder of inputs', async () => {
+  const box = library(['trip/a', 'trip2/b'], quadsOnly);
+  assert.equal(statuses(await box.run('--only', 'captures/Trip/')), { a: 'built' });
+});
+
 test('a new namespace rebuilds only the outputs that hold GUIDs', async () => {
   const box = library(['a']);
   await box.run();

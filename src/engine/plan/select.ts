@@ -10,14 +10,17 @@ export interface Shard {
   count: number;
 }
 
-/** Each glob is tried on an asset's input, its file name, its job, and its name below `out`. */
+/** Each glob is tried on an asset's input, its file name, its job, and its name below `out`. A folder takes all below it. */
 async function matching(assets: Asset[], globs: string[]): Promise<Asset[]> {
   const chosen = new Set<Asset>();
   for (const typed of globs) {
     const glob = posix.normalize(withForwardSlashes(typed));
     const test = await compileGlob(glob);
+    const asFolder = fold(posix.join(glob, '/'));
     const matches = assets.filter(({ input, job, assetPath }) =>
-      [input, posix.basename(input), job, assetPath].some((name) => fold(name) === fold(glob) || test(name)),
+      [input, posix.basename(input), job, assetPath].some(
+        (name) => `${fold(name)}/`.startsWith(asFolder) || test(name),
+      ),
     );
     if (matches.length === 0) throw new UsageError(`--only "${typed}" matches no input and no job.`);
     for (const asset of matches) chosen.add(asset);

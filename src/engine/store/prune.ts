@@ -21,7 +21,7 @@ export interface Pruning {
 
 function recordedAssetPaths(out: string): string[] {
   const folder = recordsFolder(out);
-  const names = statOf(folder) ? readdirSync(folder, { recursive: true, encoding: 'utf8' }) : [];
+  const names = statOf(folder)?.isDirectory() ? readdirSync(folder, { recursive: true, encoding: 'utf8' }) : [];
   return names.filter((name) => name.endsWith('.json')).map((name) => portablePath('', name).slice(0, -'.json'.length));
 }
 
