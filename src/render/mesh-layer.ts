@@ -42,10 +42,10 @@ export function uploadMesh(uploads: Uploads, mesh: SceneMesh): Layer {
 
   const upload = (data: ArrayBufferView): GPUBuffer => uploads.buffer(data, GPUBufferUsage.VERTEX);
   const positions = upload(mesh.positions);
-  const normals = upload(mesh.normals);
-  const uvs = upload(mesh.uvs ?? new Float32Array((mesh.positions.length / 3) * 2));
-  // Without colours the shader ignores that attribute, so any buffer that is long enough will do.
-  const attributes = [positions, normals, uvs, mesh.colors ? upload(mesh.colors) : positions];
+  const uvs = coats.some(({ batch }) => batch.material.texture) ? mesh.uvs : undefined;
+  // For an attribute that the shader ignores, any buffer that is long enough will do.
+  const optional = [uvs, mesh.colors].map((data) => (data ? upload(data) : positions));
+  const attributes = [positions, upload(mesh.normals), ...optional];
   const indices = uploads.buffer(mesh.indices, GPUBufferUsage.INDEX);
   const uniforms = uploadUniforms(uploads, mesh, coats);
   const bindTexture = textureBinder(uploads);

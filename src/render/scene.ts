@@ -26,7 +26,7 @@ export interface SceneMesh {
   positions: Float32Array;
   /** Three a vertex, of any length. Both sides are lit, so only their line matters. */
   normals: Float32Array;
-  /** Two a vertex, with (0, 0) at the top left of the image, as in glTF. */
+  /** Two a vertex, for the materials that have a texture. (0, 0) is the top left of the image, as in glTF. */
   uvs?: Float32Array;
   /** Linear RGBA, four bytes a vertex, for the materials that set `vertexColors`. */
   colors?: Uint8Array;

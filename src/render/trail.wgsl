@@ -10,11 +10,13 @@
 
 const ROW = 2048u;
 const DISC_RADIUS = 1.0 / 3.0;
+const FAINTEST = 0.1;
 
 struct Corner {
   @builtin(position) position: vec4f,
   @location(0) uv: vec2f,
-  @location(1) key: f32,
+  // At the newer and the older end. Interpolated, they would overshoot in a pixel that is only partly covered.
+  @location(1) @interpolate(flat, either) endKeys: vec2f,
   @location(2) @interpolate(flat, either) firstKey: u32,
   @location(3) @interpolate(flat, either) isQuad: u32,
 }
@@ -50,8 +52,8 @@ fn expand(@builtin(vertex_index) index: u32, @location(0) position: vec3f, @loca
     let offset = (uv - vec2f(0.5, DISC_RADIUS)) * radius / DISC_RADIUS;
     point += right * offset.x + cross(direction(toEye), right) * offset.y;
   }
-  let key = select(segment.w, segment.z, isOlder);
-  return Corner(view.toClip * vec4f(point, 1.0), uv, key, u32(segment.y), u32(slot < 4u));
+  let endKeys = select(segment.ww, segment.wz, slot < 4u);
+  return Corner(view.toClip * vec4f(point, 1.0), uv, endKeys, u32(segment.y), u32(slot < 4u));
 }
 
 fn toLinear(color: vec3f) -> vec3f {
@@ -60,16 +62,17 @@ fn toLinear(color: vec3f) -> vec3f {
 
 @fragment
 fn shade(corner: Corner) -> @location(0) vec4f {
+  skipUncoveredPixels();
   let edge = 1.0 - 2.0 * abs(corner.uv.y - 0.5);
-  let edgeStep = fwidth(edge);
+  // It is level across the middle of the line, and WGSL leaves division by 0 to the adapter.
+  let edgeStep = max(fwidth(edge), 1e-6);
   let quad = saturate(saturate(edge / edgeStep) + edgeStep / 2.0);
   let reach = length(corner.uv - vec2f(0.5, DISC_RADIUS));
-  let disc = saturate((DISC_RADIUS - reach) / fwidth(reach));
+  let disc = saturate((DISC_RADIUS - reach) / max(fwidth(reach), 1e-6));
   let alpha = select(disc, quad, corner.isQuad == 1u);
-  if alpha < 0.1 {
-    discard;
-  }
-  let lower = corner.firstKey + u32(corner.key);
-  let color = mix(texel(keys, lower).rgb, texel(keys, lower + 1u).rgb, fract(corner.key));
-  return vec4f(toLinear(color), alpha);
+  let key = mix(corner.endKeys.x, corner.endKeys.y, saturate(corner.uv.x));
+  let lower = corner.firstKey + u32(key);
+  let color = mix(texel(keys, lower).rgb, texel(keys, lower + 1u).rgb, fract(key));
+  // An alpha of 0 covers no sample, and is faster than `discard` in software.
+  return vec4f(toLinear(color), select(0.0, alpha, alpha >= FAINTEST));
 }

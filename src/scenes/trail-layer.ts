@@ -1,3 +1,4 @@
+import { vec3 } from 'gl-matrix';
 import { cached } from '../core/cached.ts';
 import { AssetError } from '../core/errors.ts';
 import type { Vec3 } from '../core/stats.ts';
@@ -5,10 +6,12 @@ import { boundsOf } from '../model/bounds.ts';
 import type { TrailLayer } from '../render/scene.ts';
 import type { Rgb } from '../trail/drawing.ts';
 import { buildTrailMesh } from '../trail/mesh.ts';
+import { thin } from '../trail/polyline.ts';
 import type { Trail } from '../trail/trail.ts';
 
-const MOST_FRAMING_BOXES = 2048;
-/** Each takes nearly 2 KB on its way to a software adapter. */
+/** The part of a drawing's size by which framing may miss its ink. The picture's margin is wider. */
+const FRAMING_TOLERANCE = 0.005;
+/** Each takes about 1.5 KB on its way to a software adapter. */
 const MAX_DRAWN_POINTS = 2_000_000;
 
 /** `mirror` takes Unity's left-handed axes to the scene's. The trail must have a point. */
@@ -41,21 +44,21 @@ export function trailLayerOf(trail: Trail, mirror: Vec3): TrailLayer {
   return { ...buildTrailMesh(trail), segments, keys: Float32Array.from(keys), mirror };
 }
 
-/** The corners of a few thousand boxes that hold the ink, in scene space. */
+/** Points that hold the ink, in scene space: those of a fine line, and the corners of cubes along a wide one. */
 export function framingPointsOf({ points, lines }: Trail, mirror: Vec3): Float32Array {
-  const step = Math.ceil(points.length / 3 / MOST_FRAMING_BOXES);
-  const widest = lines.reduce((most, { radius }) => Math.max(most, radius), 0);
-  const runs = lines.length > MOST_FRAMING_BOXES ? [{ first: 0, count: points.length / 3, radius: widest }] : lines;
-  const corners: number[] = [];
-  for (const { first, count, radius } of runs) {
-    for (let start = first; start < first + count; start += step) {
-      const { min, max } = boundsOf([points.subarray(start * 3, Math.min(start + step, first + count) * 3)]);
-      for (let corner = 0; corner < 8; corner++) {
+  const { min, max } = boundsOf([points]);
+  const tolerance = vec3.distance(min, max) * FRAMING_TOLERANCE;
+  const held: number[] = [];
+  for (const { first, count, radius } of lines) {
+    const centres = thin(points.slice(first * 3, (first + count) * 3), Math.max(tolerance, radius / 4));
+    const [corners, reach] = radius > tolerance ? [8, radius] : [1, 0];
+    for (let at = 0; at < centres.length; at += 3) {
+      for (let corner = 0; corner < corners; corner++) {
         for (let axis = 0; axis < 3; axis++) {
-          corners.push(((corner >> axis) & 1 ? max[axis] + radius : min[axis] - radius) * mirror[axis]);
+          held.push((centres[at + axis] + ((corner >> axis) & 1 ? reach : -reach)) * mirror[axis]);
         }
       }
     }
   }
-  return Float32Array.from(corners);
+  return Float32Array.from(held);
 }

@@ -123,6 +123,24 @@ test('a gradient passes smoothly through every key, from left to right', async (
   }
 });
 
+test('a gradient keeps its first and last colour in pixels that it only partly covers', async () => {
+  const { alphas, at } = await draw(drawingJson(alongX), {
+    width: 0.05,
+    gradient: ['ff0000', '0000ff'],
+    translate: [0.6 / PIXELS_PER_METRE, 0, 0],
+    orbit: FRONT,
+  });
+  const inked = [...alphas.keys()].filter((pixel) => alphas[pixel] > 0 && pixel % SIZE < 70);
+  assert.ok(inked.length > 20 && inked.every((pixel) => at(pixel % SIZE, Math.floor(pixel / SIZE))[2] < 20));
+});
+
+test('a drawing of thousands of strokes fills the picture, whichever of them is widest', async () => {
+  const dots = pointsAlong(3000, (index) => stroke([[Math.cos(index), Math.sin(index), 0]], ['FFFFFF'], 0.02));
+  const { alphas } = await draw(drawingJson(...dots, stroke([[0, 0, 0]], ['FFFFFF'], 1)));
+  const top = Math.floor(alphas.findIndex((alpha) => alpha > 0) / SIZE);
+  assert.ok(top > 0 && top < SIZE * 0.06, `It starts at row ${top}.`);
+});
+
 test("the wave follows VRCMarker's formula", async () => {
   const json = drawingJson(stroke(pointsAlong(SIZE, (index) => [(index + 0.5) / PIXELS_PER_METRE - 1, 0, 0])));
   const gradient = { colors: ['000000', 'ffffff'], mode: 'wave' };
