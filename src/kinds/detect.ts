@@ -15,6 +15,8 @@ const SIGNATURES: [RegExp, KindName][] = [
   [/^tilT/, 'trails'],
   [/^PK.*(meta\.json|\.webp)/s, 'splats'],
   [/^%YAML.*?^--- !u!(29|104) /ms, 'worlds'],
+  // A prefab with VRChat's scene descriptor, or with the SDK's VRCWorld in it.
+  [/^%YAML.*?(^ {2}spawnOrder:|guid: 8894fa7e4588a5c4fab98453e558847d)/ms, 'worlds'],
   [/^%YAML.*?^--- !u!28 /ms, 'splats'],
   [/^%YAML/, 'models'],
   [/^\s*\{.*KHR_gaussian_splatting/s, 'splats'],

@@ -19,6 +19,9 @@ const OPTION = { world: 'scene', avatar: 'prefab' };
 const SECONDARY = /example|sample(?!scene\.)|demo|(?<![a-z])test|vrcsdk|plugins|quest|android|mobile|kisekae/i;
 /** Where people keep their own scenes, unlike those that come with what they install. */
 const OWN_PLACE = /^Assets\/(_?scenes?\/)?[^/]+$/i;
+/** Every new VRChat project has this scene, with a floor and four other objects. Many leave it as it is. */
+const TEMPLATE = { stem: 'vrcdefaultworldscene', mostBytes: 28_000 };
+const UPLOADED = '\n  blueprintId: wrld_';
 const MOST_LISTED = 8;
 
 const stemOf = (path: string): string => fold(basename(path, extname(path)));
@@ -45,11 +48,13 @@ function signsOf(path: string, root: string, { purpose }: Choice, project: Unity
       : bytes.includes('\n  ViewPosition:');
   const signs = [
     stemOf(path) === stemOf(root),
+    stemOf(path) !== TEMPLATE.stem || bytes.length > TEMPLATE.mostBytes,
     isWhole && !SECONDARY.test(inside),
     listed.includes(inside),
     !SECONDARY.test(inside),
     OWN_PLACE.test(inside),
     isWhole,
+    bytes.includes(UPLOADED),
     stemOf(root).includes(stemOf(path)),
   ];
   return [...signs.map(Number), bytes.length];

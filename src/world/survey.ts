@@ -16,6 +16,8 @@ const TOLERATED = 1.4;
 const NO_INDICES = new Uint32Array();
 const OUTLIER_GAP = 3;
 const NEAREST_OUTLIER = 20;
+/** An island is a dot in a picture this many times its size. It needs this part of all pieces to stand for the world. */
+const ISLAND = { dot: 6, leastShare: 0.15 };
 
 export const diagonalOf = ({ min, max }: Bounds): number => vec3.distance(min, max);
 export const centreOf = ({ min, max }: Bounds): Vector3 => vec3.lerp([0, 0, 0], min, max, 0.5) as Vector3;
@@ -23,8 +25,10 @@ export const centreOf = ({ min, max }: Bounds): Vector3 => vec3.lerp([0, 0, 0], 
 export function unionOf(boxes: Bounds[]): Bounds {
   const union = boundsOf([]);
   for (const { min, max } of boxes) {
-    vec3.min(union.min, union.min, min);
-    vec3.max(union.max, union.max, max);
+    for (let axis = 0; axis < 3; axis++) {
+      union.min[axis] = Math.min(union.min[axis], min[axis]);
+      union.max[axis] = Math.max(union.max[axis], max[axis]);
+    }
   }
   return union;
 }
@@ -87,12 +91,31 @@ function withoutOutliers(pieces: Piece[], spawn: Vector3 | null): Piece[] {
   return pieces;
 }
 
+/** The groups of pieces that wide empty bands part along one axis. */
+function bandsAlong(pieces: Piece[], axis: number): Piece[][] {
+  const bands: Piece[][] = [];
+  let reach = -Infinity;
+  for (const piece of pieces.toSorted((first, second) => first.min[axis] - second.min[axis])) {
+    if (piece.min[axis] > reach + NEAREST_OUTLIER) bands.push([]);
+    bands[bands.length - 1].push(piece);
+    reach = Math.max(reach, piece.max[axis]);
+  }
+  return bands;
+}
+
+/** Games keep their stages far apart, and together those would be dots. The fullest then stands for them all. */
+function mainIsland(pieces: Piece[]): Piece[] {
+  const islands = [0, 2, 1, 0].reduce((groups, axis) => groups.flatMap((group) => bandsAlong(group, axis)), [pieces]);
+  const fullest = islands.reduce((most, island) => (island.length > most.length ? island : most), []);
+  const largest = islands.reduce((most, island) => Math.max(most, diagonalOf(unionOf(island))), 0);
+  const areDots = largest * ISLAND.dot < diagonalOf(unionOf(pieces));
+  return areDots && fullest.length >= Math.max(2, pieces.length * ISLAND.leastShare) ? fullest : pieces;
+}
+
 /** The pieces that a picture of the whole world should hold: not its sky, its sea or its strays. */
 export function subjectOf(pieces: Piece[], spawn: Vector3 | null): Piece[] {
-  const subject = withoutOutliers(
-    pieces.filter((piece) => !piece.isBackdrop),
-    spawn,
-  );
+  const scenery = pieces.filter((piece) => !piece.isBackdrop);
+  const subject = mainIsland(withoutOutliers(scenery, spawn));
   const backdrops = pieces
     .filter((piece) => piece.isBackdrop)
     .sort((first, second) => diagonalOf(first) - diagonalOf(second));

@@ -1,8 +1,10 @@
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
+import { detectKind } from '../../src/kinds/detect.ts';
 import { ProjectWriter } from '../../src/samples/world/project-writer.ts';
 import { link, local, SceneWriter, shape } from '../../src/samples/world/scene-writer.ts';
 import { nestedId } from '../../src/world/read-hierarchy.ts';
+import { subjectOf } from '../../src/world/survey.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { loadScene, loadWorld, refusal, unityPackage } from './support.ts';
 
@@ -225,6 +227,35 @@ test('a folder or package gives its main scene, or the one that is named', async
     assert.is((await loadWorld(input, { scene: 'examples/pens' })).stats.meshes, 4);
     assert.match((await refusal(loadWorld(input, { scene: 'Hone' }))).message, 'Did you mean: Home.unity');
   }
+});
+
+test("the SDK's untouched scene is passed over, and so is a copy that was never uploaded", async () => {
+  const scene = new SceneWriter();
+  scene.spawn({});
+  const { warnings } = await loadWorld(
+    sandbox({
+      'Assets/Scenes/VRCDefaultWorldScene.unity': String(scene),
+      'Assets/Port/Backup.unity': `${scene}  blueprintId: \n  note: ${'longer '.repeat(9)}\n`,
+      'Assets/Port/Harbour.unity': `${scene}  blueprintId: wrld_1\n`,
+    }).path('.'),
+  );
+  assert.match(warnings[0].message, 'Harbour.unity was chosen');
+});
+
+test('with no manifest, a prefab that holds the spawn is a world, and any other a model', () => {
+  const [world, prop] = [new SceneWriter(), new SceneWriter()];
+  world.spawn({});
+  prop.object('Prop', {});
+  const box = sandbox({ 'World.prefab': String(world), 'Prop.prefab': String(prop) });
+  assert.equal([detectKind(box.path('World.prefab')), detectKind(box.path('Prop.prefab'))], ['worlds', 'models']);
+});
+
+test('of stages that lie far apart the fullest is framed, but a thin scatter is framed whole', () => {
+  const row = (count, x, spacing) =>
+    Array.from({ length: count }, (_, at) => ({ min: [x + at * spacing, 0, 0], max: [x + at * spacing + 2, 2, 2] }));
+  const [lobby, arena, shop] = [row(3, 0, 3), row(8, 500, 3), row(5, -500, 3)];
+  assert.equal(subjectOf([...lobby, ...arena, ...shop], [0, 0, 0]), arena);
+  assert.is(subjectOf(row(20, 0, 30), null).length, 20);
 });
 
 test('a folder taken out of its project still finds its assets', async () => {
