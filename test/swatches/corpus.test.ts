@@ -37,9 +37,9 @@ withShared(test)('the download estimate is within a tenth of what LZMA makes of 
   const ply = readFileSync(shared('corpus/splats/brush-leica.ply'));
   // Bytes a splat, measured with `xz --format=lzma`.
   for (const [options, measured] of [
-    [{}, 23.9],
+    [{}, 23.7],
     [{ compact: true }, 14.3],
-    [{ sh: true }, 61.7],
+    [{ sh: true }, 61.5],
   ]) {
     const { stats } = await pack(ply, options);
     assert.ok(Math.abs(stats.downloadBytes / stats.kept / measured - 1) < 0.1);

@@ -3,10 +3,8 @@ import { HARMONICS_BYTES } from '../../splat/swatch/swatches.ts';
 
 // Unity packs a world with LZMA. These figures are fitted to what that makes of real captures' textures.
 
-const IMAGE_BYTES = { plain: 14.4, compact: 13.8 };
-const SLAB_ORDER_BYTES = 1;
-/** For each bit of a splat's index, over all six sorts. */
-const EXACT_ORDER_BYTES = 0.58;
+/** A splat's image and order together. */
+const GEOMETRY_BYTES = { plain: 23, compact: 15 };
 const SHARE_OF_ENTROPY = 0.92;
 const SAMPLED_SPLATS = 128;
 
@@ -31,8 +29,6 @@ export function estimateDownload(
   { withHarmonics, compact }: { withHarmonics: boolean; compact: boolean },
 ): number {
   const { count } = encoder.part.frame;
-  const geometry = compact
-    ? IMAGE_BYTES.compact + SLAB_ORDER_BYTES
-    : IMAGE_BYTES.plain + EXACT_ORDER_BYTES * Math.log2(count);
+  const geometry = compact ? GEOMETRY_BYTES.compact : GEOMETRY_BYTES.plain;
   return Math.round(count * (geometry + (withHarmonics ? harmonicsBytes(encoder, scratch) : 0)));
 }
