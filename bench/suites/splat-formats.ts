@@ -1,24 +1,29 @@
 import { mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { ksplatOf } from '../../src/samples/capture-formats/ksplat.ts';
-import { decodeSplats } from '../../src/splat/codecs.ts';
+import { decodeSplats, type Splats } from '../../src/splat/codecs.ts';
 import { type Command, execute, peakMegabytes, printFigure, race, vrkiln } from '../measure.ts';
 import { differences, loadSplats } from '../splats/differences.ts';
 import type { Suite } from '../suite.ts';
 
 const SPLATS = 1_000_000;
+const KSPLAT_SECTION_SPLATS = 10_000;
 const OUTPUTS = ['ply', 'splat', 'spz'];
 
 type Peer = (...args: string[]) => Command;
 
-/** A `.ksplat` of one section, with that section repeated. */
-function repeatSection(file: Buffer, times: number): Buffer {
-  const header = Buffer.from(file.subarray(0, 4096));
-  for (const at of [4, 8, 12, 16]) header.writeUInt32LE(times * header.readUInt32LE(at), at);
+/** Level 0 is the peer's best: it takes over 20 s for a million splats in half floats. */
+function largeKsplatOf({ rows, shDegree }: Splats): Buffer {
+  const length = (rows.length / SPLATS) * KSPLAT_SECTION_SPLATS;
+  const files = Array.from({ length: SPLATS / KSPLAT_SECTION_SPLATS }, (_, index) =>
+    ksplatOf({ rows: rows.subarray(index * length, (index + 1) * length), shDegree }, 0),
+  );
+  const header = Buffer.from(files[0].subarray(0, 4096));
+  for (const at of [4, 8, 12, 16]) header.writeUInt32LE(files.length * header.readUInt32LE(at), at);
   return Buffer.concat([
     header,
-    ...Array(times).fill(file.subarray(4096, 5120)),
-    ...Array(times).fill(file.subarray(5120)),
+    ...files.map((file) => file.subarray(4096, 5120)),
+    ...files.map((file) => file.subarray(5120)),
   ]);
 }
 
@@ -37,12 +42,7 @@ async function printAgreement(paths: string[], peer: Peer, scratch: string): Pro
 }
 
 /** Each large input, by name, with the way to make it. */
-function largeInputs(
-  shared: string,
-  smallKsplat: Buffer,
-  peer: Peer,
-  scratch: string,
-): Record<string, () => Promise<string>> {
+function largeInputs(shared: string, peer: Peer, scratch: string): Record<string, () => Promise<string>> {
   const tiled = join(scratch, 'tiled.ply');
   const leica = join(shared, 'corpus/splats/brush-leica.ply');
   let tiling: Promise<void> | undefined;
@@ -66,7 +66,7 @@ function largeInputs(
     glb: converted('tiled.glb'),
     async ksplat() {
       const path = join(scratch, 'tiled.ksplat');
-      writeFileSync(path, repeatSection(smallKsplat, Math.ceil(SPLATS / smallKsplat.readUInt32LE(16))));
+      writeFileSync(path, largeKsplatOf(await decodeSplats(readFileSync(await ply()))));
       return path;
     },
     'sog (playbot)': async () => join(shared, 'corpus/splats/playbot-lod0/meta.json'),
@@ -105,13 +105,12 @@ export const suite: Suite = {
     }
     const peer: Peer = (...args) => [process.execPath, peerPath, '--quiet', '--overwrite', ...args];
     const corpus = join(shared, 'corpus/splats');
-    const leica = await decodeSplats(readFileSync(join(corpus, 'brush-leica.ply')));
-    const ksplats = [0, 1, 2].map((level) => ksplatOf(leica, level));
 
     if (!options.conversions) {
       const own = join(scratch, 'own');
       await execute(vrkiln('convert', join(corpus, 'brush-yashica.ply'), '--to', OUTPUTS.join(), '--out', own));
-      for (const [level, file] of ksplats.entries()) writeFileSync(join(own, `level-${level}.ksplat`), file);
+      const leica = await decodeSplats(readFileSync(join(corpus, 'brush-leica.ply')));
+      for (const level of [0, 1, 2]) writeFileSync(join(own, `level-${level}.ksplat`), ksplatOf(leica, level));
       // The peer refuses the PLY with trailing bytes.
       const captures = (folder: string): string[] =>
         readdirSync(folder)
@@ -124,8 +123,7 @@ export const suite: Suite = {
       );
     }
 
-    // Level 0 is the peer's best: it takes over 20 s for a million splats in half floats.
-    for (const [name, make] of Object.entries(largeInputs(shared, ksplats[0], peer, scratch))) {
+    for (const [name, make] of Object.entries(largeInputs(shared, peer, scratch))) {
       const outputs = OUTPUTS.filter((output) => new RegExp(options.conversions ?? '').test(`${name} to ${output}`));
       const input = outputs.length > 0 ? await make() : '';
       for (const output of outputs)
