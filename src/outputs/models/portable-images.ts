@@ -4,6 +4,7 @@ import type { ReadContext } from '../../core/context.ts';
 import { withForwardSlashes } from '../../core/paths.ts';
 import type { EncodedImage, EncodedImages } from '../../formats/glb/materials.ts';
 import { type ImageHeader, readImageHeader } from '../../formats/image/header.ts';
+import { isWholeImage } from '../../formats/image/is-whole.ts';
 import { loadSharp } from '../../formats/image/sharp.ts';
 import type { ImageSource, Material } from '../../model/model.ts';
 
@@ -44,7 +45,7 @@ async function makePortable(
 ): Promise<Encoded> {
   const header = readImageHeader(bytes);
   if ((header?.format === 'png' || header?.format === 'jpeg') && (!limits || fits(bytes, header, limits))) {
-    return { format: header.format, bytes };
+    if (isWholeImage(bytes, header.format)) return { format: header.format, bytes };
   }
   const side = header && limits && Math.max(header.width, header.height) > limits.side ? limits.side : undefined;
   return context.once(`portable image ${key} at ${side}`, (shared) =>

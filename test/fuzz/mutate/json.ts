@@ -20,9 +20,7 @@ function replacementOf(was, other, dice) {
   if (typeof was === 'number') return dice.chance(0.3) ? dice.below(12) : oddNumber(dice, was);
   if (dice.chance(0.4)) return structuredClone(other);
   if (Array.isArray(was))
-    return Array(manyTimes(dice, JSON.stringify(was).length))
-      .fill(was)
-      .flat();
+    return Array.from({ length: manyTimes(dice, JSON.stringify(was).length) }, () => structuredClone(was)).flat();
   return typeof was === 'string' ? oddText(dice) : undefined;
 }
 

@@ -3,7 +3,7 @@ import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { ProjectWriter } from '../../src/samples/world/project-writer.ts';
 import { SceneWriter, shape } from '../../src/samples/world/scene-writer.ts';
-import { dataUri, flatImage, gltf, SQUARE } from '../avatars/support.ts';
+import { dataUri, flatImage, gltf, SQUARE, squareGltf } from '../avatars/support.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { loadScene, refusal } from '../worlds/support.ts';
 import { checkFinite, checkOutput } from './check.ts';
@@ -69,6 +69,21 @@ test('a world leaves such a mesh out, and says so', async () => {
   const { names, warnings } = await loadScene(new ProjectWriter(), scene);
   assert.equal(names, ['Near']);
   assert.match(warnings[0].message, '"Far"');
+});
+
+test('a damaged or cut-off texture is left out of a GLB', async () => {
+  const [png, jpeg] = [await flatImage('red', 64), await flatImage('red', 64, 'jpeg')];
+  const changed = Buffer.from(png).fill(0xff, png.length - 40, png.length - 20);
+  for (const damaged of [changed, png.subarray(0, -40), jpeg.subarray(0, -30)]) {
+    const box = sandbox({ 'a.gltf': squareGltf({ image: dataUri(damaged) }) });
+    await build({ kind: 'models', input: box.path('a.gltf'), outputs: { glb: {} }, out: box.path('out') });
+    assert.not.ok(box.read('out/asset.glb').includes(damaged));
+    await checkOutput('.glb', box.read('out/asset.glb'));
+  }
+});
+
+test('a glTF version that cannot be printed is refused', async () => {
+  assert.is((await refusal(buildSoundly('{"asset":{"version":{"toString":0}}}'))).code, 'bad-gltf');
 });
 
 test.run();
