@@ -19,7 +19,12 @@ export function readZip(
   try {
     const files = unzipSync(bytes, {
       filter({ name, size, originalSize }) {
-        if (++entries > MAX_ENTRIES) throw new Error(`it lists more than ${MAX_ENTRIES} files`);
+        if (++entries > MAX_ENTRIES) {
+          throw new AssetError(
+            'too-large',
+            `The zip lists more than ${MAX_ENTRIES} files. Unpack it, and name the input inside.`,
+          );
+        }
         if (!wanted(name)) return false;
         if (size > bytes.length || originalSize > size * MAX_DEFLATE_RATIO) throw new Error(`${name} has a false size`);
         total += Math.max(size, originalSize);

@@ -3,7 +3,7 @@ import * as assert from 'uvu/assert';
 import { Fuzzer } from './fuzzer.ts';
 import { sampleSeeds } from './seeds.ts';
 
-const MUTATIONS = 1;
+const MUTATIONS = 15;
 
 test('every seed builds, and each of its mutations ends in a sound result or a clear error', async () => {
   const fuzzer = new Fuzzer();

@@ -1,4 +1,5 @@
 // The refusals in docs/limits.md that no test of a single format covers.
+
 import { truncateSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import { zipSync } from 'fflate';
@@ -6,12 +7,15 @@ import { pack } from 'tar-stream';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { decodeQvPenJson, decodeTilt, decodeUnityModel } from '../../src/codecs.ts';
+import { diagnose } from '../../src/engine/task/diagnose.ts';
 import { GlbBuilder } from '../../src/formats/glb/builder.ts';
 import { parseUnityYaml } from '../../src/formats/unity-read/documents.ts';
 import { decodeUnityPackage } from '../../src/formats/unity-read/package.ts';
 import { readZip } from '../../src/formats/zip.ts';
 import { openMeshKernels } from '../../src/kernels/mesh.ts';
 import { build as buildTurntable } from '../../src/outputs/turntable.ts';
+import { sampleCaptureRows } from '../../src/samples/capture.ts';
+import { CAPTURE_FORMATS } from '../../src/samples/capture-formats/index.ts';
 import { ProjectWriter } from '../../src/samples/world/project-writer.ts';
 import { SceneWriter, shape } from '../../src/samples/world/scene-writer.ts';
 import { gltf, SQUARE } from '../avatars/support.ts';
@@ -44,6 +48,19 @@ test('texts too long to hold', async () => {
   await assertRefused(() => decodeQvPenJson(Buffer.alloc(2 ** 28 + 1)), 'too-large', /256 MB/);
 });
 
+test('any other text that is longer than a string can be', async () => {
+  const box = sandbox({ 'a.obj': 'mtllib a.mtl\nv 0 0 0\nf 1 1 1\n', 'a.mtl': '' });
+  truncateSync(box.path('a.mtl'), 2 ** 29);
+  const error = await build({ kind: 'models', input: box.path('a.obj'), outputs: {} }).catch(diagnose);
+  assert.match(error.message, /512 MB/);
+});
+
+test('a PLY record that is too long', async () => {
+  const ply = String(await CAPTURE_FORMATS['ply-ascii']({ rows: sampleCaptureRows(20), shDegree: 3 }));
+  const padded = ply.replace(/end_header\n\S+/, `$&${' '.repeat(2 ** 20)}`);
+  await assertRefused(() => inspect('splats', padded), 'bad-ply', /record at byte/);
+});
+
 test('outputs too large to hold', async () => {
   const glb = new GlbBuilder();
   const untouched = new Uint8Array(2 ** 26);
@@ -60,7 +77,7 @@ test('archives', async () => {
   const crowded = zipSync(Object.fromEntries(Array.from({ length: 10_001 }, (_, name) => [name, new Uint8Array()])), {
     level: 0,
   });
-  await assertRefused(() => readZip(crowded, () => false, 1e6), 'bad-zip', /10000 files/);
+  await assertRefused(() => readZip(crowded, () => false, 1e6), 'too-large', /10000 files/);
 
   const tilt = Buffer.from(zipSync({ 'data.sketch': new Uint8Array(4e5) }, { level: 0 }));
   const unpackedSizeAt = tilt.lastIndexOf('PK\x01\x02') + 24;

@@ -164,6 +164,14 @@ async function unitySeeds(avatar) {
     { ...scene, name: 'scene-prefabs', targets: named(/\.prefab$/) },
     { ...scene, name: 'scene-assets', targets: named(/\.(mat|meta|obj)$/) },
     { name: 'prefab', kind: 'models', input: 'Assets/Variant.prefab', files: project },
+    {
+      name: 'staged',
+      kind: 'models',
+      input: 'Assets/Avatar.fbx',
+      files: { ...world, ...project },
+      targets: ['Assets/Avatar.fbx', 'Assets/Avatar.fbx.meta', 'Assets/Base.prefab', SAMPLE_SCENE],
+      options: { pose: 'Variant.prefab', stretch: 'Hips:1.2', world: `../${SAMPLE_SCENE}` },
+    },
     lone('models', 'avatar.unitypackage', await unityPackage(project), { options: { prefab: 'Variant' } }),
   ];
 }

@@ -63,11 +63,17 @@ export const OUT_OF_MEMORY: Diagnostic = {
   message: 'The worker ran out of memory. Raise --memory, or split the input.',
 };
 
+const TEXT_TOO_LONG: Diagnostic = {
+  code: 'too-large',
+  message: 'It, or a file that it names, holds over 512 MB of text in one piece. Check that it is the right file.',
+};
+
 /** Turns anything thrown into data, since errors lose their class between threads. */
 export function diagnose(error: unknown): Diagnostic {
   if (error instanceof AssetError) return { code: error.code, message: error.message };
   const message = messageOf(error);
   if (/allocation failed|could not allocate memory|Unable to grow instance memory/i.test(message)) return OUT_OF_MEMORY;
+  if (codeOf(error) === 'ERR_STRING_TOO_LONG') return TEXT_TOO_LONG;
   const place = error instanceof Error ? (error.stack?.match(/^\s+at (.*)$/m)?.[1] ?? '') : '';
   return { code: 'internal', message: `A fault in vrkiln: ${message} (${place}). Please report it with this file.` };
 }
