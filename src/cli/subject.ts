@@ -43,31 +43,37 @@ function chooseInput(invocation: Invocation): { path: string; kind: KindName; se
   throw new UsageError('Say what to show: a file, --avatar FILE or --world FILE.');
 }
 
-async function typedOptions(invocation: Invocation): Promise<Options> {
+function flagsOf(invocation: Invocation): Options {
   const repeated = (name: string): string[] | undefined => (invocation.text(name) ? invocation.list(name) : undefined);
-  const flags = {
+  return definedOnly({
     ...Object.fromEntries(['width', 'height', 'yaw', 'pitch'].map((name) => [name, invocation.number(name)])),
     ...Object.fromEntries(
       ['view', 'background', 'style', 'frame', 'pose'].map((name) => [name, invocation.text(name)]),
     ),
     stretch: repeated('stretch'),
     materialTextures: repeated('materialTexture'),
-  };
-  return { ...(await parseSettings(invocation.list('set'))), ...definedOnly(flags) };
+  });
 }
 
 const definedOnly = (options: Options): Options =>
   Object.fromEntries(Object.entries(options).filter(([, value]) => value !== undefined));
 
+const without = (shape: object, options: Options): Options =>
+  Object.fromEntries(Object.entries(options).filter(([name]) => !Object.hasOwn(shape, name)));
+
 export async function chooseSubject(invocation: Invocation): Promise<Subject> {
   const { path, kind, setting } = chooseInput(invocation);
-  const options = { ...(await typedOptions(invocation)), ...definedOnly(setting) };
+  const settings = await parseSettings(invocation.list('set'));
+  const flags = { ...flagsOf(invocation), ...definedOnly(setting) };
   const { job, staging, outputs } = catalog[kind];
   const known = Object.keys({ ...outputs.png.shape, ...staging.shape, ...job.shape });
-  const unknown = Object.keys(options).find((name) => !known.includes(name));
+  const unknown = Object.keys({ ...settings, ...flags }).find((name) => !known.includes(name));
   if (unknown) throw new UsageError(`"${unknown}" is not an option for ${kind}. ${suggest(unknown, known)}`);
 
-  const { recipe, mistakes } = recipeOf(kind, [{ options, outputs: { png: {} } }], { png: options }, []);
+  // A drawing has two widths: the flag is the picture's, and the setting is the line's.
+  const options = { ...settings, ...without(outputs.png.shape, flags) };
+  const png = { ...without(job.shape, settings), ...flags };
+  const { recipe, mistakes } = recipeOf(kind, [{ options, outputs: { png: {} } }], { png }, []);
   if (mistakes.length > 0) {
     const nameOf = (keys: PropertyKey[]): string => keys.slice(keys[0] === 'outputs' ? 2 : 0).join('.');
     throw new UsageError(mistakes.map((mistake) => `${nameOf(mistake.path)} ${mistake.message}`).join('\n'));

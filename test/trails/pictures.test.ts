@@ -194,6 +194,22 @@ withShared(test)('real drawings fill the picture without leaving it', async () =
   }
 });
 
+test("in render, --width is the picture's and --set width the line's", async () => {
+  const box = sandbox({ 'line.json': drawingJson(alongX) });
+  const flags = ['--width', `${SIZE}`, '--height', `${SIZE}`, '--background', 'transparent'];
+  for (const [width, settings] of [
+    [0.25, []],
+    [0.1, ['--set', 'width=0.1']],
+  ]) {
+    const { code, stderr } = await box.vrkiln('render', 'line.json', '-o', 'line.png', ...flags, ...settings);
+    assert.is(code, 0, stderr);
+    const { at } = imageOf(await sharp(box.read('line.png')).raw().toBuffer());
+    const inked = (pixelAt) => pointsAlong(SIZE, pixelAt).filter(([, , , alpha]) => alpha > 127).length;
+    const slimness = inked((y) => at(SIZE / 2, y)) / inked((x) => at(x, SIZE / 2));
+    assert.ok(Math.abs(slimness - width / (1 + width)) < 0.015, `${slimness} for ${width}`);
+  }
+});
+
 test("a model's picture shows a drawing where Unity would, hidden where the model is nearer", async () => {
   const box = sandbox({
     'wall.obj': 'v -1 0 0\nv 1 0 0\nv 1 2 0\nv -1 2 0\nf 1 2 3 4\n',
