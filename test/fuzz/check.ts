@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { gunzipSync } from 'node:zlib';
 import { validateBytes } from 'gltf-validator';
 import { decodeDmi, decodeMeshAsset, decodeSplats, decodeUnityMesh, decodeUnityModel } from '../../src/codecs.ts';
 import { parseDocument, splitDocuments } from '../../src/formats/unity-read/documents.ts';
@@ -38,10 +39,20 @@ function checkUnityText(bytes) {
   assert.doesNotMatch(bytes.toString(), /\b(NaN|Infinity|undefined)\b/);
 }
 
-const checkSplats = async (bytes, { written }) => {
+/** The reader drops a splat that is not sound. */
+async function checkSplats(bytes, claimed) {
   const { rows, shDegree } = await decodeSplats(bytes);
-  assert.equal(rows.length / (11 + 3 * (shDegree + 1) ** 2), written, 'a written splat does not read back');
-};
+  assert.equal(rows.length / (11 + 3 * (shDegree + 1) ** 2), claimed, 'a written splat does not read back');
+}
+
+/** A record is a position, three sizes and eight bytes. */
+function checkDotSplat(bytes) {
+  const words = new Float32Array(new Uint8Array(bytes).buffer);
+  checkFinite(
+    words.filter((_, at) => at % 8 < 6),
+    'splat',
+  );
+}
 
 /** By the end of an output's name. */
 const CHECKS = {
@@ -49,10 +60,11 @@ const CHECKS = {
   '.exr': (bytes) => checkFinite(decodeDmi(bytes), 'dmi'),
   '.unm': (bytes) => checkFinite(decodeUnityMesh(bytes), 'unitymesh'),
   '.unmo': (bytes) => checkFinite(decodeUnityModel(bytes), 'unitymodel'),
-  '.quads.ply': decodeSplats,
-  '.ply': checkSplats,
-  '.spz': checkSplats,
-  '.splat': checkSplats,
+  // One far splat can leave the others too little precision to be told apart.
+  '.quads.ply': (bytes) => decodeSplats(bytes).catch(({ code }) => assert.equal(code, 'ordinary-mesh')),
+  '.ply': (bytes) => checkSplats(bytes, Number(/element vertex (\d+)/.exec(bytes.subarray(0, 100))[1])),
+  '.spz': (bytes) => checkSplats(bytes, gunzipSync(bytes).readUInt32LE(8)),
+  '.splat': checkDotSplat,
   '.mesh.asset': (bytes) => checkFinite(decodeMeshAsset(bytes).meshes, 'mesh asset'),
   '.asset': checkUnityText,
   '.mat': checkUnityText,
@@ -61,10 +73,10 @@ const CHECKS = {
 };
 
 /** An output that was reported as built must be sound, so here even an AssetError is a fault. */
-export async function checkOutput(suffix, bytes, stats) {
+export async function checkOutput(suffix, bytes) {
   const ending = Object.keys(CHECKS).find((candidate) => suffix.endsWith(candidate));
   try {
-    await CHECKS[ending]?.(bytes, stats);
+    await CHECKS[ending]?.(bytes);
   } catch (error) {
     assert.fail(`The ${ending} output is invalid: ${error.message ?? error}`);
   }

@@ -44,7 +44,7 @@ async function buildSoundly(file) {
   const outputs = { png: {}, glb: {}, dmi: {}, unitymesh: {}, unitymodel: {} };
   const { stats, written } = await build({ kind: 'models', input: box.path('a.gltf'), outputs, out: box.path('out') });
   checkFinite(stats, 'stats');
-  for (const path of written) await checkOutput(path, readFileSync(path), stats);
+  for (const path of written) await checkOutput(path, readFileSync(path));
 }
 
 test('an attribute that is no usable number is mended, and every output is valid', async () => {
@@ -85,5 +85,8 @@ test('a damaged or cut-off texture is left out of a GLB', async () => {
 test('a glTF version that cannot be printed is refused', async () => {
   assert.is((await refusal(buildSoundly('{"asset":{"version":{"toString":0}}}'))).code, 'bad-gltf');
 });
+
+test('a word that every JavaScript object knows is no alpha mode', () =>
+  buildSoundly(squareGltf({ material: { alphaMode: 'constructor' } })));
 
 test.run();

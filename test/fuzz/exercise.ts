@@ -45,7 +45,7 @@ async function exerciseAsset(trial) {
   rmSync(trial.out, { recursive: true, force: true });
   const { stats, written, read } = await build(trial);
   checkFinite(stats, 'stats');
-  for (const path of written) await checkOutput(path, readFileSync(path), stats);
+  for (const path of written) await checkOutput(path, readFileSync(path));
   return read;
 }
 

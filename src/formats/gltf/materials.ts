@@ -4,8 +4,15 @@ import type { BufferViews } from './buffers.ts';
 import { entryOf, extensionOf, inlineBytes, nameOf, numbersOf, pathsOf } from './document.ts';
 import { renderOrderOf } from './vrm.ts';
 
-const WRAPS: Record<number, Wrap> = { 33071: 'clamp', 33648: 'mirror' };
-const ALPHA_MODES: Record<string, Material['alphaMode']> = { OPAQUE: 'opaque', MASK: 'mask', BLEND: 'blend' };
+const WRAPS = new Map<unknown, Wrap>([
+  [33071, 'clamp'],
+  [33648, 'mirror'],
+]);
+const ALPHA_MODES = new Map<unknown, Material['alphaMode']>([
+  ['OPAQUE', 'opaque'],
+  ['MASK', 'mask'],
+  ['BLEND', 'blend'],
+]);
 /** How much of clear glass is drawn, so that it neither hides what is behind it nor vanishes. */
 const GLASS_ALPHA = 0.25;
 
@@ -65,7 +72,7 @@ export function readMaterials(views: BufferViews, isVrm: boolean): Material[] {
       image,
       uvSet: (transform?.texCoord ?? info.texCoord) === 1 ? 1 : 0,
       uvTransform: transform && uvTransformOf(transform),
-      wrap: [WRAPS[sampler?.wrapS ?? 0] ?? 'repeat', WRAPS[sampler?.wrapT ?? 0] ?? 'repeat'],
+      wrap: [WRAPS.get(sampler?.wrapS) ?? 'repeat', WRAPS.get(sampler?.wrapT) ?? 'repeat'],
     };
   }
 
@@ -79,7 +86,7 @@ export function readMaterials(views: BufferViews, isVrm: boolean): Material[] {
       colour = [...numbersOf<[number, number, number]>(material.emissiveFactor, [0, 0, 0], 'an emission'), colour[3]];
       texture = readTexture(material.emissiveTexture) ?? texture;
     }
-    let alphaMode = ALPHA_MODES[material.alphaMode ?? ''] ?? 'unstated';
+    let alphaMode = ALPHA_MODES.get(material.alphaMode) ?? 'unstated';
     const glass = extensionOf<{ transmissionFactor?: number; transmissionTexture?: unknown }>(
       material,
       'KHR_materials_transmission',
