@@ -4,7 +4,7 @@ import { AssetError, UsageError } from '../core/errors.ts';
 import type { Report } from '../report/report.ts';
 import { build, type PreparedRun } from './build.ts';
 import { changedAnswer, FreshnessCheck } from './store/freshness.ts';
-import { stampOf, statOf } from './store/stamps.ts';
+import { sizeAndTimeOf, stampOf, statOf } from './store/stamps.ts';
 import { type Asset, type Dependencies, now } from './task/task.ts';
 
 const LEAST_PAUSE_MS = 300;
@@ -29,6 +29,13 @@ function signatureOf(base: string, asset: Asset, { files }: Dependencies): strin
   const paths = [asset.input, ...files.map(({ path }) => path)];
   return JSON.stringify([asset.steps, paths.map((path) => stampAt(resolve(base, path)))]);
 }
+
+/**
+ * False if a file was still being copied when the task saw it. Windows sets a copy's size first, so the time
+ * counts too; the rest of a stamp may differ between machines.
+ */
+const hasSettled = (base: string, { files }: Dependencies): boolean =>
+  files.every(({ path, stamp }) => stamp?.startsWith(`${sizeAndTimeOf(statOf(resolve(base, path)))}:`));
 
 async function hasWork({ plan, assets, settings }: PreparedRun, failures: Map<string, Failure>): Promise<boolean> {
   const freshness = new FreshnessCheck(plan.index, settings.signal);
@@ -78,11 +85,8 @@ export async function watch(prepare: () => Promise<PreparedRun>, onReport: (repo
             if (OBSTACLES.includes(result.error.code))
               folders.push(dirname(join(plan.index.folders.out, asset.assetPath)));
             const attempted = result.attempted ?? { files: [], queries: [] };
-            // A file that was still being copied has changed since the task saw it.
-            const settled = attempted.files.every(
-              ({ path, bytes }) => statOf(resolve(plan.index.folders.base, path))?.size === bytes,
-            );
-            const signature = settled ? signatureOf(plan.index.folders.base, asset, attempted) : '';
+            const { base } = plan.index.folders;
+            const signature = hasSettled(base, attempted) ? signatureOf(base, asset, attempted) : '';
             failures.set(asset.assetPath, { attempted, signature });
           },
         });

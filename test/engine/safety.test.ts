@@ -215,4 +215,22 @@ test("--watch tries again once what was in an output's way has been moved, and r
   assert.is((await done).stderr.match(/Nothing is pruned/g).length, 2);
 });
 
+test('--watch tries again an input that changed, at the same size, while its task failed', async () => {
+  const model = (face) => `mtllib waits.ply\nv 0 0 0\nv 1 0 0\nv 0 1 0\n${face}\n`;
+  const box = library([], {
+    manifest: 'jobs:\n  m:\n    models: t.obj\n    outputs: [glb]\n',
+    files: { 't.obj': model('f 1 3 2'), 'waits.ply': '', 'out/m/t.obj.glb': 'in the way' },
+  });
+  const { child, output, done } = box.begin(['--watch'], withFaults);
+  try {
+    await until(() => existsSync(box.path('waits.ply.held')));
+    box.write('t.obj', model('f 1 2 3'));
+    box.write('waits.ply.go', '');
+    await until(() => /1 failed.*1 failed/s.test(output.stderr));
+  } finally {
+    child.kill('SIGINT');
+  }
+  assert.is((await done).code, 130);
+});
+
 test.run();
