@@ -32,7 +32,7 @@ function chooseInput(invocation: Invocation): { path: string; kind: KindName; se
   }
   if (input !== undefined) {
     const detected = kindOfInput(input);
-    // A prefab or a model beside --avatar can only be meant as the world.
+    // A prefab or a package beside --avatar can only be meant as the world.
     const kind = detected === 'models' && given.models ? 'worlds' : detected;
     if (!given.models && !given.worlds) return { path: input, kind, setting: {} };
     if (!(kind in given) || given[kind]) throw new UsageError('Give one input, or one avatar and one world.');

@@ -1,13 +1,14 @@
 import { mat4, quat } from 'gl-matrix';
 import { cached } from '../core/cached.ts';
 import { mirrorTransform } from '../formats/unity-mesh/mirror.ts';
+import { isInvisible } from '../model/invisible.ts';
 import { checkTriangleCount, sizeOfInstance } from '../model/limits.ts';
 import type { Material, Mesh, Model, ModelNode, Submesh } from '../model/model.ts';
 import { createNode, identityMatrix, transformOf, updateWorldMatrices } from '../model/nodes.ts';
 import { type MeshAsset, modelMaterial, type ProjectAssets } from './assets.ts';
 import { needsCulling } from './back-faces.ts';
 import { type GameObject, parentsFirst } from './hierarchy.ts';
-import { GREY, isInvisible } from './materials.ts';
+import { GREY } from './materials.ts';
 import { SkinBinder } from './skins.ts';
 
 /** A hierarchy as a plain model, with a node for every object. */

@@ -22,8 +22,6 @@ const DARK = 0.02;
 
 export const GREY: Material = { name: 'grey', colour: [0.5, 0.5, 0.5, 1], alphaMode: 'opaque' };
 
-export const isInvisible = ({ alphaMode, colour }: Material): boolean => alphaMode === 'blend' && colour[3] < 0.01;
-
 function colourOf(field: UnityValue | undefined): Colour {
   const { r, g, b, a } = mapOf(field);
   const unit = (channel: UnityValue | undefined): number => Math.min(1, Math.max(0, numberOf(channel, 1)));

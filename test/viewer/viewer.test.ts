@@ -6,6 +6,7 @@ import * as assert from 'uvu/assert';
 import { sampleAvatarFbx } from '../../src/samples/avatar.ts';
 import { sampleCapturePly } from '../../src/samples/capture.ts';
 import { sampleDrawingJson } from '../../src/samples/drawing.ts';
+import { SAMPLE_SCENE, sampleWorldFiles } from '../../src/samples/world.ts';
 import { difference, readPicture } from '../render/support.ts';
 import { inBrowser, withBrowser } from '../support/browser.ts';
 import { sandbox } from '../support/sandbox.ts';
@@ -18,17 +19,19 @@ const WEBGPU = [
   '--use-webgpu-adapter=swiftshader',
 ];
 const SIZE = { width: 320, height: 240 };
-const PICTURE = ['--width', '320', '--height', '240', '--background', '000000'];
+const ON_GREY = ['--width', '320', '--height', '240'];
+const ON_BLACK = [...ON_GREY, '--background', '000000'];
 
 const box = sandbox({
   'avatar.fbx': await sampleAvatarFbx({ triangles: 2000, textureSize: 64 }),
   'capture.ply': sampleCapturePly(3000),
   'drawing.json': sampleDrawingJson(),
   'secret.txt': 'secret',
+  ...(await sampleWorldFiles()),
 });
 
-async function viewing(input, work) {
-  const viewer = box.start(['view', input, '--no-open', ...PICTURE]);
+async function viewing(input, work, flags = ON_BLACK) {
+  const viewer = box.start(['view', input, '--no-open', ...flags]);
   try {
     const [url] = await Promise.race([
       once(viewer.child.stdout, 'data'),
@@ -49,8 +52,8 @@ async function frameOf(page) {
   return readPicture(await sharp(screenshot).removeAlpha().png().toBuffer());
 }
 
-async function rendered(input, ...flags) {
-  assert.is((await box.vrkiln('render', input, '-o', 'still.png', ...PICTURE, ...flags)).code, 0);
+async function rendered(input, flags) {
+  assert.is((await box.vrkiln('render', input, '-o', 'still.png', ...flags)).code, 0);
   return readPicture(box.read('still.png'));
 }
 
@@ -105,16 +108,17 @@ async function checkControls(page, first) {
 withBrowser(test)('the first frame is the PNG, each control moves the view, and Esc ends the command', () =>
   inBrowser(async (page) => {
     await page.setViewportSize(SIZE);
-    for (const input of ['capture.ply', 'drawing.json']) {
-      await viewing(input, async (url) => {
+    for (const input of ['capture.ply', 'drawing.json', SAMPLE_SCENE]) {
+      const compare = async (url) => {
         await page.goto(url);
-        assertAlike(await frameOf(page), await rendered(input));
-      });
+        assertAlike(await frameOf(page), await rendered(input, ON_GREY));
+      };
+      await viewing(input, compare, ON_GREY);
     }
     await viewing('avatar.fbx', async (url, done) => {
       await page.goto(url);
       const first = await frameOf(page);
-      assertAlike(first, await rendered('avatar.fbx'));
+      assertAlike(first, await rendered('avatar.fbx', ON_BLACK));
       assert.is(await page.title(), 'avatar.fbx - vrkiln');
       assert.match(await page.textContent('aside'), /Drag.*Wheel.*W A S D.*Space.*Shift.*R.*Esc/);
       await checkControls(page, first);

@@ -102,6 +102,14 @@ test('the alpha mode follows the material, or the main pass of its shader', asyn
   assert.is(await modeOf({}, 'Pass { ColorMask 0 }'), undefined);
 });
 
+test('what is cut out entirely is neither counted nor framed', async () => {
+  const project = new ProjectWriter();
+  const scene = new SceneWriter();
+  const materials = [project.material('Clear', [1, 1, 1, 0], { floats: { _Mode: 1 } })];
+  scene.object('Barrier', { mesh: shape('cube'), materials });
+  assert.is((await loadScene(project, scene)).stats.meshes, 0);
+});
+
 test('a variant inherits what it does not set, and may not be its own parent for ever', async () => {
   const project = new ProjectWriter();
   const parent = project.add(

@@ -3,8 +3,8 @@ import * as assert from 'uvu/assert';
 import { detectKind } from '../../src/kinds/detect.ts';
 import { ProjectWriter } from '../../src/samples/world/project-writer.ts';
 import { link, local, SceneWriter, shape } from '../../src/samples/world/scene-writer.ts';
+import { subjectOf } from '../../src/scenes/world/subject.ts';
 import { nestedId } from '../../src/world/read-hierarchy.ts';
-import { subjectOf } from '../../src/world/survey.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { loadScene, loadWorld, refusal, unityPackage } from './support.ts';
 

@@ -1,6 +1,7 @@
 import { cached } from '../../core/cached.ts';
 import { srgbToLinear } from '../../core/srgb.ts';
 import { bakeMesh } from '../../model/bake.ts';
+import { isInvisible } from '../../model/invisible.ts';
 import type { Colour, Material, Mesh, Model, ModelNode } from '../../model/model.ts';
 import { withNormals } from '../../model/normals.ts';
 import { showsColours } from '../../model/vertex-colours.ts';
@@ -43,9 +44,6 @@ const PALETTE = [
 const WHITE: Material = { name: 'white', colour: [1, 1, 1, 1], alphaMode: 'opaque' };
 
 const LINEAR_BYTES = Uint8Array.from({ length: 256 }, (_, value) => Math.round(srgbToLinear(value / 255) * 255));
-
-const isInvisible = ({ alphaMode, colour, alphaCutoff = 0.5 }: Material): boolean =>
-  (alphaMode === 'blend' && colour[3] < 0.01) || (alphaMode === 'mask' && colour[3] < alphaCutoff);
 
 function splitIntoParts(mesh: Mesh): Part[] {
   const places = new Int32Array(mesh.positions.length / 3).fill(-1);

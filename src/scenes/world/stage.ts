@@ -7,13 +7,14 @@ import type { WorldStaging } from '../../options/worlds.ts';
 import { moved } from '../../render/camera.ts';
 import type { Scene, SceneMesh } from '../../render/scene.ts';
 import { nothingToDraw } from '../../world/project.ts';
-import { centreOf, diagonalOf, subjectOf, unionOf } from '../../world/survey.ts';
+import { centreOf, diagonalOf, unionOf } from '../../world/survey.ts';
 import type { Spawn, World } from '../../world/world.ts';
 import { dressGeometry } from '../model/dress.ts';
 import { mergeGeometry } from '../model/merge.ts';
 import { frameAvatar } from './frame-avatar.ts';
 import { frameWorld, type Scenery } from './frame-world.ts';
 import { clearParts } from './sight-lines.ts';
+import { subjectOf } from './subject.ts';
 
 /** A world that is ready to be drawn, with or without an avatar. */
 export type Stage = Scenery & Pick<World, 'faults'>;
