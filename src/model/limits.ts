@@ -5,6 +5,8 @@ import type { Mesh, Skin } from './model.ts';
 const MAX_TRIANGLES = 30_000_000;
 /** Each has a 16-bit index in Unity or in a GLB. */
 const MAX_PARTS = 65_535;
+/** Decoding a shape takes a pass over its mesh. This is 2,000 shapes on a million vertices. */
+const MAX_SHAPED_VERTICES = 2e9;
 /** Three numbers of this size multiply to what a 32-bit float still holds. */
 const MAX_MAGNITUDE = 1e12;
 
@@ -20,6 +22,9 @@ export function checkPartCount(count: number, parts: 'submeshes' | 'blend shapes
 
 /** What drawing a mesh once counts as, in triangles. A submesh, shape or bone costs at least as much as one. */
 export function sizeOfInstance({ indices, positions, submeshes, blendShapes }: Mesh, skin?: Skin): number {
+  if ((blendShapes.length * positions.length) / 3 > MAX_SHAPED_VERTICES) {
+    throw new AssetError('too-large', "A mesh's blend shapes times its vertices come to over 2 billion. Split it.");
+  }
   return Math.max(
     indices.length / 3,
     positions.length / 3,

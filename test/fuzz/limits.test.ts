@@ -108,6 +108,14 @@ test('the parts of a mesh', async () => {
   }
 });
 
+test('many blend shapes on many vertices', async () => {
+  const file = gltf((add) => {
+    const attributes = { POSITION: add(new Float32Array(3e5), 3) };
+    return { nodes: [{ mesh: 0 }], meshes: [{ primitives: [{ attributes, targets: Array(20_001).fill({}) }] }] };
+  });
+  await assertRefused(() => inspect('models', file), 'too-large', /2 billion/);
+});
+
 test('instances that multiply vertices or submeshes', async () => {
   const instanced = (count, primitivesOf) =>
     gltf((add) => ({ nodes: Array(count).fill({ mesh: 0 }), meshes: [{ primitives: primitivesOf(add) }] }));
