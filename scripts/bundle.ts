@@ -23,7 +23,7 @@ const commonJs: BuildOptions = {
   format: 'cjs',
   outExtension: { '.js': '.cjs' },
   supported: { 'dynamic-import': false },
-  define: { 'import.meta.url': '__filename' },
+  define: { 'import.meta.url': '__filename', 'import.meta.dist': '__dirname' },
   minifyWhitespace: true,
   lineLimit: 200,
 };
@@ -45,7 +45,7 @@ export async function bundle(): Promise<Metafile> {
     build({
       ...commonJs,
       entryPoints: ['src/launch/app.ts'],
-      banner: { js: '(function (module, require, __filename) {"use strict";' },
+      banner: { js: '(function (module, require, __filename, __dirname) {"use strict";' },
       footer: { js: '})' },
       metafile: true,
     }),

@@ -3,20 +3,19 @@ import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { parseCommandLine } from '../src/cli/parse.ts';
-import { cachePath, loadApp } from '../src/launch/load-app.ts';
+import { type Cache, cachePath, loadApp } from '../src/launch/load-app.ts';
 import { sampleCapturePly } from '../src/samples/capture.ts';
 
-// V8 compiles a function when it is first called, so the cache holds what these commands use.
-const WARM_UP = [
-  ['convert', 'a.ply', '--to', 'slapsplat,quads,ply,spz,splat', '--set', 'slapsplat.sh=true'],
-  ['run', 'vrkiln.yaml'],
-  ['run', 'vrkiln.yaml'],
+// V8 compiles a function when it is first called, so each cache holds what has run up to its end.
+const WARM_UP: [Cache, string[]][] = [
+  ['tasks', ['convert a.ply --to slapsplat,quads,ply,splat --set slapsplat.sh=true']],
+  ['manifest', ['run vrkiln.yaml', 'run vrkiln.yaml']],
 ];
 
 /** Runs the bundled program briefly, and saves its bytecode for `loadApp`. */
 export async function cacheBytecode(): Promise<void> {
   const [home, dist] = [process.cwd(), resolve('dist')];
-  const { app, script } = loadApp(dist, createRequire(join(dist, 'app.cjs')));
+  const { app, script } = loadApp(dist, 'tasks', createRequire(join(dist, 'app.cjs')));
   const { executeCommand } = await app.importCli();
   const folder = mkdtempSync(join(tmpdir(), 'vrkiln-build-'));
   const { write } = process.stderr;
@@ -28,14 +27,16 @@ export async function cacheBytecode(): Promise<void> {
       'vrkiln.yaml',
       '# A job\njobs:\n  a:\n    splats: ["*.{ply,spz}"]\n    outputs: { slapsplat: { sh: false } }\n',
     );
-    for (const args of WARM_UP) {
-      const line = await parseCommandLine(args);
-      if (!line || (await executeCommand(line)) !== 0) throw new Error(`The built "vrkiln ${args.join(' ')}" failed.`);
+    for (const [cache, commands] of WARM_UP) {
+      for (const command of commands) {
+        const line = await parseCommandLine(command.split(' '));
+        if (!line || (await executeCommand(line)) !== 0) throw new Error(`The built "vrkiln ${command}" failed.`);
+      }
+      writeFileSync(cachePath(dist, cache), script.createCachedData());
     }
   } finally {
     process.stderr.write = write;
     process.chdir(home);
     rmSync(folder, { recursive: true, force: true });
   }
-  writeFileSync(cachePath(dist), script.createCachedData());
 }

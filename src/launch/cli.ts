@@ -7,7 +7,11 @@ import { loadApp } from './load-app.ts';
 async function main(): Promise<number> {
   const line = await parseCommandLine(process.argv.slice(2)).catch(refuseUsage);
   if (line === null || typeof line === 'number') return line ?? 0;
-  const { executeCommand } = await loadApp(__dirname, require).app.importCli();
+  const { executeCommand } = await loadApp(
+    __dirname,
+    line.command === 'run' ? 'manifest' : 'tasks',
+    require,
+  ).app.importCli();
   return executeCommand(line);
 }
 

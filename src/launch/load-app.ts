@@ -4,20 +4,23 @@ import { Script } from 'node:vm';
 
 type App = typeof import('./app.ts');
 
+/** Loading bytecode takes time too, so only `run` takes that of the manifest's parser. */
+export type Cache = 'tasks' | 'manifest';
+
 /** V8's bytecode suits only the Node that made it. Any other Node just compiles the source. */
-export const cachePath = (dist: string): string =>
-  join(dist, `app.${process.version}-${process.platform}-${process.arch}.cache`);
+export const cachePath = (dist: string, cache: Cache): string =>
+  join(dist, `app.${cache}.${process.version}-${process.platform}-${process.arch}.cache`);
 
 /**
  * Loads the bundled program with the bytecode that the build saved. Parsing and compiling would otherwise
  * be most of a short command's time, and of each worker's start.
  */
-export function loadApp(dist: string, require: (name: string) => unknown): { app: App; script: Script } {
+export function loadApp(dist: string, cache: Cache, require: (name: string) => unknown): { app: App; script: Script } {
   const filename = join(dist, 'app.cjs');
-  const cachedData = existsSync(cachePath(dist)) ? readFileSync(cachePath(dist)) : undefined;
+  const cachedData = existsSync(cachePath(dist, cache)) ? readFileSync(cachePath(dist, cache)) : undefined;
   // The bundle is one function expression, in ASCII.
   const script = new Script(readFileSync(filename, 'latin1'), { filename, cachedData });
   const module = { exports: {} as App };
-  script.runInThisContext()(module, require, filename);
+  script.runInThisContext()(module, require, filename, dist);
   return { app: module.exports, script };
 }
