@@ -7,6 +7,8 @@ export interface OverrideScope {
   path: string;
   /** The index of the object that a reference within the file names, or -1. */
   objectOf(field: UnityMap[string]): number;
+  /** Hears how much longer a list has become, since one short override can add thousands of elements. */
+  countElements(count: number): void;
 }
 
 export const SHADOWS_ONLY = 3;
@@ -44,9 +46,13 @@ function changed<Element>(
   return result;
 }
 
+const elementsIn = ({ materials, shapeWeights, bones, spawns }: GameObject): number =>
+  materials.length + (shapeWeights?.length ?? 0) + bones.length + (spawns?.length ?? 0);
+
 function overrideElement(object: GameObject, match: RegExpExecArray, change: UnityMap, scope: OverrideScope): void {
   const index = match[2] === undefined ? null : Number(match[2]);
   const number = numberOf(change.value);
+  const before = elementsIn(object);
   if (match[1] === 'm_Materials') {
     const link = linkOf(change.objectReference, scope.path);
     object.materials = changed(object.materials, index, number, link, null);
@@ -57,6 +63,7 @@ function overrideElement(object: GameObject, match: RegExpExecArray, change: Uni
   } else if (match[1] === 'spawns') {
     object.spawns = changed(object.spawns ?? [], index, number, scope.objectOf(change.objectReference), -1);
   }
+  scope.countElements(elementsIn(object) - before);
 }
 
 /** Applies one entry of a prefab instance's `m_Modifications`. */

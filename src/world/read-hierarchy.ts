@@ -15,8 +15,8 @@ export interface Sources {
   noteTerrain(): void;
 }
 
-/** A list of this many bones takes as much memory as an object. */
-const BONES_PER_OBJECT = 32;
+/** A list of this many bones or materials takes as much memory as an object. */
+const ELEMENTS_PER_OBJECT = 32;
 /** So does a table of this many fileIDs. */
 const FILE_IDS_PER_OBJECT = 8;
 
@@ -43,7 +43,11 @@ class HierarchyReader {
     private readonly documents: UnityDocument[],
     private readonly sources: Sources,
   ) {
-    this.#scope = { path, objectOf: (field) => this.#objectOf(field) };
+    this.#scope = {
+      path,
+      objectOf: (field) => this.#objectOf(field),
+      countElements: (count) => sources.countObjects(Math.max(count, 0) / ELEMENTS_PER_OBJECT),
+    };
   }
 
   async read(): Promise<Hierarchy> {
@@ -95,7 +99,9 @@ class HierarchyReader {
     const found = link && (await this.sources.hierarchyOf(link, () => instanceName(modification)));
     const source = found && found.root >= 0 ? found : missingPrefab(link);
     const offset = this.#objects.length;
-    this.sources.countObjects(source.objects.reduce((sum, { bones }) => sum + 1 + bones.length / BONES_PER_OBJECT, 0));
+    this.sources.countObjects(
+      source.objects.reduce((sum, { bones }) => sum + 1 + bones.length / ELEMENTS_PER_OBJECT, 0),
+    );
     for (const object of source.objects) this.#objects.push(copyObject(object, offset));
     this.#instances.set(document.fileId, { fileId: document.fileId, modification, source, offset });
   }

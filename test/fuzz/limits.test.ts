@@ -133,6 +133,15 @@ test('instances that multiply vertices or submeshes', async () => {
   await assertRefused(() => inspect('models', submeshes), 'too-large', /more geometry/);
 });
 
+test('overrides that make long lists count as objects', async () => {
+  const [project, prefab, scene] = [new ProjectWriter(), new SceneWriter(), new SceneWriter()];
+  const { transform, renderer } = prefab.object('Cube', { mesh: shape('cube') });
+  const guid = project.add('Cube.prefab', String(prefab));
+  const overrides = [8192, 0].map((size) => [renderer, 'm_Materials.Array.size', size]);
+  scene.instance(guid, transform, { overrides: Array(8000).fill(overrides).flat() });
+  await assertRefused(() => loadScene(project, scene), 'too-many-objects', /2,000,000/);
+});
+
 test('prefabs nested too deep are left out, with a warning', async () => {
   const project = new ProjectWriter();
   let scene = new SceneWriter();
