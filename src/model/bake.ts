@@ -2,8 +2,15 @@ import { mat4 } from 'gl-matrix';
 import type { Influences, Matrix, Mesh, Model, ModelNode } from './model.ts';
 import { multiplyMatrices } from './nodes.ts';
 
-/** Moves one vertex of `source` into `target`. Normals go by the cofactors, which suit uneven scales. */
-function moveVertex(source: Mesh, target: Mesh, vertex: number, matrix: Matrix, handedness: number): void {
+/** Moves a run of `source`'s vertices into `target`. Normals go by the cofactors, which suit uneven scales. */
+function moveVertices(
+  source: Mesh,
+  target: Mesh,
+  first: number,
+  end: number,
+  matrix: Matrix,
+  handedness: number,
+): void {
   const xx = matrix[0];
   const xy = matrix[1];
   const xz = matrix[2];
@@ -13,37 +20,34 @@ function moveVertex(source: Mesh, target: Mesh, vertex: number, matrix: Matrix, 
   const zx = matrix[8];
   const zy = matrix[9];
   const zz = matrix[10];
-  const at = vertex * 3;
-  let x = source.positions[at];
-  let y = source.positions[at + 1];
-  let z = source.positions[at + 2];
-  target.positions[at] = xx * x + yx * y + zx * z + matrix[12];
-  target.positions[at + 1] = xy * x + yy * y + zy * z + matrix[13];
-  target.positions[at + 2] = xz * x + yz * y + zz * z + matrix[14];
-  if (source.normals && target.normals) {
-    x = source.normals[at] * handedness;
-    y = source.normals[at + 1] * handedness;
-    z = source.normals[at + 2] * handedness;
+  const { positions, normals, tangents } = source;
+  const { positions: movedPositions, normals: movedNormals, tangents: movedTangents } = target;
+  for (let at = first * 3; at < end * 3; at += 3) {
+    const x = positions[at];
+    const y = positions[at + 1];
+    const z = positions[at + 2];
+    movedPositions[at] = xx * x + yx * y + zx * z + matrix[12];
+    movedPositions[at + 1] = xy * x + yy * y + zy * z + matrix[13];
+    movedPositions[at + 2] = xz * x + yz * y + zz * z + matrix[14];
+  }
+  for (let at = first * 3; normals && movedNormals && at < end * 3; at += 3) {
+    const x = normals[at] * handedness;
+    const y = normals[at + 1] * handedness;
+    const z = normals[at + 2] * handedness;
     storeUnit(
-      target.normals,
+      movedNormals,
       at,
       (yy * zz - yz * zy) * x + (zy * xz - zz * xy) * y + (xy * yz - xz * yy) * z,
       (yz * zx - yx * zz) * x + (zz * xx - zx * xz) * y + (xz * yx - xx * yz) * z,
       (yx * zy - yy * zx) * x + (zx * xy - zy * xx) * y + (xx * yy - xy * yx) * z,
     );
   }
-  if (source.tangents && target.tangents) {
-    x = source.tangents[vertex * 4];
-    y = source.tangents[vertex * 4 + 1];
-    z = source.tangents[vertex * 4 + 2];
-    storeUnit(
-      target.tangents,
-      vertex * 4,
-      xx * x + yx * y + zx * z,
-      xy * x + yy * y + zy * z,
-      xz * x + yz * y + zz * z,
-    );
-    target.tangents[vertex * 4 + 3] = source.tangents[vertex * 4 + 3] * handedness;
+  for (let at = first * 4; tangents && movedTangents && at < end * 4; at += 4) {
+    const x = tangents[at];
+    const y = tangents[at + 1];
+    const z = tangents[at + 2];
+    storeUnit(movedTangents, at, xx * x + yx * y + zx * z, xy * x + yy * y + zy * z, xz * x + yz * y + zz * z);
+    movedTangents[at + 3] = tangents[at + 3] * handedness;
   }
 }
 
@@ -81,9 +85,7 @@ export function transformMesh(mesh: Mesh, matrix: Matrix): Mesh {
   if (matrix.every((value, at) => value === (at % 5 === 0 ? 1 : 0))) return { ...mesh, blendShapes: [] };
   const handedness = handednessOf(matrix);
   const moved = movedCopy(mesh, handedness);
-  for (let vertex = 0; vertex < mesh.positions.length / 3; vertex++) {
-    moveVertex(mesh, moved, vertex, matrix, handedness);
-  }
+  moveVertices(mesh, moved, 0, mesh.positions.length / 3, matrix, handedness);
   return moved;
 }
 
@@ -103,7 +105,7 @@ function skinMesh(mesh: Mesh, influences: Influences, jointMatrices: Matrix[], u
       const share = weights[entry] / total;
       for (let cell = 0; cell < 15; cell++) blend[cell] += matrix[cell] * share;
     }
-    moveVertex(mesh, moved, vertex, total > 0 ? blend : unweighted, handedness);
+    moveVertices(mesh, moved, vertex, vertex + 1, total > 0 ? blend : unweighted, handedness);
   }
   return moved;
 }

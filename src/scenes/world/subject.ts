@@ -46,7 +46,7 @@ function bandsAlong(pieces: Piece[], axis: number): Piece[][] {
 
 /** Games keep their stages far apart, and together those would be dots. The fullest then stands for them all. */
 function mainIsland(pieces: Piece[]): Piece[] {
-  const islands = [0, 2, 1, 0].reduce((groups, axis) => groups.flatMap((group) => bandsAlong(group, axis)), [pieces]);
+  const islands = [0, 2, 1].reduce((groups, axis) => groups.flatMap((group) => bandsAlong(group, axis)), [pieces]);
   const fullest = islands.reduce((most, island) => (island.length > most.length ? island : most), []);
   const largest = islands.reduce((most, island) => Math.max(most, diagonalOf(unionOf(island))), 0);
   const areDots = largest * ISLAND.dot < diagonalOf(unionOf(pieces));
