@@ -71,6 +71,15 @@ addScene('Dome', (scene) => {
     scale: [19, 19, 19],
   });
 });
+addScene('Wood', (scene) => {
+  scene.object('Ground', { mesh: shape('plane'), materials: white, scale: [2.8, 1, 2.8] });
+  for (let tree = 0; tree < 49; tree++) {
+    const [x, z] = [tree % 7, Math.floor(tree / 7)].map((step) => step * 4 - 12);
+    scene.object('Trunk', { mesh: cube, position: [x, 1.5, z], scale: [1.2, 3, 1.2] });
+    scene.object('Crown', { mesh: cube, materials: red, position: [x, 4, z], scale: [2.6, 2, 2.6] });
+  }
+  scene.spawn({ position: [1.1, 0, 1.1] });
+});
 const image = project.add(
   'Sign.png',
   await paintImage((u, v) => (v > 0.5 ? [0, 0, 255] : u < 0.5 ? [255, 0, 0] : [0, 255, 0])),
@@ -207,6 +216,15 @@ test('each file of a world is read once, for all its instances and all its guest
   }).finally(() => Object.assign(RecordingContext.prototype, { read }));
   assert.ok(reads.some((path) => path.endsWith('Pine.obj')));
   assert.equal(reads, [...new Set(reads)]);
+});
+
+test('a wood is not opened like a room, though the spawn is under a tree', async () => {
+  const { value: scene } = await standalone({}, async (context) =>
+    buildScene(await load(box.path('Assets/Wood.unity'), {}, context), SIZE, context),
+  );
+  const crowns = scene.meshes[0].batches.filter(({ material }) => material.color.join() === '1,0,0,1');
+  const twoSided = crowns.filter(({ material }) => !material.frontOnly);
+  assert.ok(twoSided.reduce((sum, { indexCount }) => sum + indexCount, 0) >= 49 * 30);
 });
 
 test.run();

@@ -1,12 +1,12 @@
 import { glMatrix, vec3 } from 'gl-matrix';
 import type { Vec3 } from '../../core/stats.ts';
 import type { Bounds } from '../../model/bounds.ts';
-import { axesOf, moved } from '../../render/camera.ts';
+import { moved } from '../../render/camera.ts';
 import type { Framing, SceneMesh } from '../../render/scene.ts';
 import { centreOf, diagonalOf, medianOf, unionOf } from '../../world/survey.ts';
 import type { Spawn } from '../../world/world.ts';
+import { ceilingAbove } from './ceiling.ts';
 import { cutAway } from './cutaway.ts';
-import { clearParts, type SightLine } from './sight-lines.ts';
 import { allFlagged, normalOf, verticesWithin } from './triangles.ts';
 
 export interface Scenery {
@@ -26,11 +26,6 @@ const PITCH = { outdoors: 25, indoors: 45 };
 const ASIDE = 25;
 /** The part of all upright surface that has to face one way, unopposed, for that to be the front. */
 const ONE_SIDED = 0.15;
-const GRID = 7;
-const DIRECTIONS = 12;
-/** A world is indoors when this part of it has a roof. Less will do when this part of the view around is walls. */
-const ROOFED = { open: 0.7, walled: 0.4 };
-const WALLED = 0.6;
 /** What reaches this far towards the ceiling is taken for wall. */
 const WALL_FROM = 0.7;
 
@@ -53,30 +48,6 @@ function typicalPlace(subject: Bounds[]): Vec3 | null {
   const nearest = subject[distances.indexOf(distances.reduce((least, distance) => Math.min(least, distance)))];
   const [x, , z] = centreOf(nearest);
   return [x, nearest.max[1] + 0.05, z];
-}
-
-/** The usual height of the ceiling above `place`, or null unless it is in a room and most of the world is too. */
-function ceilingAbove(place: Vec3, { min, max }: Bounds, mesh: SceneMesh): number | null {
-  const top = max[1] + 0.01;
-  const upFrom = (x: number, z: number): SightLine => ({ from: [x, place[1], z], to: [x, top, z] });
-  if (top <= place[1] || clearParts(mesh, [upFrom(place[0], place[2])])[0] === 1) return null;
-  const reach = diagonalOf({ min, max });
-  const around = Array.from({ length: DIRECTIONS }, (_, step) => ({
-    from: place,
-    to: moved(place, axesOf({ yaw: (360 * step) / DIRECTIONS + 7, pitch: 0 }).back, reach),
-  }));
-  const isWalled = clearParts(mesh, around).filter((part) => part < 1).length >= DIRECTIONS * WALLED;
-  const along = (axis: number, step: number): number => min[axis] + ((max[axis] - min[axis]) * (step + 0.5)) / GRID;
-  const ups = Array.from({ length: GRID ** 2 }, (_, cell) =>
-    upFrom(along(0, cell % GRID), along(2, Math.floor(cell / GRID))),
-  );
-  const downs = ups.map(({ from }): SightLine => ({ from, to: [from[0], min[1] - 0.01, from[2]] }));
-  const parts = clearParts(mesh, [...ups, ...downs]);
-  const roofs = parts.slice(0, ups.length).filter((part) => part < 1);
-  const built = ups.filter((_, cell) => parts[cell] < 1 || parts[cell + ups.length] < 1);
-  return roofs.length > 0 && roofs.length >= built.length * (isWalled ? ROOFED.walled : ROOFED.open)
-    ? place[1] + medianOf(roofs) * (top - place[1])
-    : null;
 }
 
 /** Signs, screens and open sets have a front, and are seen from there. Undefined for all else. */
