@@ -73,11 +73,13 @@ test('styles and colour settings reach the material', async () => {
   assert.match(await materialOf({ style: 'obeloid' }), /m_ValidKeywords:\n {2}- _Obeloid\n/);
 });
 
-test("a user's brush is stored from the bottom row up", async () => {
+test("a user's brush is stored from the bottom row up, as sRGB like slapsplat's own", async () => {
   const pixels = Uint8Array.of(255, 0, 0, 0, 0, 255);
   const box = sandbox({ 'a.ply': capture, 'mine.png': await encodePng({ width: 1, height: 2, channels: 3, pixels }) });
   await convert(box, ['brush=mine.png']);
   assert.is(readTexture(box.path('out/a.ply.brush.asset')).data.toString('hex'), '0000ffffff0000ff');
+  assert.match(box.text('out/a.ply.brush.asset'), /m_FilterMode: 1\n.*m_ColorSpace: 1\n/s);
+  assert.match(box.text('out/a.ply.image.asset'), /m_FilterMode: 0\n.*m_ColorSpace: 0\n/s);
   assert.match(textureOf(box.text('out/a.ply.mat'), '_Swatch'), guidOf(box, 'out/a.ply.brush.asset'));
 });
 

@@ -17,7 +17,8 @@ async function addBrush(files: UnityFiles, optionPath: string | undefined, conte
   const rows = Array.from({ length: height }, (_, row) => pixels.subarray(4 * width * row, 4 * width * (row + 1)));
   const data = { byteLength: pixels.length, pieces: rows.reverse() };
   const suffix = '.brush.asset';
-  await files.add(suffix, textureAsset({ name: files.objectName(suffix), width, height, format: 'RGBA32', data }));
+  const name = files.objectName(suffix);
+  await files.add(suffix, textureAsset({ name, width, height, format: 'RGBA32', data, isPicture: true }));
   return files.reference(suffix, 'texture');
 }
 

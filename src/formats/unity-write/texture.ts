@@ -15,10 +15,12 @@ export interface DataTexture {
   format: keyof typeof FORMATS;
   /** Rows from bottom to top, with no padding. */
   data: AssetData;
+  /** It is sRGB and filtered, as an imported PNG is. */
+  isPicture?: boolean;
 }
 
-/** A Texture2D that a shader reads as it is stored: linear, unfiltered and without mipmaps. */
-export function textureAsset({ name, width, height, format, data }: DataTexture): UnityAsset {
+/** A Texture2D without mipmaps. Unless it is a picture, a shader reads it as it is stored. */
+export function textureAsset({ name, width, height, format, data, isPicture = false }: DataTexture): UnityAsset {
   const { id, pixelBytes } = FORMATS[format];
   const size = width * height * pixelBytes;
   if (data.byteLength !== size) throw new Error(`A ${size}-byte texture was given ${data.byteLength} bytes.`);
@@ -51,14 +53,14 @@ ${OBJECT_PREFIX}
   m_TextureDimension: 2
   m_TextureSettings:
     serializedVersion: 2
-    m_FilterMode: 0
+    m_FilterMode: ${Number(isPicture)}
     m_Aniso: 1
     m_MipBias: 0
     m_WrapU: 1
     m_WrapV: 1
     m_WrapW: 1
   m_LightmapFormat: 0
-  m_ColorSpace: 0
+  m_ColorSpace: ${Number(isPicture)}
   m_PlatformBlob: 
   image data: ${size}
   _typelessdata: `;
