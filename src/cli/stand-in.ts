@@ -3,7 +3,8 @@ import { UsageError } from '../core/errors.ts';
 import { fold } from '../core/paths.ts';
 import { standalone } from '../engine/standalone.ts';
 import { type UpstreamPaths, writeAsUpstream } from '../formats/slapsplat/upstream.ts';
-import { describe, load } from '../kinds/splats.ts';
+import { readSplats } from '../formats/splats/readers.ts';
+import { describe } from '../kinds/splats.ts';
 import { aboutFile } from './about-file.ts';
 import { printable } from './progress.ts';
 
@@ -16,7 +17,8 @@ export async function standIn(input: string, paths: UpstreamPaths): Promise<numb
   const destination = (role: string): string => paths[role as keyof UpstreamPaths] ?? '';
   const { value, warnings } = await aboutFile(input, () =>
     standalone({ destination }, async (context) => {
-      const capture = await load(resolve(input), {}, context);
+      // A PLY keeps its own axes whatever it declares, because people's scenes have already turned it.
+      const capture = { ...(await readSplats(resolve(input), context)), minOpacity: undefined };
       const frame = await writeAsUpstream(capture, paths, context);
       return { ...frame, total: (await describe(capture, context)).splats };
     }),

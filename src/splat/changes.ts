@@ -64,13 +64,13 @@ function lowerDegree(whole: SplatSource, shDegree: number): SplatSource {
 
 /** Applies a job's `shDegree`, `up`, `scale`, `rotate`, `translate`, `crop` and `maxSplats`, in that order. */
 export function changeSplats(source: SplatSource, options: SplatJobOptions): SplatSource {
-  const { shDegree = source.shDegree, crop, maxSplats = Infinity } = options;
+  const { shDegree = source.shDegree, up = source.declaredUp, crop, maxSplats = Infinity } = options;
   const lowered = lowerDegree(source, shDegree);
   const inBoth = (given: SplatSource, change: (version: SplatSource) => SplatSource): SplatSource => ({
     ...change(given),
     lighter: given.lighter && change(given.lighter),
   });
-  const moved = inBoth(lowered, (version) => moveSplats(version, options));
+  const moved = inBoth(lowered, (version) => moveSplats(version, { ...options, up }));
   const cropped = crop ? inBoth(moved, (version) => cropSplats(version, regionOf(crop))) : moved;
   return maxSplats < source.count ? inBoth(cropped, (version) => limitSplats(version, maxSplats)) : cropped;
 }

@@ -5,6 +5,7 @@ import { cutShort } from '../formats/splats/blocks.ts';
 import { writeDotSplat } from '../formats/splats/dot-splat.ts';
 import { readSplats } from '../formats/splats/readers.ts';
 import { encodeSpz } from '../formats/splats/spz/encode.ts';
+import { changeSplats } from './changes.ts';
 import { plainRowsOf } from './plain-rows.ts';
 import { memorySource } from './source.ts';
 
@@ -55,7 +56,7 @@ function contextOver(bytes: Buffer): ReadContext {
 /** Reads a capture of any format that is a single file. Splats with values that are not finite are left out. */
 export async function decodeSplats(bytes: Uint8Array): Promise<Splats> {
   const context = contextOver(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length));
-  const source = await readSplats(ONLY_FILE, context);
+  const source = changeSplats(await readSplats(ONLY_FILE, context), {});
   return { rows: await plainRowsOf(source, 0, context), shDegree: source.shDegree };
 }
 

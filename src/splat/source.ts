@@ -40,6 +40,8 @@ export interface SplatSource {
   lighter?: SplatSource;
   /** The turn from the axes that the file stores to those of the rows. None by default. */
   fileTurn?: Turn;
+  /** The axis that the file calls up, against its format's rule. It is the default of the `up` option. */
+  declaredUp?: 'z';
   /** It was trained with antialiasing, which SPZ records for viewers. */
   antialiased?: boolean;
 }

@@ -45,6 +45,16 @@ test('scale, rotate and translate act in that order, in upright axes, on shapes 
   await fc.assert(property, { seed: 6, numRuns: 25, examples: [[[180, 0, 0], [0, 0, 0], 1, 3]] });
 });
 
+test("Nerfstudio's z-up comment stands a PLY upright, unless up is given", async () => {
+  const saying = (comment) =>
+    Buffer.from(ply.toString('latin1').replace('element', `comment ${comment}\nelement`), 'latin1');
+  const nerfstudio = saying('Vertical Axis: z');
+  assertMapped(await loaded(nerfstudio, {}), before, ([x, y, z]) => [x, -z, y]);
+  assertAlike(await decoded(nerfstudio), await loaded(nerfstudio, { up: 'z' }));
+  assertAlike(await loaded(nerfstudio, { up: '-y' }), before);
+  assertAlike(await loaded(saying('Vertical axis: y'), {}), before);
+});
+
 test("up brings the file's own axis to the top, and never mirrors", async () => {
   const maps = {
     '-y': (point) => point,

@@ -95,7 +95,7 @@ test("two scales make a flat splat, one a round one, and CloudCompare's names ar
   assert.equal(await sizesOf({ 'float scale_0': -1, 'float scale_1': -2 }), [-1, -2, -Infinity]);
   assert.equal(await sizesOf({ 'float scale_0': -1 }), [-1, -1, -1]);
   assert.equal(
-    await sizesOf({ 'float scalar_scale_0': -1, 'float scalar_scale_1': -2, 'float scalar_scale_2': -3 }),
+    await sizesOf({ 'float scalar_scale_0': -1, 'float scal_scale_1': -2, 'float scalar_scal_scale_2': -3 }),
     [-1, -2, -3],
   );
 });

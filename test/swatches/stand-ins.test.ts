@@ -16,8 +16,9 @@ const splats = makeSplats(500, {
   },
 });
 
-test("resplat2 keeps the original's box, size units and harmonics scale", async () => {
-  const box = sandbox({ 'in.ply': plyOf(splats) });
+test("resplat2 keeps the original's axes, box, size units and harmonics scale", async () => {
+  const zUp = plyOf(splats).toString('latin1').replace('element', 'comment Vertical Axis: z\nelement');
+  const box = sandbox({ 'in.ply': Buffer.from(zUp, 'latin1') });
   const { code, stderr } = await box.vrkiln('resplat2', 'in.ply', 'q.ply', ...Object.values(files), 's.asset');
   assert.is(code, 0, stderr);
   assert.equal(readdirSync(box.path()).sort(), ['i.asset', 'in.ply', 'm.asset', 'o.asset', 'q.ply', 's.asset']);

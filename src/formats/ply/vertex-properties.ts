@@ -18,8 +18,9 @@ export class Properties {
 
   constructor(element: PlyElement | undefined) {
     const single = element?.properties.filter(({ lengthType }) => !lengthType) ?? [];
-    // CloudCompare puts "scalar_" before each name that it does not know.
-    this.#byName = new Map(single.map((property) => [property.name.toLowerCase().replace(/^scalar_/, ''), property]));
+    // CloudCompare puts "scalar_" before each name that it does not know, and 3dgsconverter "scal_".
+    const plain = ({ name }: PlyProperty): string => name.toLowerCase().replace(/^(scalar_|scal_)+/, '');
+    this.#byName = new Map(single.map((property) => [plain(property), property]));
   }
 
   get names(): string[] {

@@ -1,12 +1,12 @@
-import type { ReadContext } from '../../core/context.ts';
+import type { InputFile, ReadContext } from '../../core/context.ts';
 import type { SplatSource } from '../../splat/source.ts';
 import { floatPlySource } from '../ply/float-splats.ts';
-import { readPlyHeader } from '../ply/header.ts';
+import { type PlyHeader, readPlyHeader } from '../ply/header.ts';
 
-/** Any PLY that holds splats: as properties, compressed, or as the quads of the `quads` output. */
-export async function readPly(path: string, context: ReadContext): Promise<SplatSource> {
-  const file = context.open(path);
-  const header = readPlyHeader(file);
+/** Nerfstudio writes this. Brush's "Vertical axis: y" stands for the usual -y. */
+const Z_UP_COMMENT = /^vertical axis: z$/i;
+
+async function sourceOf(file: InputFile, header: PlyHeader, context: ReadContext): Promise<SplatSource> {
   const usual = floatPlySource(file, header);
   if (usual) return usual;
 
@@ -19,4 +19,12 @@ export async function readPly(path: string, context: ReadContext): Promise<Splat
     return (await import('../ply/quad-splats.ts')).readQuadPly(file, header, context);
   }
   return (await import('../ply/any-splats.ts')).anyPlySource(file, header);
+}
+
+/** Any PLY that holds splats: as properties, compressed, or as the quads of the `quads` output. */
+export async function readPly(path: string, context: ReadContext): Promise<SplatSource> {
+  const file = context.open(path);
+  const header = readPlyHeader(file);
+  const source = await sourceOf(file, header, context);
+  return header.comments.some((comment) => Z_UP_COMMENT.test(comment)) ? { ...source, declaredUp: 'z' } : source;
 }
