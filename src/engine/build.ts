@@ -7,6 +7,7 @@ import type { AssetReport, Report } from '../report/report.ts';
 import { saveReport } from '../report/save.ts';
 import { chromeTrace, TRACE_SIGNATURE } from '../report/trace.ts';
 import { type Outcome, reportAsset } from './asset-report.ts';
+import { isLongBatch, tuneForLongBatch } from './long-batch.ts';
 import { estimateMemory } from './memory.ts';
 import { inputsInsideOut, type Plan } from './plan/plan.ts';
 import type { Shard } from './plan/select.ts';
@@ -41,7 +42,7 @@ export interface BuildOptions extends PoolOptions {
 export interface BuildSettings extends BuildOptions {
   /** When the caller started, for the report's total. */
   start: number;
-  /** The process exits after this run, so a task may run on its main thread. */
+  /** The process exits after this run, so a task may run on its main thread and V8 may be tuned. */
   ownsProcess?: boolean;
   shard?: Shard;
   /** The manifest whose leftovers are to be deleted. */
@@ -151,7 +152,8 @@ class Build {
   }
 
   async #runTasks(tasks: Task[]): Promise<void> {
-    const { signal, failFast, openRunner } = this.settings;
+    const { signal, failFast, openRunner, ownsProcess } = this.settings;
+    if (ownsProcess && !openRunner && isLongBatch(tasks)) await tuneForLongBatch();
     const runner = openRunner ? await openRunner(tasks[0]) : new Pool(this.settings, this.#needsNoThread(tasks));
     const interrupt = (): void => runner.stop({ running: true });
     signal?.addEventListener('abort', interrupt);

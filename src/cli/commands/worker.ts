@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import { tuneForLongBatch } from '../../engine/long-batch.ts';
 import { statOf } from '../../engine/store/stamps.ts';
 import { parseQueueUrl } from '../../queue/options.ts';
 import { serveQueue } from '../../queue/worker.ts';
@@ -14,6 +15,7 @@ export async function execute(invocation: Invocation): Promise<number> {
     statOf(text)?.isDirectory() ? resolve(text) : undefined,
   );
   const log = (message: string): void => console.error(printable(message));
+  await tuneForLongBatch();
   await serveQueue(url, { ...poolOptions(invocation), root, signal: invocation.signal, log });
   // BullMQ's own connections go on retrying if Redis is away.
   return process.exit(0);
