@@ -7,9 +7,10 @@ import { gltf, SQUARE } from '../avatars/support.ts';
 import { pointsAlong as times } from '../trails/support.ts';
 import { fbx, MODEL_ROOT, unityPackage } from '../worlds/support.ts';
 import { Fuzzer } from './fuzzer.ts';
+import { materialSeed } from './seeds.ts';
 
 /** Many times what any of these needs. */
-const CAPS = { seconds: 30, megabytes: 1500 };
+const CAPS = { seconds: 20, megabytes: 1500 };
 
 const lone = (kind, content) => ({ kind, input: 'input', files: { input: content } });
 
@@ -50,6 +51,10 @@ const CASES = {
     const files = { input: JSON.stringify(json), 'large.bin': Buffer.alloc(4e6) };
     return { kind: 'models', input: 'input', files, outputs: {} };
   },
+  'a saved material with very many faults on one line': () => ({
+    ...materialSeed(),
+    files: { 'ink.mat': `Material:\n  m_Shader: {fileID: 1${','.repeat(200_000)}}\n` },
+  }),
   'a manifest with very many keys': () =>
     lone(
       'manifest',

@@ -28,6 +28,8 @@ const all = positionals.length > 0 ? [] : await sampleSeeds();
 for (const path of positionals) all.push(await seedOfFile(path, fuzzer));
 const turns = all.filter(({ name }) => name.match(values.only)).map((seed) => ({ seed, tried: 0, spentMs: 0 }));
 
+if (turns.length === 0) throw new Error(`No seed matches. They are ${all.map(({ name }) => name).join(', ')}.`);
+
 const totals = { built: 0, refused: 0, faults: 0 };
 const seen = new Set();
 for (const end = Date.now() + values.seconds * 1000; Date.now() < end; ) {

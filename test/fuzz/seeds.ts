@@ -176,7 +176,7 @@ async function unitySeeds(avatar) {
   ];
 }
 
-function materialSeed() {
+export function materialSeed() {
   const material = (number, more) => ({
     name: 'Ink',
     shader: { fileID: number, guid: String(number).repeat(32), type: 3 },

@@ -29,8 +29,8 @@ export class SavedMaterial {
   static parse(file: string): SavedMaterial | null {
     const object = MATERIAL_OBJECT.exec(file);
     if (!object) return null;
-    // GUIDs can look like numbers, so every scalar is read as text.
-    const document = parseDocument(object[0], { schema: 'failsafe', uniqueKeys: false });
+    // GUIDs can look like numbers, so every scalar is read as text. Pretty errors each search their whole line.
+    const document = parseDocument(object[0], { schema: 'failsafe', uniqueKeys: false, prettyErrors: false });
     const root = fieldOf(document.contents, 'Material')?.value;
     const properties = fieldOf(root, 'm_SavedProperties')?.value;
     const whole = ['m_TexEnvs', 'm_Floats', 'm_Colors'].every((list) => isSeq(fieldOf(properties, list)?.value));
