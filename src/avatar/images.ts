@@ -40,7 +40,7 @@ export function readImage(image: ImageSource, context: ReadContext): FoundImage 
     return null;
   }
   try {
-    return { name: context.display(path), bytes: context.stage('read', () => context.read(path)) };
+    return { name: context.display(path), bytes: context.read(path) };
   } catch (error) {
     return warnOfImage(context.display(path), error, context);
   }

@@ -1,6 +1,7 @@
 import { dirname } from 'node:path';
 import type { ReadContext } from '../core/context.ts';
 import { AssetError } from '../core/errors.ts';
+import { refusePlaceholder } from '../core/placeholder.ts';
 import { isExr } from '../formats/dmi/signature.ts';
 import { isFbx } from '../formats/fbx/signature.ts';
 import { isGltf } from '../formats/gltf/signature.ts';
@@ -69,11 +70,7 @@ const READERS: ModelReader[] = [
   },
 ];
 
-function unknownFormat(bytes: Buffer, readers: ModelReader[]): AssetError {
-  if (bytes.length === 0) return new AssetError('empty-file', 'It is empty. Export or download it again.');
-  if (bytes.toString('latin1', 0, 23) === 'version https://git-lfs') {
-    return new AssetError('lfs-pointer', 'It is a Git LFS pointer, not the model. Run "git lfs pull".');
-  }
+function unknownFormat(readers: ModelReader[]): AssetError {
   const formats = readers.map(({ name }) => name).join(', ');
   return new AssetError(
     'unknown-format',
@@ -84,9 +81,10 @@ function unknownFormat(bytes: Buffer, readers: ModelReader[]): AssetError {
 /** A model as its file has it, in whichever format the content shows. Its images are not looked for yet. */
 export async function readModel(path: string, context: ReadContext, moreReaders: ModelReader[] = []): Promise<Model> {
   const readers = [...moreReaders, ...READERS];
-  const bytes = context.stage('read', () => context.read(path));
+  const bytes = context.read(path);
+  refusePlaceholder(bytes);
   const reader = readers.find(({ matches }) => matches(bytes));
-  if (!reader) throw unknownFormat(bytes, readers);
+  if (!reader) throw unknownFormat(readers);
   const model = await context.stage('decode', () => reader.read(bytes, path, context));
   for (const image of model.materials.flatMap(imagesOf)) image.folder ??= dirname(path);
   return model;

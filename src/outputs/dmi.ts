@@ -7,8 +7,8 @@ import { SIDECAR_SUFFIX, type Sidecar, type SidecarPart, type SidecarSubmesh } f
 import type { EncodedImages } from '../formats/glb/materials.ts';
 import { vertexCountOf } from '../formats/unity-mesh/mesh.ts';
 import type { ImageSource, Material } from '../model/model.ts';
+import { nothingDrawn } from '../model/nothing-drawn.ts';
 import type { DmiOptions } from '../options/models.ts';
-import { nothingDrawn } from './models/nothing-drawn.ts';
 import { withSettledMaterials } from './models/settled-materials.ts';
 
 /** What VRChat's image downloader accepts. */

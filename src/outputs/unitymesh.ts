@@ -5,8 +5,8 @@ import { partInfix } from '../core/parts.ts';
 import { flattenModel } from '../formats/unity-mesh/flatten.ts';
 import { fitMesh } from '../formats/unity-mesh/split.ts';
 import { encodeUnityMesh } from '../formats/unity-mesh/unm.ts';
+import { nothingDrawn } from '../model/nothing-drawn.ts';
 import type { UnityMeshOptions } from '../options/models.ts';
-import { nothingDrawn } from './models/nothing-drawn.ts';
 
 export async function build(source: ModelSource, options: UnityMeshOptions, context: OutputContext): Promise<void> {
   const materials = await materialsOf(source, context);

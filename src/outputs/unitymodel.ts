@@ -3,7 +3,7 @@ import type { ModelSource } from '../avatar/source.ts';
 import type { OutputContext } from '../core/context.ts';
 import { unityModelOf } from '../formats/unity-mesh/tree.ts';
 import { encodeUnityModel } from '../formats/unity-mesh/unmo.ts';
-import { nothingDrawn } from './models/nothing-drawn.ts';
+import { nothingDrawn } from '../model/nothing-drawn.ts';
 
 export async function build(source: ModelSource, _options: unknown, context: OutputContext): Promise<void> {
   const materials = await materialsOf(source, context);

@@ -1,8 +1,8 @@
 import { materialsOf } from '../avatar/materials.ts';
 import type { ModelSource } from '../avatar/source.ts';
 import type { ReadContext } from '../core/context.ts';
-import { AssetError } from '../core/errors.ts';
 import { boundsOf } from '../model/bounds.ts';
+import { nothingDrawn } from '../model/nothing-drawn.ts';
 import type { ModelStaging } from '../options/models.ts';
 import type { PictureOptions } from '../options/picture.ts';
 import type { Scene, SceneMesh } from '../render/scene.ts';
@@ -18,9 +18,7 @@ export async function modelMesh(
 ): Promise<SceneMesh> {
   const materials = (await materialsOf(source, context)).map((material) => ({ ...material, cullsBack: false }));
   const geometry = context.stage('transform', () => mergeGeometry({ ...source.model, materials }));
-  if (geometry.indices.length === 0) {
-    throw new AssetError('nothing-drawn', 'It has no visible triangles. Check that it was exported with its meshes.');
-  }
+  if (geometry.indices.length === 0) throw nothingDrawn();
   const { min, max } = boundsOf([geometry.positions]);
   const across = Math.max(max[0] - min[0], max[2] - min[2]);
   const pixelsPerMetre = Math.min(height / (max[1] - min[1]), (2 * width) / across);

@@ -27,7 +27,7 @@ interface Opened {
 
 export const unityInput = (path: string, context: ReadContext): UnityInput => ({
   path,
-  bytes: context.typeOf(path) === 'folder' ? null : context.stage('read', () => context.read(path)),
+  bytes: context.typeOf(path) === 'folder' ? null : context.read(path),
 });
 
 async function openPackage(path: string, bytes: Buffer, context: ReadContext): Promise<ReadContext> {

@@ -217,7 +217,15 @@ test('a GLB is valid whatever the source holds', async () => {
     skin: { joints: [1, 1, -1], inverseBinds: new Float32Array(48), trusted: false },
   });
   await assertValidGlb(encodeGlb(model), 'odd');
-  await assertValidGlb(encodeGlb({ ...model, nodes: [], meshes: [], materials: [] }), 'empty');
+});
+
+test('a model with no faces fails every mesh output', async () => {
+  const box = sandbox({ 'points.obj': CORNER });
+  for (const output of ['dmi', 'unitymesh', 'unitymodel', 'glb']) {
+    const { code, stderr } = await box.vrkiln('convert', 'points.obj', '--to', output, '--out', 'out');
+    assert.is(code, 1, output);
+    assert.match(stderr, 'no visible triangles', output);
+  }
 });
 
 test.run();

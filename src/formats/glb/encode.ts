@@ -2,6 +2,7 @@ import type { GLTF } from '@gltf-transform/core';
 import { cached } from '../../core/cached.ts';
 import type { Mesh, Model, ModelNode } from '../../model/model.ts';
 import { identityMatrix } from '../../model/nodes.ts';
+import { nothingDrawn } from '../../model/nothing-drawn.ts';
 import { type PlacedMesh, placeMesh, plainTreeOf } from '../../model/plain-tree.ts';
 import { indexListsOf } from '../../model/submeshes.ts';
 import { withTextureUvs } from '../../model/texture-uvs.ts';
@@ -92,6 +93,7 @@ export function encodeGlb(model: Model, images: EncodedImages = new Map(), name 
     nodes[top] = { name: node.name, mesh: add(), skin };
     tops.add(top);
   }
+  if (meshes.length === 0) throw nothingDrawn();
   for (const [index, { parent }] of tree.nodes.entries()) {
     if (tops.has(index)) continue;
     nodes[parent].children ??= [];

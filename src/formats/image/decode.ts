@@ -1,4 +1,5 @@
 import { AssetError, messageOf } from '../../core/errors.ts';
+import { refusePlaceholder } from '../../core/placeholder.ts';
 import { type RawImage, type RgbaImage, reduceImage } from '../../kernels/image.ts';
 import { type ImageHeader, readImageHeader } from './header.ts';
 import { decodeBmp, decodePsd, decodeWithSharp } from './libraries.ts';
@@ -61,21 +62,20 @@ function fillUnusedAlpha(pixels: Uint8Array): void {
   for (let at = 3; at < pixels.length; at += 4) pixels[at] = 255;
 }
 
-function whyUnreadable(bytes: Buffer): string {
-  if (bytes.length === 0) return 'It is empty. Save it again.';
-  if (bytes.toString('latin1', 0, 23) === 'version https://git-lfs')
-    return 'It is a Git LFS pointer. Run "git lfs pull".';
-  return 'It is not a PNG, JPEG, WebP, GIF, TIFF, TGA, BMP or PSD image. Save it as one of those.';
-}
-
 /**
  * Decodes an image of any format that we read, halved until neither side is longer than `maxSide`. `onFlaw`
  * hears of a fault that the decoder got past.
  */
 export async function decodeImage(data: Uint8Array, maxSide = MAX_SIDE, onFlaw?: OnFlaw): Promise<RgbaImage> {
   const bytes = Buffer.from(data.buffer, data.byteOffset, data.length);
+  refusePlaceholder(bytes);
   const header = readImageHeader(bytes);
-  if (!header) throw new AssetError('unknown-image', whyUnreadable(bytes));
+  if (!header) {
+    throw new AssetError(
+      'unknown-image',
+      'It is not a PNG, JPEG, WebP, GIF, TIFF, TGA, BMP or PSD image. Save it as one of those.',
+    );
+  }
   const longest = Math.max(header.width, header.height);
   if (longest > MAX_SIDE) {
     const size = `${header.width} x ${header.height}`;

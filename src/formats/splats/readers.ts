@@ -1,6 +1,7 @@
 import { dirname, join } from 'node:path';
 import type { ReadContext } from '../../core/context.ts';
 import { AssetError } from '../../core/errors.ts';
+import { refusePlaceholder } from '../../core/placeholder.ts';
 import type { SplatSource } from '../../splat/source.ts';
 import { isPly } from '../ply/header.ts';
 import { JsonFields } from './json.ts';
@@ -51,13 +52,10 @@ export async function readSplats(path: string, context: ReadContext): Promise<Sp
     return readJson(meta, context);
   }
   const file = context.open(path);
-  if (file.size === 0) throw new AssetError('empty', 'The file is empty. Copy or export it again.');
   const head = Buffer.alloc(Math.min(file.size, HEAD_BYTES));
   file.readSync(head, 0);
+  refusePlaceholder(head);
   const [, read] = READERS.find(([matches]) => matches(head)) ?? [];
-  if (head.toString('latin1', 0, 23) === 'version https://git-lfs') {
-    throw new AssetError('lfs-pointer', 'It is a Git LFS pointer, not the capture. Run "git lfs pull".');
-  }
   if (!read) throw unknown('It is in no known splat format');
   return read(path, context);
 }

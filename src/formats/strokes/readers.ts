@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import type { ReadContext } from '../../core/context.ts';
 import { AssetError } from '../../core/errors.ts';
+import { refusePlaceholder } from '../../core/placeholder.ts';
 import type { Drawing } from '../../trail/drawing.ts';
 import { decodeQvPenJson } from './qvpen-json.ts';
 import { decodeQvPenLog } from './qvpen-log.ts';
@@ -31,7 +32,7 @@ export async function readDrawing(path: string, context: ReadContext, chosenExpo
   if (context.typeOf(path) === 'folder') return readTiltFolder(path, context);
   const bytes = readWhole(path, context);
   const warn = context.warn.bind(context);
-  if (bytes.length === 0) throw new AssetError('empty-file', 'It is empty. Export or copy it again.');
+  refusePlaceholder(bytes);
   if (isTilt(bytes) || bytes.toString('latin1', 0, 2) === 'PK') {
     const { decodeTilt } = await import('./tilt.ts');
     return context.stage('decode', () => decodeTilt(bytes, warn));

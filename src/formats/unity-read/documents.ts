@@ -1,4 +1,5 @@
 import { AssetError } from '../../core/errors.ts';
+import { refusePlaceholder } from '../../core/placeholder.ts';
 import { isBinarySerialized } from './signatures.ts';
 import { mapOf, type UnityMap } from './values.ts';
 import { LIFTED, YamlParser } from './yaml-parser.ts';
@@ -23,9 +24,7 @@ const MAX_TEXT_BYTES = 500 * 2 ** 20;
 const startOf = (bytes: Uint8Array): string => new TextDecoder().decode(bytes.subarray(0, 64));
 
 function refuseOtherContent(bytes: Buffer): never {
-  if (startOf(bytes).startsWith('version https://git-lfs')) {
-    throw new AssetError('lfs-pointer', 'The file is a Git LFS pointer, not its content. Run "git lfs pull".');
-  }
+  refusePlaceholder(bytes);
   if (isBinarySerialized(bytes)) {
     throw new AssetError(
       'binary-serialized',
