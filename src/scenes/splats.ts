@@ -9,7 +9,7 @@ import { packCapture } from '../splat/pack-capture.ts';
 import type { PartFrame } from '../splat/packed-part.ts';
 import type { Capture } from '../splat/source.ts';
 import { OBJECT_WIDTH } from '../splat/swatch/part.ts';
-import { frameSubject } from './splat-subject.ts';
+import { frameSubject } from './splat/subject.ts';
 
 /** A half turn about X takes a PLY's Y-down axes to the scene's. */
 function placement({ center: [x, y, z], extent }: PartFrame): number[] {

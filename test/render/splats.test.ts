@@ -173,6 +173,17 @@ test('a room is seen from inside, and an empty box from outside', async () => {
   assert.is((await show(shell)).at(0, 0)[3], 0);
 });
 
+test('a place that coarse splats hide is seen from among them, and a hollow object from outside', async () => {
+  const random = seededRandom(6);
+  const fine = ball(12_000, 3, 0.15, [1, 0, 0], random);
+  const place = [...fine, ...ball(1500, 3.7, 0.6, [0, 0, 1], random)];
+  for (const view of [undefined, 'front', 'side', 'back']) {
+    const { pixels } = await draw(host, await sceneOf(place), { background: '000000', view });
+    assertNear(pixels.filter((byte, at) => at % 3 === 0 && byte > 128).length / 100 ** 2, 1, 0.1);
+  }
+  assert.is((await sceneOf(fine)).framing.orbit, undefined);
+});
+
 test('a long, sparse limb of an object stays in the picture', async () => {
   const random = seededRandom(3);
   const neck = Array.from({ length: 150 }, (_, step) =>

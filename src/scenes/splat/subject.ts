@@ -1,12 +1,17 @@
-import { vec3 } from 'gl-matrix';
-import { cached } from '../core/cached.ts';
-import type { Vec3 } from '../core/stats.ts';
-import type { Framing, SplatLayer } from '../render/scene.ts';
-import type { PackedPart } from '../splat/packed-part.ts';
+import { cached } from '../../core/cached.ts';
+import type { Vec3 } from '../../core/stats.ts';
+import type { Framing, SplatLayer } from '../../render/scene.ts';
+import {
+  AXES,
+  distancesFrom,
+  quantile,
+  quantilesByAxis,
+  radiusQuantile,
+  type Sample,
+  sampleSplats,
+} from './samples.ts';
+import { standAmong } from './viewpoint.ts';
 
-const SAMPLES = 16384;
-const SPLAT_WORDS = 4;
-const AXES = [0, 1, 2];
 /** A sky is this many times further off than nearly all the rest, and all within a factor of two. */
 const SKY_GAP = 4;
 /** In median distances from the middle: the cells in which splats count as touching, and where an object must end. */
@@ -15,55 +20,6 @@ const [CELL, OBJECT_REACH] = [0.2, 7];
 const TRIM = 0.005;
 /** Slices of a room's height, and the share of its splats that must stand free in the middle. */
 const [LEVELS, LEAST_CONTENTS] = [20, 0.02];
-
-interface Sample {
-  center: Vec3;
-  radius: number;
-}
-
-function quantile(values: number[], share: number): number {
-  return Float64Array.from(values).sort()[Math.round((values.length - 1) * share)];
-}
-
-const quantilesByAxis = (samples: Sample[], share: number): number[] =>
-  AXES.map((axis) =>
-    quantile(
-      samples.map(({ center }) => center[axis]),
-      share,
-    ),
-  );
-
-const radiusQuantile = (samples: Sample[], share: number): number =>
-  quantile(
-    samples.map(({ radius }) => radius),
-    share,
-  );
-
-function distancesFrom(point: number[], samples: Sample[]): number[] {
-  return samples.map(({ center }) => vec3.distance(center, point));
-}
-
-/** About `share` of a part's splats, chosen by a hash of their place, so that storage order makes no difference. */
-function sampleIndices({ image, count }: PackedPart, share: number): number[] {
-  const words = new Int32Array(image.buffer, image.byteOffset, count * SPLAT_WORDS);
-  const chosen: number[] = [];
-  for (let index = 0; index < count && chosen.length < SAMPLES * 2; index++) {
-    const mixed = Math.imul(words[index * SPLAT_WORDS], 0x9e3779b1) + (words[index * SPLAT_WORDS + 1] & 0xffff);
-    if (Math.imul(mixed ^ (mixed >>> 15), 0x85ebca6b) >>> 0 < share * 2 ** 32) chosen.push(index);
-  }
-  return chosen.length > 0 ? chosen : [0];
-}
-
-function samplesOf({ part, transform }: SplatLayer, share: number): Sample[] {
-  const { image, customScale } = part;
-  const view = new DataView(image.buffer, image.byteOffset, image.byteLength);
-  return sampleIndices(part, share).map((index) => {
-    const at = index * SPLAT_WORDS * 4;
-    const packed = AXES.map((axis) => view.getInt16(at + axis * 2, true) / 1000);
-    const radius = Math.exp((image[at + 6] - 0.5) / 32 - 7) * customScale * transform[0];
-    return { center: vec3.transformMat4([], packed, transform) as Vec3, radius };
-  });
-}
 
 /** Phone apps add a distant shell of splats, which can outnumber those of a small object. */
 function withoutSky(samples: Sample[]): Sample[] {
@@ -148,13 +104,18 @@ function outline(subject: Sample[]): Float32Array {
 
 /** Frames what a capture is of, without its sky, its distant scenery or its floaters. */
 export function frameSubject(layers: SplatLayer[]): Framing {
-  const total = layers.reduce((sum, { part }) => sum + part.count, 0);
-  const samples = withoutSky(layers.flatMap((layer) => samplesOf(layer, SAMPLES / total)));
+  const samples = withoutSky(sampleSplats(layers));
   const orbit = insideRoom(samples);
   if (orbit) return { points: outline(samples), pitch: 15, orbit };
   const middle = quantilesByAxis(samples, 0.5);
   const distances = distancesFrom(middle, samples);
   const object = wholeObject(samples, middle, distances);
   // Samples miss the outermost splats, hence the little extra room.
-  return { points: outline(object ?? denseMiddle(samples, distances)), zoomOut: 1.04, pitch: 20, cutaway: !object };
+  const outside = {
+    points: outline(object ?? denseMiddle(samples, distances)),
+    zoomOut: 1.04,
+    pitch: 20,
+    cutaway: !object,
+  };
+  return standAmong(samples, outside) ?? outside;
 }
