@@ -1,4 +1,4 @@
-import { dirname } from 'node:path';
+import { dirname, parse } from 'node:path';
 import type { ReadContext } from '../core/context.ts';
 import { AssetError } from '../core/errors.ts';
 import { refusePlaceholder } from '../core/placeholder.ts';
@@ -64,7 +64,8 @@ const READERS: ModelReader[] = [
     read: async (bytes, path, context) =>
       (await import('../formats/obj/index.ts')).decodeObj(
         bytes,
-        (name) => readSibling([name], path, context),
+        // People rename an OBJ together with its library, which leaves the old name inside.
+        (name) => readSibling([name], path, context) ?? readSibling([`${parse(path).name}.mtl`], path, context),
         context.warn.bind(context),
       ),
   },

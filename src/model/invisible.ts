@@ -3,3 +3,12 @@ import type { Material } from './model.ts';
 /** Whether its own alpha hides all of it, whatever its texture holds. */
 export const isInvisible = ({ alphaMode, colour, alphaCutoff = 0.5 }: Material): boolean =>
   (alphaMode === 'blend' && colour[3] < 0.01) || (alphaMode === 'mask' && colour[3] < alphaCutoff);
+
+/** Some exporters write opacity backwards. If that would leave nothing to see, every material becomes opaque. */
+export function revealIfAllClear(materials: Material[]): void {
+  if (materials.some(({ colour }) => colour[3] !== 0)) return;
+  for (const material of materials) {
+    material.alphaMode = 'unstated';
+    for (const colour of [material.colour, material.flatColour]) colour?.fill(1, 3);
+  }
+}

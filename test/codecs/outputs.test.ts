@@ -219,6 +219,20 @@ test('a GLB is valid whatever the source holds', async () => {
   await assertValidGlb(encodeGlb(model), 'odd');
 });
 
+test('blank normals are worked out, and a library that was renamed with its model is found', async () => {
+  const model = (normals) => `mtllib old.mtl\nusemtl red\nv 0 0 0\nv 1 0 0\nv 0 1 0\n${normals}\nf 1//1 2//2 3//1\n`;
+  const box = sandbox({
+    'some.obj': model('vn nan nan nan\nvn 0 1 0'),
+    'some.mtl': 'newmtl red\nKd 1 0 0',
+    'all.obj': model('vn 0 0 0\nvn 0 0 0'),
+  });
+  await box.vrkiln('convert', 'some.obj', 'all.obj', '--to', 'dmi,unitymesh', '--out', 'out');
+  const normalsOf = (name) => Array.from(decodeUnityMesh(box.read(`out/${name}.unm`)).normals, (value) => value + 0);
+  assert.equal(normalsOf('some.obj'), [0, 0, 1, 0, 1, 0, 0, 0, 1]);
+  assert.equal(normalsOf('all.obj'), [0, 0, 1, 0, 0, 1, 0, 0, 1]);
+  assert.equal(JSON.parse(box.read('out/some.obj.dmi.json')).parts[0].submeshes[0].colour, [1, 0, 0, 1]);
+});
+
 test('a model with no faces fails every mesh output', async () => {
   const box = sandbox({ 'points.obj': CORNER });
   for (const output of ['dmi', 'unitymesh', 'unitymodel', 'glb']) {

@@ -102,6 +102,14 @@ test('materials come from every library, and a missing one is warned of', () => 
   assert.match(warnings[0], 'gone.mtl');
 });
 
+test('maps start at their library, colours may run to 255, and a wholly clear model is opaque', () => {
+  const text = 'mtllib looks\\a.mtl\nusemtl a\nv 0 0 0 255 51 0\nv 1 0 0 1 1 1\nv 0 1 0 0 0 0 51\nf 1 2 3';
+  const { meshes, materials } = decode(text, { 'looks\\a.mtl': 'newmtl a\nd 0\nmap_Kd skin.png' });
+  assert.equal(materials[0].texture.image.names, ['looks/skin.png', 'skin.png']);
+  assert.equal([materials[0].alphaMode, materials[0].colour[3]], ['unstated', 1]);
+  assertClose(meshes[0].colours, [1, 0.2, 0, 1, 1 / 255, 1 / 255, 1 / 255, 1, 0, 0, 0, 0.2]);
+});
+
 test('a line that cannot be read is named', () => {
   assertRefused(() => decode(`${TRIANGLE}v 0 1`), 'bad-model', /Line 4 /);
   assertRefused(() => decode('v 0,5 1,0 2,0'), 'bad-model', /decimal points/);

@@ -1,6 +1,7 @@
 import { cached } from '../../core/cached.ts';
 import { AssetError } from '../../core/errors.ts';
 import { transformMesh } from '../../model/bake.ts';
+import { revealIfAllClear } from '../../model/invisible.ts';
 import { checkTriangleCount } from '../../model/limits.ts';
 import type { Mesh, Model } from '../../model/model.ts';
 import { openAsciiFbx } from './ascii.ts';
@@ -9,7 +10,7 @@ import { readSkin, transformShape } from './deformers.ts';
 import { type FbxFile, OLDEST_VERSION } from './element.ts';
 import { type Geometry, readGeometry } from './geometry.ts';
 import { type PlacedNode, placeNodes } from './hierarchy.ts';
-import { isTexture, MaterialTable, makeOpaque } from './materials.ts';
+import { isTexture, MaterialTable } from './materials.ts';
 import { type FbxObject, type FbxScene, readScene } from './objects.ts';
 import { isBinaryFbx, isFbx } from './signature.ts';
 import { axesMatrix, geometricMatrix, metresPerUnit } from './transforms.ts';
@@ -85,8 +86,7 @@ export function decodeFbx(bytes: Uint8Array, warn?: (code: string, message: stri
 
   // Artists often export while the armature is hidden, which would leave nothing to see.
   if (nodes.every((node) => node.mesh === undefined || node.hidden)) for (const node of nodes) delete node.hidden;
-  // Some exporters write opacity backwards, so that all would be invisible.
-  if (contents.materials.every(({ colour }) => colour[3] === 0)) contents.materials.forEach(makeOpaque);
+  revealIfAllClear(contents.materials);
   if (scene.objects.some((object) => object.element.name !== 'Deformer' && CURVED_SURFACES.includes(object.subtype))) {
     warn?.('nurbs-skipped', 'NURBS and patch surfaces are left out. Convert them to polygons before exporting.');
   }

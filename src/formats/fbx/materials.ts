@@ -68,11 +68,6 @@ function opacityOf(material: FbxObject): number {
   return 1 - (transparency.find((value) => value > 0 && value < 1) ?? 0);
 }
 
-export function makeOpaque(material: Material): void {
-  material.alphaMode = 'unstated';
-  for (const colour of [material.colour, material.flatColour]) colour?.fill(1, 3);
-}
-
 /** Builds the model's list of materials as nodes ask for them. */
 export class MaterialTable {
   readonly materials: Material[] = [];

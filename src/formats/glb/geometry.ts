@@ -4,6 +4,7 @@ import { srgbToLinear } from '../../core/srgb.ts';
 import { boundsOf } from '../../model/bounds.ts';
 import { fourWeightsOf } from '../../model/four-weights.ts';
 import type { BlendShape, Material, Matrix, Mesh } from '../../model/model.ts';
+import { fillBlankNormals } from '../../model/normals.ts';
 import type { Rig } from '../../model/plain-tree.ts';
 import { showsColours } from '../../model/vertex-colours.ts';
 import { componentTypeOf, type GlbBuilder, VERTICES } from './builder.ts';
@@ -79,7 +80,7 @@ export function addAttributes(glb: GlbBuilder, mesh: Mesh, rig: Rig | undefined)
   const { positions, normals, tangents, uv0 = mesh.uv1, uv1 } = mesh;
   return {
     POSITION: glb.addValues(positions, 3, VERTICES, boundsOf([positions])),
-    ...(normals && { NORMAL: glb.addValues(unitVectors(normals, 3), 3, VERTICES) }),
+    ...(normals && { NORMAL: glb.addValues(unitVectors(fillBlankNormals(mesh, normals), 3), 3, VERTICES) }),
     ...(normals && tangents && { TANGENT: glb.addValues(unitVectors(tangents, 4), 4, VERTICES) }),
     ...(uv0 && { TEXCOORD_0: glb.addValues(flipUvs(uv0), 2, VERTICES) }),
     ...(uv1 && { TEXCOORD_1: glb.addValues(flipUvs(uv1), 2, VERTICES) }),

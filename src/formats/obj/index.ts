@@ -1,4 +1,5 @@
 import { cached } from '../../core/cached.ts';
+import { revealIfAllClear } from '../../model/invisible.ts';
 import { checkTriangleCount } from '../../model/limits.ts';
 import type { Material, Model } from '../../model/model.ts';
 import { createNode, identityMatrix } from '../../model/nodes.ts';
@@ -17,7 +18,7 @@ function readLibraries(statements: Set<string>, read: ReadLibrary, warn?: Warn):
     for (const name of statement.split(/(?<=\.mtl"?)\s+/i).map((quoted) => quoted.replaceAll('"', ''))) {
       const bytes = read(name);
       if (!bytes) warn?.('missing-material', `The material library "${name}" was not found. Put it beside the model.`);
-      for (const material of bytes ? decodeMtl(bytes) : []) cached(materials, material.name, () => material);
+      for (const material of bytes ? decodeMtl(bytes, name) : []) cached(materials, material.name, () => material);
     }
   }
   return materials;
@@ -48,6 +49,7 @@ export function decodeObj(bytes: Uint8Array, readLibrary?: ReadLibrary, warn?: W
     const materials = group.materials.map((material) => (material === undefined ? -1 : indexOf(material)));
     model.nodes.push(createNode({ name, mesh: model.meshes.push(group.mesh) - 1, materials }));
   }
+  revealIfAllClear(model.materials);
   return model;
 }
 

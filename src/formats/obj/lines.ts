@@ -101,6 +101,13 @@ function pieceEnd(file: Buffer, start: number): number {
   return newline < 0 ? file.length : newline + 1;
 }
 
+/** Scanners write colours from 0 to 255, and other programs from 0 to 1, give or take some overshoot. */
+function asFractions(colours: Float64Array): Float64Array {
+  if (!colours.some((value) => value > 2)) return colours;
+  // An alpha that the file leaves out is 1 on either scale.
+  return colours.map((value, at) => (at % 4 === 3 && value === 1 ? 1 : value / 255));
+}
+
 export function readObjLines(bytes: Buffer): ObjLines {
   // ZBrush ends its files with a zero byte.
   const zero = bytes.indexOf('\n\0', -4);
@@ -125,7 +132,7 @@ export function readObjLines(bytes: Buffer): ObjLines {
   const coloured = pieces.some((piece) => piece.colours.length > 0);
   return {
     points: join('points', new Float64Array(totals.points * 3)),
-    colours: coloured ? join('colours', new Float64Array(totals.points * 4).fill(1)) : new Float64Array(0),
+    colours: coloured ? asFractions(join('colours', new Float64Array(totals.points * 4).fill(1))) : new Float64Array(0),
     uvs: join('uvs', new Float64Array(totals.uvs * 2)),
     normals: join('normals', new Float64Array(totals.normals * 3)),
     cornerPoints: join('cornerPoints', new Int32Array(totals.corners)),

@@ -1,4 +1,6 @@
+import { posix } from 'node:path';
 import { cached } from '../../core/cached.ts';
+import { withForwardSlashes } from '../../core/paths.ts';
 import { linearColour } from '../../model/colour.ts';
 import type { ImageSource, Material, TextureUse } from '../../model/model.ts';
 
@@ -20,7 +22,9 @@ function numbersIn(text = ''): number[] {
   return end < 0 ? numbers : numbers.slice(0, end);
 }
 
-function readMap(statement: string, images: Map<string, ImageSource>): TextureUse {
+type ImageNamed = (name: string) => ImageSource;
+
+function readMap(statement: string, imageNamed: ImageNamed): TextureUse {
   const options = new Map<string, string>();
   let rest = statement;
   for (let option = MAP_OPTION.exec(rest); option; option = MAP_OPTION.exec(rest)) {
@@ -32,14 +36,14 @@ function readMap(statement: string, images: Map<string, ImageSource>): TextureUs
   const [offsetU = 0, offsetV = 0] = numbersIn(options.get('o'));
   const wrap = options.get('clamp') === 'on' ? 'clamp' : 'repeat';
   return {
-    image: cached(images, name, () => ({ names: [name] })),
+    image: imageNamed(name),
     uvSet: 0,
     uvTransform: options.has('s') || options.has('o') ? [scaleU, 0, 0, scaleV, offsetU, offsetV] : undefined,
     wrap: [wrap, wrap],
   };
 }
 
-function toMaterial(name: string, fields: Map<string, string>, images: Map<string, ImageSource>): Material {
+function toMaterial(name: string, fields: Map<string, string>, imageNamed: ImageNamed): Material {
   const [red = 0.8, green = red, blue = red] = numbersIn(fields.get('kd'));
   // Some exporters write `Tr 1` for opaque, so only a value in between counts.
   const [transparency = 0] = numbersIn(fields.get('tr'));
@@ -49,10 +53,11 @@ function toMaterial(name: string, fields: Map<string, string>, images: Map<strin
   const plain: Material = { name, colour, alphaMode: opacity < 1 ? 'blend' : 'unstated' };
   const map = fields.get('map_kd');
   // Exporters leave Kd at grey or black beside a texture, so it is no tint.
-  return map ? { ...plain, colour: [1, 1, 1, opacity], flatColour: colour, texture: readMap(map, images) } : plain;
+  return map ? { ...plain, colour: [1, 1, 1, opacity], flatColour: colour, texture: readMap(map, imageNamed) } : plain;
 }
 
-export function decodeMtl(bytes: Uint8Array): Material[] {
+/** `path` is the library's, as the model names it. */
+export function decodeMtl(bytes: Uint8Array, path: string): Material[] {
   const definitions = new Map<string, Map<string, string>>();
   let fields: Map<string, string> | undefined;
   for (const line of new TextDecoder().decode(bytes).split(/[\r\n]+/)) {
@@ -61,5 +66,9 @@ export function decodeMtl(bytes: Uint8Array): Material[] {
     else fields?.set(keyword, rest);
   }
   const images = new Map<string, ImageSource>();
-  return [...definitions].map(([name, definition]) => toMaterial(name, definition, images));
+  const folder = posix.dirname(withForwardSlashes(path));
+  // A map's path starts at its library, or for some exporters at the model.
+  const imageNamed: ImageNamed = (name) =>
+    cached(images, name, () => ({ names: folder === '.' ? [name] : [`${folder}/${name}`, name] }));
+  return [...definitions].map(([name, definition]) => toMaterial(name, definition, imageNamed));
 }

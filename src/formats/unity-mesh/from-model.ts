@@ -1,7 +1,7 @@
 import { mirrorVectors, reverseWinding } from '../../kernels/mesh-codecs.ts';
 import { joinArrays } from '../../model/join-arrays.ts';
 import type { Material, Mesh, ModelNode } from '../../model/model.ts';
-import { withNormals } from '../../model/normals.ts';
+import { fillBlankNormals, withNormals } from '../../model/normals.ts';
 import { indexListsOf } from '../../model/submeshes.ts';
 import { withTextureUvs } from '../../model/texture-uvs.ts';
 import { createUnityMesh, MAX_VERTICES, type UnityMesh } from './mesh.ts';
@@ -31,17 +31,7 @@ export function colourBytesOf(colours: ArrayLike<number>): Uint8Array {
 function withNormalsThatFit(mesh: Mesh): Mesh {
   const creased = withNormals(mesh);
   if (mesh.positions.length > MAX_VERTICES * 3 || creased.positions.length <= MAX_VERTICES * 3) return creased;
-  const normals = new Float32Array(mesh.positions.length);
-  for (let corner = 0; corner < mesh.indices.length; corner++) {
-    for (let axis = 0; axis < 3; axis++) {
-      normals[mesh.indices[corner] * 3 + axis] += creased.normals[creased.indices[corner] * 3 + axis];
-    }
-  }
-  for (let at = 0; at < normals.length; at += 3) {
-    const length = Math.hypot(normals[at], normals[at + 1], normals[at + 2]);
-    for (let axis = 0; length > 0 && axis < 3; axis++) normals[at + axis] /= length;
-  }
-  return { ...mesh, normals };
+  return { ...mesh, normals: fillBlankNormals(mesh, new Float32Array(mesh.positions.length)) };
 }
 
 /** Adds what these loaders do not work out for themselves: normals, and the UVs that the textures need. */
