@@ -1,7 +1,12 @@
 import type { KindName } from '../core/context.ts';
 
 /** The entry that marks a folder as one input: an unbundled SOG, an unpacked sketch, a Unity project. */
-const MARKERS: Record<string, KindName> = { 'meta.json': 'splats', 'data.sketch': 'trails', assets: 'worlds' };
+const MARKERS: Record<string, KindName> = {
+  'meta.json': 'splats',
+  'lod-meta.json': 'splats',
+  'data.sketch': 'trails',
+  assets: 'worlds',
+};
 
 export function kindOfFolder(entryNames: string[]): KindName | undefined {
   const names = new Set(entryNames.map((name) => name.toLowerCase()));

@@ -90,6 +90,31 @@ test('a SOG is the same zipped, zipped with its folder, as a folder and by its m
   await assertRefused(loadSplats(box.path()), 'unknown-format', /no meta.json/);
 });
 
+test('a streamed SOG gives its finest level and its environment', async () => {
+  const pieces = {
+    '0_0': splats,
+    '1_0': randomSplats(5, 2, 2),
+    '0_1': randomSplats(9, 2, 3),
+    env: randomSplats(4, 2, 4),
+  };
+  const index = {
+    lodLevels: 2,
+    environment: 'env/meta.json',
+    filenames: ['0_0', '1_0', '0_1'].map((name) => `${name}/meta.json`),
+  };
+  const box = sandbox({
+    'park/lod-meta.json': JSON.stringify(index),
+    'park/astray.json': JSON.stringify({ ...index, environment: '../env/meta.json' }),
+  });
+  for (const [piece, held] of Object.entries(pieces)) {
+    for (const [name, bytes] of Object.entries(await sogFilesOf(held, 2))) box.write(`park/${piece}/${name}`, bytes);
+  }
+  const each = await Promise.all(['0_0', '0_1', 'env'].map((piece) => loadSplats(box.path(`park/${piece}`))));
+  assertAlike(await loadSplats(box.path('park')), each.flat());
+  assert.is(JSON.parse((await box.vrkiln('inspect', 'park/lod-meta.json', '--json')).stdout).splats, 43);
+  await assertRefused(loadSplats(box.path('park/astray.json')), 'bad-json', /environment/);
+});
+
 test('a SOG whose meta.json does not fit its images is refused', async () => {
   const files = await sogFilesOf(splats, 2);
   const withMeta = (changes) =>

@@ -46,11 +46,15 @@ export class JsonFields {
     return Array.from({ length }, (_, index) => this.child(key).number(String(index)));
   }
 
+  text(key: string, pattern: RegExp, expected: string): string {
+    const text = this.#get(key);
+    if (typeof text !== 'string' || !pattern.test(text)) throw this.wrong(key, expected);
+    return text;
+  }
+
   /** The name of a file in the same folder. */
   fileName(key: string): string {
-    const name = this.#get(key);
-    if (typeof name !== 'string' || !/^[^/\\\0]+$/.test(name)) throw this.wrong(key, 'the name of a file beside it');
-    return name;
+    return this.text(key, /^[^/\\\0]+$/, 'the name of a file beside it');
   }
 
   wrong(key: string, expected: string): AssetError {

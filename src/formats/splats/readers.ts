@@ -17,16 +17,15 @@ const unknown = (cause: string): AssetError =>
 
 const readGltf: Read = async (path, context) => (await import('./gltf.ts')).readGltfSplats(path, context);
 
-/** A SOG's `meta.json`, a `.slapsplat.json` or a `.gltf`. */
+/** A SOG's `meta.json` or `lod-meta.json`, a `.slapsplat.json` or a `.gltf`. */
 async function readJson(path: string, context: ReadContext): Promise<SplatSource> {
   const json = JsonFields.parse(context.read(path), 'JSON file');
   const folder = dirname(path);
-  if (json.has('means'))
-    return (await import('./sog/decode.ts')).decodeSog(json, (name) => context.read(join(folder, name)));
+  if (json.has('means')) return (await import('./sog/folder.ts')).readSogFolder(json, folder, context);
+  if (json.has('lodLevels')) return (await import('./sog/folder.ts')).readStreamedSog(json, folder, context);
   if (json.has('parts')) return (await import('./slapsplat.ts')).readSlapsplat(json, folder, context);
   if (json.has('meshes')) return readGltf(path, context);
-  if (!json.has('lodLevels')) throw unknown('It is JSON, but describes no splats');
-  throw new AssetError('unknown-format', 'It lists the levels of detail of a streamed SOG. Name the meta.json of one.');
+  throw unknown('It is JSON, but describes no splats');
 }
 
 /** The first match reads the file, so formats with no signature come last. Each is loaded when it is needed. */
@@ -47,8 +46,10 @@ const READERS: [matches: (head: Buffer) => boolean, read: Read][] = [
 /** Opens a capture of any format, told from its content. A folder is a SOG. */
 export async function readSplats(path: string, context: ReadContext): Promise<SplatSource> {
   if (context.typeOf(path) === 'folder') {
-    const meta = join(path, 'meta.json');
-    if (context.typeOf(meta) !== 'file') throw unknown('It is a folder with no meta.json, so it is no SOG');
+    const meta = ['meta.json', 'lod-meta.json']
+      .map((name) => join(path, name))
+      .find((file) => context.typeOf(file) === 'file');
+    if (!meta) throw unknown('It is a folder with no meta.json, so it is no SOG');
     return readJson(meta, context);
   }
   const file = context.open(path);
