@@ -20,7 +20,7 @@ const SIGNATURES: [RegExp, KindName][] = [
   [/^%YAML.*?^--- !u!28 /ms, 'splats'],
   [/^%YAML/, 'models'],
   [/^\s*\{.*KHR_gaussian_splatting/s, 'splats'],
-  [/^\s*\{.*"(means|customScale)"\s*:/s, 'splats'],
+  [/^\s*\{.*"(means|lodLevels|customScale)"\s*:/s, 'splats'],
   [/^\s*\{.*"(accessors|bufferViews)"\s*:/s, 'models'],
   [/"(exportedData|positions|strokes)"\s*:|\[QVPEN_EXPORTER\]/, 'trails'],
   [/^; FBX|^FBXHeaderExtension|^v +\S+ +\S+ +\S+\s*$/m, 'models'],

@@ -74,9 +74,13 @@ export function recipeOf(
 /** A folder input, or the small index file of one, weighs what the folder holds. */
 function bytesOf(index: DiskIndex, path: string): number {
   const stats = statOf(path);
-  if (!stats?.isDirectory() && basename(path).toLowerCase() !== 'meta.json') return stats?.size ?? 0;
+  if (!stats?.isDirectory() && !/^(lod-)?meta\.json$/i.test(basename(path))) return stats?.size ?? 0;
   const folder = stats?.isDirectory() ? path : dirname(path);
-  return index.list(folder).reduce((sum, entry) => sum + (statOf(entry.path)?.size ?? 0), 0);
+  const paths = index.list(folder).map((entry) => entry.path);
+  // A streamed SOG keeps its pieces in folders, of which those of level 0 are read.
+  const sizeOf = (entry: string): number =>
+    /^0_\d+$/.test(basename(entry)) ? bytesOf(index, entry) : (statOf(entry)?.size ?? 0);
+  return paths.reduce((sum, entry) => sum + sizeOf(entry), 0);
 }
 
 export type AssetIdentity = Pick<Asset, 'job' | 'input' | 'assetPath' | 'guidSeed' | 'origin'>;
