@@ -5,8 +5,10 @@ import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { distFile } from '../../src/core/dist.ts';
 import { filesIn, library, reportOf, snapshot, splatJob, statuses, until, withFaults } from '../support/library.ts';
-import { freePort, startRedis } from '../support/redis.ts';
+import { freePort, startRedis, withRedis } from '../support/redis.ts';
 import { sandbox } from '../support/sandbox.ts';
+
+const queueTest = withRedis(test);
 
 let redis;
 let children;
@@ -40,7 +42,7 @@ async function assertSameAsLocal(box) {
   assert.equal(snapshot(box.path('out')), snapshot(box.path('local')));
 }
 
-test('two manifests share one Redis, match local runs, and leave it empty', async () => {
+queueTest('two manifests share one Redis, match local runs, and leave it empty', async () => {
   const manifest = splatJob('{ slapsplat: {}, png: { width: 48, height: 48 } }');
   const boxes = [
     library(['a', 'b', 'c'], { manifest }),
@@ -62,7 +64,7 @@ test('two manifests share one Redis, match local runs, and leave it empty', asyn
   assert.not.match([logs, first.stderr, second.stderr, ...written].join(), redis.password);
 });
 
-test('a worker maps paths to its own root, and reads nothing outside it', async () => {
+queueTest('a worker maps paths to its own root, and reads nothing outside it', async () => {
   const outside = library(['secret']);
   const box = library(['a']);
   symlinkSync(outside.path('captures/secret.ply'), box.path('captures/link.ply'));
@@ -76,7 +78,7 @@ test('a worker maps paths to its own root, and reads nothing outside it', async 
   );
 });
 
-test("a dead worker's asset is done by another", async () => {
+queueTest("a dead worker's asset is done by another", async () => {
   const box = library(['a', 'waits']);
   const doomed = startWorker();
   const run = begin(box);
@@ -89,7 +91,7 @@ test("a dead worker's asset is done by another", async () => {
   await assertSameAsLocal(box);
 });
 
-test('on SIGTERM a worker finishes what it holds and takes no more', async () => {
+queueTest('on SIGTERM a worker finishes what it holds and takes no more', async () => {
   const box = library(['waits', 'z']);
   const leaving = startWorker();
   const run = begin(box);
@@ -104,7 +106,7 @@ test('on SIGTERM a worker finishes what it holds and takes no more', async () =>
   assert.is(holders(box, 'waits').length, 1);
 });
 
-test('an asset that keeps killing workers fails alone', async () => {
+queueTest('an asset that keeps killing workers fails alone', async () => {
   const box = library(['a', 'kills', 'y', 'z']);
   let deaths = 0;
   let finished = false;
@@ -117,7 +119,7 @@ test('an asset that keeps killing workers fails alone', async () => {
   assert.not(Object.keys(snapshot(box.path('out'))).some((name) => /kills|\.vrkiln/.test(name)));
 });
 
-test('work finished while the coordinator was dead is not redone', async () => {
+queueTest('work finished while the coordinator was dead is not redone', async () => {
   const box = library(['a', 'waits', 'z']);
   const worker = startWorker();
   const killed = begin(box);
@@ -131,7 +133,7 @@ test('work finished while the coordinator was dead is not redone', async () => {
   await until(async () => (await redis.keys()).length === 0);
 });
 
-test('an asset that runs twice at once does no harm', async () => {
+queueTest('an asset that runs twice at once does no harm', async () => {
   const box = library(['waits']);
   startWorker('--workers', '2');
   const killed = begin(box);
@@ -145,7 +147,7 @@ test('an asset that runs twice at once does no harm', async () => {
   await assertSameAsLocal(box);
 });
 
-test('a Redis restart that loses everything loses no asset', async () => {
+queueTest('a Redis restart that loses everything loses no asset', async () => {
   const box = library(['a', 'waits', 'y', 'z']);
   startWorker();
   const run = begin(box);
@@ -158,7 +160,7 @@ test('a Redis restart that loses everything loses no asset', async () => {
   await assertSameAsLocal(box);
 });
 
-test('Ctrl-C stops a queued run and clears its jobs', async () => {
+queueTest('Ctrl-C stops a queued run and clears its jobs', async () => {
   const box = library(['waits', 'z']);
   startWorker();
   const run = begin(box);
@@ -170,7 +172,7 @@ test('Ctrl-C stops a queued run and clears its jobs', async () => {
   assert.equal(snapshot(box.path('out')), {});
 });
 
-test('--fail-fast takes back the jobs that no worker has started', async () => {
+queueTest('--fail-fast takes back the jobs that no worker has started', async () => {
   const box = library(['waits', 'x', 'y', 'z'], { files: { 'captures/bad.ply': 'ply'.repeat(9000) } });
   startWorker();
   const run = begin(box, '--fail-fast');
@@ -182,7 +184,7 @@ test('--fail-fast takes back the jobs that no worker has started', async () => {
   assert.ok(report.unfinished >= 3);
 });
 
-test('an unreachable Redis, a wrong password and a lost Redis are named, without the password', async () => {
+queueTest('an unreachable Redis, a wrong password and a lost Redis are named, without the password', async () => {
   const box = library(['a']);
   const cases = [
     [
@@ -213,7 +215,7 @@ test('an unreachable Redis, a wrong password and a lost Redis are named, without
   assert.match(stderr, 'Run again when it is back');
 });
 
-test('no workers, another version and a missing mount are each named', async () => {
+queueTest('no workers, another version and a missing mount are each named', async () => {
   const box = library(['a']);
   const alone = await reportOf(begin(box, '--queue-wait', '1'));
   assert.is(alone.code, 1);
@@ -239,14 +241,14 @@ test('no workers, another version and a missing mount are each named', async () 
   assert.equal(filesIn(mount.path()), []);
 });
 
-test('an input that has gone fails as it would locally, and is not taken for a missing mount', async () => {
+queueTest('an input that has gone fails as it would locally, and is not taken for a missing mount', async () => {
   const box = library([], { files: { 'captures/notes.txt': '' } });
   symlinkSync(box.path('nowhere'), box.path('captures/gone.ply'));
   startWorker();
   assert.is((await reportOf(begin(box))).assets[0].error.code, 'missing-file');
 });
 
-test('a local run does not load the queue libraries', async () => {
+queueTest('a local run does not load the queue libraries', async () => {
   const { code, stderr } = await library(['a']).begin([], { env: { NODE_DEBUG: 'esm,module' } }).done;
   assert.is(code, 0);
   assert.match(stderr, 'xxhash');

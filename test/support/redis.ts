@@ -1,4 +1,4 @@
-import { spawn } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { createServer } from 'node:net';
 import { Redis } from 'ioredis';
@@ -50,3 +50,6 @@ export async function startRedis(password = 'hunter2secret') {
   await start();
   return { url, port, password, start, stop, keys };
 }
+
+/** `test` where `redis-server` is installed. Otherwise the test is reported as skipped. */
+export const withRedis = (test) => (spawnSync('redis-server', ['--version']).error ? test.skip : test);
