@@ -184,6 +184,15 @@ withShared(test)('Draco gives the shape of its uncompressed twin', async () => {
   assert.ok(largestDifference(corners(packed), corners(plain)) < 0.002);
 });
 
+test('a GLB of version 1 is refused for its version', async () => {
+  const file = Buffer.concat([
+    Buffer.from('glTF'),
+    Buffer.from(Uint32Array.of(1, 32, 2, 0).buffer),
+    Buffer.from('{}0123456789'),
+  ]);
+  assert.is((await failureOf(decodeGltf(file))).code, 'unsupported-version');
+});
+
 withShared(test)('a GLB cut anywhere is an error', async () => {
   const file = readFileSync(shared('corpus/avatars/vrm0-cool-loops/cool_loops.vrm'));
   const afterJson = 20 + file.readUInt32LE(12);

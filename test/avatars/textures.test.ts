@@ -79,13 +79,26 @@ test('a texture is reduced to what the picture can show', async () => {
   }
 });
 
-test('alpha cuts out unless the material says otherwise, or that would erase the model', async () => {
+test('alpha cuts out where the format has no alpha mode, unless that would erase the model', async () => {
+  const alphaOf = async (alpha) => {
+    const box = sandbox({
+      'a.obj': 'mtllib a.mtl\nusemtl a\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nvt 1 0\nvt 0 1\nf 1/1 2/2 3/3',
+      'a.mtl': 'newmtl a\nmap_Kd a.png',
+      'a.png': await flatImage({ r: 9, g: 9, b: 9, alpha }),
+    });
+    return (await open(box.path('a.obj'))).mesh.batches[0].material.alpha;
+  };
+  assert.is(await alphaOf(0.7), 'cutout');
+  assert.is(await alphaOf(0.2), 'opaque');
+});
+
+test("glTF's alpha mode is followed, and is opaque where it is left out", async () => {
   const alphaOf = async (alpha, alphaMode) => {
     const files = { 'library/Mika/Models/a.png': await flatImage({ r: 9, g: 9, b: 9, alpha }) };
     return (await openWith('a.png', files, { alphaMode })).mesh.batches[0].material.alpha;
   };
-  assert.is(await alphaOf(0.7), 'cutout');
-  assert.is(await alphaOf(0.2), 'opaque');
+  assert.is(await alphaOf(0.7), 'opaque');
+  assert.is(await alphaOf(0.7, 'MASK'), 'cutout');
   assert.is(await alphaOf(0.7, 'OPAQUE'), 'opaque');
   assert.is(await alphaOf(0.2, 'BLEND'), 'blend');
 });

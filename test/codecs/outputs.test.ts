@@ -233,6 +233,20 @@ test('blank normals are worked out, and a library that was renamed with its mode
   assert.equal(JSON.parse(box.read('out/some.obj.dmi.json')).parts[0].submeshes[0].colour, [1, 0, 0, 1]);
 });
 
+test('an EXR holds no vertex that its triangles do not use', async () => {
+  const positions = new Float32Array(900).map((_, at) => at ** 2);
+  const mesh = {
+    name: 'a',
+    positions,
+    normals: positions,
+    indices: Uint32Array.of(0, 7, 9),
+    submeshes: [{ start: 0, count: 3 }],
+    blendShapes: [],
+  };
+  const box = await convert({ 'a.glb': encodeGlb(modelOfMesh('sample', mesh)) }, 'dmi');
+  assert.is(vertexCountOf(decodeDmi(box.read('out/a.glb.exr')).mesh), 3);
+});
+
 test('a model with no faces fails every mesh output', async () => {
   const box = sandbox({ 'points.obj': CORNER });
   for (const output of ['dmi', 'unitymesh', 'unitymodel', 'glb']) {

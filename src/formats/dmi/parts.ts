@@ -20,7 +20,7 @@ function turnedToZUp(model: Model): Model {
 
 /** The importer gives each submesh its own copy of the vertices that it uses, and its limit counts the copies. */
 function splitForImporter(mesh: UnityMesh): UnityMesh[] {
-  const separate = mesh.submeshes.length > 1 ? separateSubmeshes(mesh) : mesh;
+  const separate = separateSubmeshes(mesh);
   const parts = splitMesh(separate, MAX_TRIANGLES);
   return parts.length === 1 && vertexCountOf(mesh) <= Math.min(vertexCountOf(separate), MAX_VERTICES) ? [mesh] : parts;
 }

@@ -61,7 +61,12 @@ export function pathsOf(uri: string): string[] {
   return [...new Set([unescaped, uri])];
 }
 
+const unsupportedVersion = (version: string): AssetError =>
+  new AssetError('unsupported-version', `Its glTF version is ${version}. Export it as glTF 2.0.`);
+
 function splitGlb(bytes: Buffer): { text: Buffer; binary?: Buffer } {
+  // Version 1 lays its chunks out differently, and would look cut short.
+  if (bytes[4] === 1) throw unsupportedVersion('1.0');
   const chunkAt = (start: number): Buffer => {
     const body = start + CHUNK_HEADER_BYTES;
     const end = body <= bytes.length ? body + bytes.readUInt32LE(start) : body;
@@ -87,9 +92,7 @@ export function openDocument(bytes: Buffer): { json: GLTF.IGLTF; format: string;
     throw damaged(`its JSON cannot be read (${messageOf(error)})`);
   }
   const version = readingJson(() => String(json?.asset?.version));
-  if (!version.startsWith('2')) {
-    throw new AssetError('unsupported-version', `Its glTF version is ${version}. Export it as glTF 2.0.`);
-  }
+  if (!version.startsWith('2')) throw unsupportedVersion(version);
   const isVrm = extensionOf(json, 'VRM') ?? extensionOf(json, 'VRMC_vrm');
   return { json, binary, format: isVrm ? 'vrm' : isGlb ? 'glb' : 'gltf' };
 }

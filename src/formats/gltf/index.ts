@@ -11,6 +11,7 @@ import { readVrm } from './vrm.ts';
 /**
  * Reads a `.gltf`, a GLB or a VRM. It goes straight from the JSON to the model, since a general glTF
  * library would first unpack every animation, morph target and image, which are most of an avatar.
+ * `npm run bench -- avatars` compares the two.
  */
 export async function decodeGltf(data: Uint8Array, readSibling: ReadSibling = () => null): Promise<Model> {
   const document = openDocument(Buffer.from(data.buffer, data.byteOffset, data.length));

@@ -45,7 +45,10 @@ function mirrorRows({ pixels, width, height, channels }: RawImage): Uint8Array {
   return mirrored;
 }
 
-/** Uncompressed true colour, which most files are, comes back as a view of `bytes`. */
+/**
+ * Uncompressed true colour, which most files are, comes back as a view of `bytes`. The libraries decode a
+ * pixel at a time in JavaScript, which `npm run bench -- avatars` shows to be several times slower.
+ */
 export function decodeTga(bytes: Buffer, { width, height }: ImageHeader): RawImage {
   const pixelBytes = Math.ceil(bytes[16] / 8);
   const entryBytes = Math.ceil(bytes[7] / 8);
