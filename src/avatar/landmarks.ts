@@ -14,8 +14,10 @@ export interface FacingHint {
 export interface Landmarks {
   /** From the hips to the head. */
   spine: Vector3;
-  /** From the feet to the hips. */
+  /** From the feet, or else the shins, to the hips. */
   legs?: Vector3;
+  /** From the feet to the thighs. The bone taken for an animal's hips may be halfway along its back. */
+  stance?: Vector3;
   /** From one side of the body to the other: from right to left, if `sided`. */
   across?: Vector3;
   sided: boolean;
@@ -61,12 +63,17 @@ function pointsOf({ model, centroids }: Skeleton, hips: number, head: number): (
   return fleshed && fleshed > vec3.distance(joints[hips], joints[head]) / 3 ? centroids : joints;
 }
 
+/** Hair and glasses are sold on a whole skeleton, but nothing of theirs follows its hips or limbs. */
+const hasBody = ({ weights }: Skeleton, map: HumanoidMap): boolean =>
+  Object.entries(map).some(([role, node]) => /hips|Leg|Foot|Arm/.test(role) && weights[node ?? -1] > 0);
+
 /** Null for a model that is no humanoid. `imported` is the humanoid map of its `.meta`, by node name. */
 export function findLandmarks(model: Model, imported: Record<string, string>): Landmarks | null {
   if (!model.humanoid && !model.nodes.some(({ skin }) => skin)) return null;
   const skeleton = measureSkeleton(model);
   const { map, sided, byShape } = identify(skeleton, imported);
   if (map.hips === undefined || map.head === undefined) return null;
+  if (!model.humanoid && !hasBody(skeleton, map)) return null;
 
   const points = pointsOf(skeleton, map.hips, map.head);
   const between = (from: string, to: string): Vector3[] => {
@@ -80,7 +87,8 @@ export function findLandmarks(model: Model, imported: Record<string, string>): L
 
   const [spine] = between('hips', 'head');
   if (!spine || !(vec3.length(spine) > 0)) return null;
-  const legs = onBothSides((side) => between(`${side}Foot`, 'hips'));
+  const toHips = (part: string): Vector3 | undefined => onBothSides((side) => between(side + part, 'hips'));
+  const legs = toHips('Foot') ?? toHips('LowerLeg');
   // Shape alone also fits a tree or a machine, but those do not stand with the head opposite the feet.
   if (byShape && !(legs && vec3.angle(legs, spine) < Math.PI / 6)) return null;
   const widths = ['UpperLeg', 'UpperArm'].flatMap((part) => between(`right${part}`, `left${part}`));
@@ -92,6 +100,7 @@ export function findLandmarks(model: Model, imported: Record<string, string>): L
   return {
     spine,
     legs,
+    stance: onBothSides((side) => between(`${side}Foot`, `${side}UpperLeg`)),
     across: widths.length > 0 ? meanOf(widths) : between('rightFoot', 'leftFoot')[0],
     sided,
     hints: hints.filter((hint): hint is FacingHint => hint.direction !== undefined),

@@ -10,6 +10,8 @@ const FRONT: Vector3 = [0, 0, 1];
 const LEAN_DEGREES = 22;
 /** Without legs to go by, a stoop cannot be told from a tilt, so more is put down to the pose. */
 const STOOP_DEGREES = 46;
+/** How far ahead of an animal's hind feet the middle of its back may be. */
+const HIND_LEG_DEGREES = 60;
 const SIDES_TRUST = 1;
 const DECLARED_TRUST = 0.8;
 /** Enough to settle a tie, so that a model with no hints is left facing as it does. */
@@ -45,7 +47,15 @@ function likelyAxes(model: Model): Vector3[] {
 const nearestTo = (direction: Vector3, axes: Vector3[]): Vector3 =>
   axes.reduce((best, axis) => (vec3.dot(axis, direction) > vec3.dot(best, direction) ? axis : best));
 
-function chooseUp({ spine, legs }: Landmarks, axes: Vector3[]): Vector3 {
+/** An animal's back leans away from its hind legs, which slant, so that neither need be near an axis. */
+function standsAsAnimal({ spine, legs, stance }: Landmarks): boolean {
+  if (!legs || !stance || degreesBetween(stance, spine) < LEAN_DEGREES) return false;
+  return degreesBetween(stance, UP) < STOOP_DEGREES && degreesBetween(legs, UP) < HIND_LEG_DEGREES;
+}
+
+function chooseUp(landmarks: Landmarks, axes: Vector3[]): Vector3 {
+  if (standsAsAnimal(landmarks)) return UP;
+  const { spine, legs } = landmarks;
   const body = legs ? (vec3.add([0, 0, 0], spine, legs) as Vector3) : spine;
   // Sitting keeps the spine upright, crouching the whole body, and stooping or going on all fours the legs.
   const standsAlong = (axis: Vector3): boolean =>

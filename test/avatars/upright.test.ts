@@ -5,7 +5,7 @@ import * as assert from 'uvu/assert';
 import { applyPose } from '../../src/avatar/pose.ts';
 import { standUpright } from '../../src/avatar/upright.ts';
 import { decodeFbx } from '../../src/formats/fbx/index.ts';
-import { matrixOf, multiplyMatrices } from '../../src/model/nodes.ts';
+import { createNode, matrixOf, modelOfMesh, multiplyMatrices } from '../../src/model/nodes.ts';
 import { sampleAvatarFbx } from '../../src/samples/avatar.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { shared, withShared } from '../support/shared.ts';
@@ -18,6 +18,7 @@ const TURNS = [
   [90, 0, 0],
   [-90, 0, 0],
   [0, 0, 90],
+  [0, 0, -90],
   [180, 0, 0],
   [0, 0, 180],
   [0, 180, 0],
@@ -113,6 +114,59 @@ test('a stoop, or going on all fours, does not tilt an upright avatar', () => {
       new Map([[spine, { ...figure.nodes[spine], rotation: quat.fromEuler([], degrees, 0, 0) }]]),
     );
     assert.is(standUpright(bent), bent, `${degrees} degrees`);
+  }
+});
+
+/** A model with one vertex on each bone that has a place. `bones` maps a name to its parent and that place. */
+function rigged(bones) {
+  const names = Object.keys(bones);
+  const joints = names.flatMap((name, index) => (bones[name][1] ? [index] : []));
+  const model = modelOfMesh('fbx', {
+    name: 'skin',
+    positions: Float32Array.from(joints.flatMap((joint) => bones[names[joint]][1])),
+    indices: Uint32Array.of(0, 1, 2),
+    submeshes: [{ start: 0, count: 3 }],
+    blendShapes: [],
+    influences: {
+      offsets: Uint32Array.from([...joints.keys(), joints.length]),
+      joints: Uint32Array.from(joints.keys()),
+      weights: new Float32Array(joints.length).fill(1),
+    },
+  });
+  model.nodes[0].skin = { joints: joints.map((joint) => joint + 1), inverseBinds: new Float32Array(), trusted: false };
+  model.nodes.push(...names.map((name) => createNode({ name, parent: names.indexOf(bones[name][0]) + 1 })));
+  return model;
+}
+
+test('animals, and accessories on a humanoid skeleton, keep their axes', () => {
+  const hindLeg = (side, x) => ({
+    [`Hip_${side}`]: ['Root', [x, 0.18, -0.24]],
+    [`Ankle_${side}`]: [`Hip_${side}`, [x, 0.01, -0.32]],
+  });
+  const dog = {
+    Root: [],
+    Spine: ['Root', [0, 0.34, 0.04]],
+    Head: ['Spine', [0, 0.54, 0.39]],
+    ...hindLeg('L', 0.1),
+    ...hindLeg('R', -0.1),
+  };
+  const chick = {
+    Pelvis: ['', [0, 0.15, -0.02]],
+    Head: ['Pelvis', [0, 0.21, 0.11]],
+    Leg_L: ['Pelvis', [0.03, 0.09, -0.01]],
+    Leg_R: ['Pelvis', [-0.03, 0.09, -0.01]],
+  };
+  const hair = {
+    Hips: [],
+    Spine: ['Hips'],
+    Chest: ['Spine'],
+    Neck: ['Chest', [0, 1.6, -0.1]],
+    Head: ['Neck', [0, 1.62, 0.05]],
+    Bun: ['Head', [0, 1.7, 0]],
+  };
+  for (const [name, bones] of Object.entries({ dog, chick, hair })) {
+    const model = rigged(bones);
+    assert.is(standUpright(model), model, name);
   }
 });
 
