@@ -1,20 +1,23 @@
-import { rmSync, writeFileSync } from 'node:fs';
+import { execFileSync } from 'node:child_process';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { sampleCapturePly } from '../../src/samples/capture.ts';
 import { makeLibrary } from '../library.ts';
 import { execute, printFigure, race, vrkiln } from '../measure.ts';
 import type { Suite } from '../suite.ts';
 
-async function timeStartUp(scratch: string): Promise<void> {
+function timeStartUp(scratch: string): void {
   const [input, out] = [join(scratch, 'small.ply'), join(scratch, 'small')];
   writeFileSync(input, sampleCapturePly(8192));
-  const { node, help, convert } = await race(
-    {
-      node: () => execute([process.execPath, '-e', '0']),
-      help: () => execute(vrkiln('--help')),
-      convert: () => execute(vrkiln('convert', input, '--to', 'slapsplat', '--out', out)),
-    },
-    { rounds: 31, reset: () => rmSync(out, { recursive: true, force: true }) },
+  const commands = [
+    [process.execPath, '-e', '0'],
+    vrkiln('--help'),
+    vrkiln('convert', input, '--to', 'slapsplat', '--out', out),
+  ];
+  const timer = fileURLToPath(new URL('../start-up.cjs', import.meta.url));
+  const [node, help, convert] = JSON.parse(
+    execFileSync(process.execPath, [timer, out, JSON.stringify(commands)], { encoding: 'utf8' }),
   );
   printFigure('node -e 0', node, 'ms');
   printFigure(`--help (${help.toFixed(0)} ms)`, help / node, 'x node');
@@ -33,7 +36,7 @@ async function timeLibrary(scratch: string, assets: number): Promise<void> {
 export const suite: Suite = {
   options: {},
   async run({ scratch }) {
-    await timeStartUp(scratch);
+    timeStartUp(scratch);
     for (const assets of [1000, 10_000]) await timeLibrary(scratch, assets);
   },
 };

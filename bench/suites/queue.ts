@@ -6,7 +6,7 @@ import { makeLibrary } from '../library.ts';
 import { execute, printFigure, race, vrkiln } from '../measure.ts';
 import type { Suite } from '../suite.ts';
 
-const LIBRARY = { assets: 400, splats: 300_000 };
+const LIBRARY = { assets: 200, splats: 300_000 };
 const TINY_ASSETS = 10_000;
 
 async function startWorker(queue: string): Promise<ChildProcess> {

@@ -136,8 +136,8 @@ export class Pool implements Runner {
     try {
       const gpu = task.stale.some(isPicture) ? await this.#startGpu() : undefined;
       const threads = await this.#startThreads();
-      // A lone task may be on the main thread, which must stay free to hear a signal.
-      const hasSpareCore = this.#running.size < Math.max(2, availableParallelism());
+      // The main thread must stay free to hear a signal. Cores beyond `workers` may be another process's.
+      const hasSpareCore = this.onThisThread || this.#running.size < Math.min(this.workers, availableParallelism());
       const message = { task, gpuPort: gpu?.connect(onQueued) ?? null, hasSpareCore };
       const result = await threads.run(message, controller.signal);
       return { ...result, lane, adapter: gpu?.adapter ?? null };

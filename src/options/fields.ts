@@ -1,16 +1,22 @@
 import * as z from 'zod/mini';
 
-/** An option with a default. The description reaches editors through the JSON Schema. */
+/** The description reaches editors through the JSON Schema. `z.describe` would copy the schema, at every start. */
+function described<Schema extends z.ZodMiniType>(schema: Schema, description: string): Schema {
+  z.globalRegistry.add(schema, { description });
+  return schema;
+}
+
+/** An option with a default. */
 export function option<Schema extends z.ZodMiniType>(
   schema: Schema,
   fallback: z.core.util.NoUndefined<z.output<Schema>>,
   description: string,
 ): z.ZodMiniDefault<Schema> {
-  return z._default(schema, fallback).check(z.describe(description));
+  return described(z._default(schema, fallback), description);
 }
 
 export function optional<Schema extends z.ZodMiniType>(schema: Schema, description: string): z.ZodMiniOptional<Schema> {
-  return z.optional(schema).check(z.describe(description));
+  return described(z.optional(schema), description);
 }
 
 export const between = (least: number, most: number): z.ZodMiniNumber<number> =>

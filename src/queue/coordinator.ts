@@ -20,7 +20,7 @@ import {
 import { connect } from './redis.ts';
 
 const BATCH = 250;
-const IDLE_POLL_MS = 15;
+const IDLE_POLL_MS = 50;
 const RECONCILE_MS = 500;
 const CLEAR_TIMEOUT_MS = 700;
 /** A run that has not announced itself for a day is dead, whichever folder it was for. */

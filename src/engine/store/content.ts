@@ -11,6 +11,6 @@ export async function holdsVersion(
 ): Promise<boolean> {
   if (!stats.isFile() || stats.size !== version.bytes) return false;
   if (stampOf(stats) === version.stamp) return true;
-  const { hashFile } = await import('./hash.ts');
+  const { hashFile } = await import('./hash-file.ts');
   return (await hashFile(path, signal).catch(() => null)) === version.hash;
 }
