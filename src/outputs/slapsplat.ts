@@ -72,7 +72,7 @@ const positionErrorMm = ({ extent }: PartFrame): number => Number(((500 * extent
 export async function build(capture: Capture, options: SlapsplatOptions, context: OutputContext): Promise<void> {
   const { compact } = options;
   const withHarmonics = options.sh && capture.shDegree > 0;
-  const files = await UnityFiles.open(context, options);
+  const files = await UnityFiles.open(context, { ...options, isNoisy: true });
   const look = await addLook(files, options, context);
   const swatches = await sharedSwatches(capture, { harmonics: withHarmonics }, context);
   requireSwatches(swatches);

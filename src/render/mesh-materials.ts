@@ -93,7 +93,8 @@ export function textureBinder(uploads: Uploads): (material: SceneMaterial) => GP
         addressModeV: ADDRESS_MODES[wrap[1]],
         magFilter: 'linear',
         minFilter: 'linear',
-        mipmapFilter: 'linear',
+        // Unity's default. Blending two levels looks the same on avatars, and costs a software adapter more.
+        mipmapFilter: 'nearest',
       }),
     );
     return entry.groups[`${wrap}`];

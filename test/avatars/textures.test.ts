@@ -92,12 +92,12 @@ test('alpha cuts out where the format has no alpha mode, unless that would erase
   assert.is(await alphaOf(0.2), 'opaque');
 });
 
-test("glTF's alpha mode is followed, and is opaque where it is left out", async () => {
+test("glTF's alpha mode is followed, and hair that leaves it out is cut out", async () => {
   const alphaOf = async (alpha, alphaMode) => {
     const files = { 'library/Mika/Models/a.png': await flatImage({ r: 9, g: 9, b: 9, alpha }) };
     return (await openWith('a.png', files, { alphaMode })).mesh.batches[0].material.alpha;
   };
-  assert.is(await alphaOf(0.7), 'opaque');
+  assert.is(await alphaOf(0.7), 'cutout');
   assert.is(await alphaOf(0.7, 'MASK'), 'cutout');
   assert.is(await alphaOf(0.7, 'OPAQUE'), 'opaque');
   assert.is(await alphaOf(0.2, 'BLEND'), 'blend');

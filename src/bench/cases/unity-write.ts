@@ -41,7 +41,7 @@ export const cases: BenchCase[] = [
       const { PackageWriter } = await import('../../formats/unity-write/package.ts');
       const { asset, ...sizes } = sampleTexture(128);
       async function run(): Promise<void> {
-        const archive = new PackageWriter(nowhere);
+        const archive = new PackageWriter(nowhere, true);
         await archive.add('Assets/sample.asset', '1'.repeat(32), asset);
         await archive.finish();
       }

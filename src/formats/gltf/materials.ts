@@ -86,8 +86,8 @@ export function readMaterials(views: BufferViews, isVrm: boolean): Material[] {
       colour = [...numbersOf<[number, number, number]>(material.emissiveFactor, [0, 0, 0], 'an emission'), colour[3]];
       texture = readTexture(material.emissiveTexture) ?? texture;
     }
-    // VRM 0.x keeps its true mode among its shader's properties, so glTF's default may not be meant.
-    let alphaMode = ALPHA_MODES.get(material.alphaMode) ?? (extensionOf(json, 'VRM') ? 'unstated' : 'opaque');
+    // glTF's default is opaque, but exporters leave the mode off hair, and VRM 0.x keeps it among shader properties.
+    let alphaMode = ALPHA_MODES.get(material.alphaMode) ?? 'unstated';
     const glass = extensionOf<{ transmissionFactor?: number; transmissionTexture?: unknown }>(
       material,
       'KHR_materials_transmission',

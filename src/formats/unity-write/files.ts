@@ -21,10 +21,13 @@ export class UnityFiles {
     private readonly archive: PackageWriter | null,
   ) {}
 
-  static async open(context: OutputContext, { unitypackage }: { unitypackage: boolean }): Promise<UnityFiles> {
+  static async open(
+    context: OutputContext,
+    { unitypackage, isNoisy }: { unitypackage: boolean; isNoisy?: boolean },
+  ): Promise<UnityFiles> {
     if (!unitypackage) return new UnityFiles(context, null);
     const { PackageWriter } = await import('./package.ts');
-    return new UnityFiles(context, new PackageWriter(context.create('.unitypackage')));
+    return new UnityFiles(context, new PackageWriter(context.create('.unitypackage'), isNoisy));
   }
 
   /** The name that Unity expects of a file's object: the file's own, less its last extension. */

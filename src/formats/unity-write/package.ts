@@ -18,7 +18,7 @@ const thrownLater = (): void => {};
 const deflate = promisify(deflateRaw);
 
 /** One gzip member whose blocks are deflated side by side, as pigz does. Node's own gzip cannot write a name. */
-async function writeGzip(file: OutputFile, source: AsyncIterable<Uint8Array>): Promise<void> {
+async function writeGzip(file: OutputFile, source: AsyncIterable<Uint8Array>, strategy: number): Promise<void> {
   const deflating: Promise<Buffer>[] = [];
   let block = Buffer.allocUnsafe(BLOCK_BYTES);
   let filled = 0;
@@ -27,7 +27,7 @@ async function writeGzip(file: OutputFile, source: AsyncIterable<Uint8Array>): P
 
   function startBlock(finishFlush: number): void {
     const bytes = block.subarray(0, filled);
-    deflating.push(deflate(bytes, { level: 1, finishFlush, chunkSize: BLOCK_BYTES }));
+    deflating.push(deflate(bytes, { level: 1, strategy, finishFlush, chunkSize: BLOCK_BYTES }));
     checksum = crc32(bytes, checksum);
     size += filled;
     block = Buffer.allocUnsafe(BLOCK_BYTES);
@@ -57,8 +57,10 @@ export class PackageWriter {
   readonly #compressing: Promise<void>;
   #queue: Promise<void> = Promise.resolve();
 
-  constructor(file: OutputFile) {
-    this.#compressing = writeGzip(file, this.#tar as AsyncIterable<Uint8Array>);
+  /** Data that `isNoisy`, as splats are, has no repeats to look for: not looking is twice as fast, and smaller. */
+  constructor(file: OutputFile, isNoisy = false) {
+    const strategy = isNoisy ? constants.Z_RLE : constants.Z_DEFAULT_STRATEGY;
+    this.#compressing = writeGzip(file, this.#tar as AsyncIterable<Uint8Array>, strategy);
     this.#compressing.catch(thrownLater);
   }
 
