@@ -34,7 +34,7 @@ async function writeSamples(folder: string): Promise<string[]> {
 export const suite: Suite = {
   options: {
     three: 'The folder of the three package',
-    ufbx: 'A program that loads files with ufbx and describes them (see docs/model-formats.md)',
+    ufbx: 'A program that loads files with ufbx and describes them (see docs/performance.md)',
     'ufbx-data': "The data folder of ufbx's repository",
   },
   async run({ options: { three, ufbx, ufbxData }, shared, scratch }) {
