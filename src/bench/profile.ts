@@ -17,7 +17,7 @@ const REPEAT_BELOW_MS = 3000;
 export interface Profile {
   /** Milliseconds in each stage with one worker, summed over the assets. */
   stages: StageTimes;
-  slowest: { input: string; ms: number }[];
+  slowest: { job: string; input: string; ms: number }[];
   /** `peakBytes` is the resident memory of this process, without the GPU worker's. */
   scaling: { workers: number; ms: number; speedUp: number; peakBytes: number }[];
   failures: string[];
@@ -86,7 +86,7 @@ export async function profileManifest(
   const slowest = report.assets.toSorted((a, b) => b.ms - a.ms).slice(0, SLOWEST_SHOWN);
   const profile: Profile = {
     stages,
-    slowest: slowest.map(({ input, ms }) => ({ input, ms })),
+    slowest: slowest.map(({ job, input, ms }) => ({ job, input, ms })),
     scaling: results.map(({ itemsPerSecond }, position) => ({
       workers: counts[position],
       ms: (1000 * items) / itemsPerSecond,

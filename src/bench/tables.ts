@@ -60,7 +60,7 @@ function profileTables({ stages, slowest, scaling }: Profile): Table[] {
     {
       title: 'Slowest assets',
       columns: ['', 'ms'],
-      rows: slowest.map(({ input, ms }) => ({ bar: ms, cells: [input, figure(ms)] })),
+      rows: slowest.map(({ job, input, ms }) => ({ bar: ms, cells: [`${job}: ${input}`, figure(ms)] })),
     },
     {
       title: 'Scaling and peak memory, without the GPU process',

@@ -113,6 +113,10 @@ test('what is no material is told apart from one whose changes cannot be read', 
   const binary = `${'\0'.repeat(11)}\x16${'\0'.repeat(36)}2022.3.22f1\0`;
   const conflict = encodeMaterial(base).replace('    - _Gamma: 1\n', '<<<<<<< HEAD\n$&=======\n>>>>>>> other\n');
   for (const text of [binary, conflict]) assert.throws(() => merge(text, base), /Force Text/);
+  assert.throws(
+    () => merge(encodeMaterial(base).replace('    - _Gamma: 1', '  \t- _Gamma: {2'), base),
+    /not valid YAML/,
+  );
 });
 
 test.run();

@@ -165,6 +165,13 @@ export function mergeMaterial(merge: MaterialMerge): string | null {
     );
   }
   const saved = SavedMaterial.parse(text);
+  // A file that runs to its last list was not cut short: it has a slip in it, and someone's edits too.
+  if (!saved && /^\s*m_Colors:/m.test(text)) {
+    throw new AssetError(
+      'unreadable-material',
+      `${file} is not valid YAML, so the changes in it cannot be kept. Mend it, or delete it.`,
+    );
+  }
   if (!saved) return null;
   mergeField(saved, 'm_Shader', REFERENCE, base?.shader, next.shader);
   mergeField(saved, 'm_CustomRenderQueue', FLOAT, base?.renderQueue, next.renderQueue);
