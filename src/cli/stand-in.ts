@@ -5,8 +5,7 @@ import { standalone } from '../engine/standalone.ts';
 import { type UpstreamPaths, writeAsUpstream } from '../formats/slapsplat/upstream.ts';
 import { readSplats } from '../formats/splats/readers.ts';
 import { describe } from '../kinds/splats.ts';
-import { aboutFile } from './about-file.ts';
-import { printable } from './progress.ts';
+import { aboutFile, printWarnings } from './about-file.ts';
 
 /** Does what slapsplat's own tools do with one input and the files named after it. */
 export async function standIn(input: string, paths: UpstreamPaths): Promise<number> {
@@ -23,7 +22,7 @@ export async function standIn(input: string, paths: UpstreamPaths): Promise<numb
       return { ...frame, total: (await describe(capture, context)).splats };
     }),
   );
-  for (const { message } of warnings) console.error(printable(`warning ${input}: ${message}`));
+  printWarnings(input, warnings);
   const advice = paths.image ? ` A Custom Scale of ${value.customScale.toPrecision(4)} gives true sizes.` : '';
   console.error(`Kept ${value.count} of ${value.total} splats.${advice}`);
   return 0;

@@ -1,6 +1,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { setImmediate as breathe } from 'node:timers/promises';
+import { now } from '../core/clock.ts';
 import { fold } from '../core/paths.ts';
 import { refuseToReplace } from '../report/foreign.ts';
 import type { AssetReport, Report } from '../report/report.ts';
@@ -16,8 +17,8 @@ import { openSession, type Session } from './session.ts';
 import { applyCommit, discard } from './store/commit.ts';
 import { buildsOutputs, FreshnessCheck } from './store/freshness.ts';
 import { writeRecord } from './store/records.ts';
-import { diagnose, writeError } from './task/diagnose.ts';
-import { type Asset, type AssetRecord, now, type Runner, type Task, type TaskResult } from './task/task.ts';
+import { diagnose, writingIn } from './task/diagnose.ts';
+import type { Asset, AssetRecord, Runner, Task, TaskResult } from './task/task.ts';
 
 export type ProgressEvent =
   /** Once every asset has been checked. `bytes` is the size of the inputs still to build. */
@@ -214,7 +215,7 @@ class Build {
     const { applyPruning, findPrunings } = await import('./store/prune.ts');
     const prunings = await findPrunings(this.plan, origin);
     for (const pruning of prunings) {
-      this.#writing(() => applyPruning(this.#out, pruning, this.session.temporary));
+      writingIn(this.#out, () => applyPruning(this.#out, pruning, this.session.temporary));
       for (const { message } of pruning.warnings) onProgress?.({ type: 'notice', message });
     }
     return prunings.flatMap(({ removals }) => removals);
@@ -232,25 +233,17 @@ class Build {
       unfinished,
       pruned,
     };
-    const foreign = this.#writing(() => saveReport(report, this.#out, this.session.temporary, force));
+    const foreign = writingIn(this.#out, () => saveReport(report, this.#out, this.session.temporary, force));
     for (const name of foreign) {
       onProgress?.({ type: 'notice', message: `${name} was not written: the one in ${this.#out} is not vrkiln's.` });
     }
     if (trace) {
-      this.#writing(() => {
+      writingIn(dirname(trace), () => {
         mkdirSync(dirname(trace), { recursive: true });
         writeFileSync(trace, JSON.stringify(chromeTrace(this.#traced, start)));
-      }, dirname(trace));
+      });
     }
     return report;
-  }
-
-  #writing<Value>(write: () => Value, folder = this.#out): Value {
-    try {
-      return write();
-    } catch (error) {
-      throw writeError(error, folder);
-    }
   }
 }
 

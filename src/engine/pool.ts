@@ -1,9 +1,10 @@
 import { availableParallelism } from 'node:os';
+import { now } from '../core/clock.ts';
 import { codeOf, type Diagnostic, messageOf, UsageError } from '../core/errors.ts';
 import type { GpuHost } from '../gpu/host.ts';
 import { defaultMemoryBudget, estimateMemory } from './memory.ts';
 import { OUT_OF_MEMORY } from './task/diagnose.ts';
-import { failedResult, isPicture, now, type Runner, type Task, type TaskResult } from './task/task.ts';
+import { failedResult, isPicture, type Runner, type Task, type TaskResult } from './task/task.ts';
 import type { Threads } from './threads.ts';
 
 export interface PoolOptions {

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
+import { now } from '../core/clock.ts';
 import type { BuildOptions, PreparedRun } from './build.ts';
 import { planConversion } from './plan/plan-conversion.ts';
-import { now } from './task/task.ts';
 
 export interface ConvertOptions extends BuildOptions {
   /** The outputs to make of each input. */

@@ -1,11 +1,11 @@
 import { resolve } from 'node:path';
+import { now } from '../core/clock.ts';
 import { UsageError } from '../core/errors.ts';
 import { isWithin, portablePath } from '../core/paths.ts';
 import type { BuildOptions, BuildSettings, PreparedRun } from './build.ts';
 import { readManifest } from './manifest/manifest.ts';
 import { originOf, planManifest } from './plan/plan-manifest.ts';
 import { type Shard, selectAssets } from './plan/select.ts';
-import { now } from './task/task.ts';
 
 export interface ManifestOptions extends BuildOptions {
   /** The output folder, in place of the manifest's. */

@@ -6,7 +6,7 @@ import { AssetError, type Diagnostic } from '../core/errors.ts';
 import { renamePatiently } from '../core/rename.ts';
 import { DiskIndex } from './store/disk-index.ts';
 import { statOf } from './store/stamps.ts';
-import { writeError } from './task/diagnose.ts';
+import { writingIn } from './task/diagnose.ts';
 import { type Destination, StagingContext } from './task/output-context.ts';
 import { Workspace } from './task/workspace.ts';
 
@@ -31,14 +31,6 @@ function refuseToWrite(): never {
   throw new Error('This work was given no destination.');
 }
 
-function writing(path: string, change: () => void): void {
-  try {
-    change();
-  } catch (error) {
-    throw writeError(error, dirname(path));
-  }
-}
-
 /**
  * Runs loaders and outputs on this thread, outside any run, for the commands that handle one file.
  * No state is kept. Files appear by rename once `work` has succeeded, and never over an input.
@@ -51,7 +43,7 @@ export async function standalone<Value>(
   const finalPath = (suffix: string): string => resolve(base, destination(suffix));
   const temporaryPath = (suffix: string): string => {
     const path = finalPath(suffix);
-    writing(path, () => mkdirSync(dirname(path), { recursive: true }));
+    writingIn(dirname(path), () => mkdirSync(dirname(path), { recursive: true }));
     return join(dirname(path), `.${basename(path)}.${process.pid}.tmp`);
   };
   const place: Destination = {
@@ -77,7 +69,7 @@ export async function standalone<Value>(
       }
     }
     for (const { suffix, file } of context.staged)
-      writing(file.path, () => renamePatiently(file.path, finalPath(suffix)));
+      writingIn(dirname(file.path), () => renamePatiently(file.path, finalPath(suffix)));
     return { value, warnings: [...context.footprint.warnings.values()], stats: context.stats };
   } finally {
     await context.closeFiles();

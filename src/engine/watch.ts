@@ -1,11 +1,12 @@
 import { dirname, join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { now } from '../core/clock.ts';
 import { AssetError, UsageError } from '../core/errors.ts';
 import type { Report } from '../report/report.ts';
 import { build, type PreparedRun } from './build.ts';
 import { changedAnswer, FreshnessCheck } from './store/freshness.ts';
 import { sizeAndTimeOf, stampOf, statOf } from './store/stamps.ts';
-import { type Asset, type Dependencies, now } from './task/task.ts';
+import type { Asset, Dependencies } from './task/task.ts';
 
 const LEAST_PAUSE_MS = 300;
 /** The pause is this many times the length of a check, so a large library does not keep a core busy. */

@@ -1,6 +1,8 @@
 // The GPU process. It is not a thread, because a fault in a driver would take every thread with it.
+
 import { readSync } from 'node:fs';
 import { Worker } from 'node:worker_threads';
+import { now } from '../core/clock.ts';
 import { AssetError, type Diagnostic, messageOf } from '../core/errors.ts';
 import { unpackParcel } from '../render/parcel.ts';
 import { Renderer, requestDevice } from '../render/renderer.ts';
@@ -10,8 +12,6 @@ import type { ParcelNotice, ProcessMessage, RenderRequest } from './protocol.ts'
 
 const STDIN = 0;
 const MAX_READ_BYTES = 2 ** 30;
-
-const now = (): number => performance.timeOrigin + performance.now();
 
 /** Skips the drivers' exit handlers, which can hang or crash. */
 function die(): void {

@@ -6,7 +6,7 @@ import { UnityFiles } from '../formats/unity-write/files.ts';
 import type { Material } from '../formats/unity-write/material.ts';
 import { meshAsset, type Submesh } from '../formats/unity-write/mesh.ts';
 import { prefabAsset } from '../formats/unity-write/prefab.ts';
-import type { Reference } from '../formats/unity-write/syntax.ts';
+import { MAIN_FILE_IDS, type Reference } from '../formats/unity-write/syntax.ts';
 import type { TrailSource } from '../kinds/trails.ts';
 import type { TrailOutputOptions } from '../options/trails.ts';
 import { groupByInk, type InkGroup } from '../trail/inks.ts';
@@ -14,7 +14,7 @@ import { MAX_SHORT_SEGMENTS, SEGMENT_INDICES, SEGMENT_VERTICES, segmentBounds, T
 
 const MESH = '.mesh.asset';
 /** `Custom/VRCMarker/Trail Renderer`, and the queue of VRCMarker's own material. */
-const SHADER: Reference = { fileID: 4800000, guid: 'af0dc8b09e160004385a14f815a3aa3c', type: 3 };
+const SHADER: Reference = { fileID: MAIN_FILE_IDS.shader, guid: 'af0dc8b09e160004385a14f815a3aa3c', type: 3 };
 const RENDER_QUEUE = 2450;
 /** The corners of a disc's triangle are two radii from its centre. */
 const PADDING_RADII = 2;

@@ -2,9 +2,10 @@ import { existsSync, writeFileSync } from 'node:fs';
 import { join, posix, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Redis } from 'ioredis';
+import { now } from '../core/clock.ts';
 import { messageOf } from '../core/errors.ts';
-import { writeError } from '../engine/task/diagnose.ts';
-import { failedResult, now, type Runner, type Task, type TaskResult } from '../engine/task/task.ts';
+import { writingIn } from '../engine/task/diagnose.ts';
+import { failedResult, type Runner, type Task, type TaskResult } from '../engine/task/task.ts';
 import type { RunOptions } from './options.ts';
 import { Patience } from './patience.ts';
 import {
@@ -67,11 +68,7 @@ export class QueueRunner implements Runner {
   static async open(url: URL, sample: Task, options: RunOptions): Promise<QueueRunner> {
     const announcement = announce(sample);
     const { out } = sample.folders;
-    try {
-      writeFileSync(join(out, announcement.marker), '');
-    } catch (error) {
-      throw writeError(error, out);
-    }
+    writingIn(out, () => writeFileSync(join(out, announcement.marker), ''));
     return new QueueRunner(await connect(url, options.signal), announcement, options, url.host);
   }
 

@@ -1,5 +1,5 @@
+import { now } from '../core/clock.ts';
 import { AssetError } from '../core/errors.ts';
-import { now } from '../engine/task/task.ts';
 import type { Answer } from './protocol.ts';
 
 const DEFAULT_WAIT_SECONDS = 60;

@@ -1,9 +1,10 @@
 import { join } from 'node:path';
 import { type Job, Worker } from 'bullmq';
 import type { Redis } from 'ioredis';
+import { now } from '../core/clock.ts';
 import type { Pool } from '../engine/pool.ts';
 import { discard } from '../engine/store/commit.ts';
-import { type Folders, failedResult, now, type TaskResult } from '../engine/task/task.ts';
+import { type Folders, failedResult, type TaskResult } from '../engine/task/task.ts';
 import { staysWithin } from '../engine/task/workspace.ts';
 import { type JobData, KEY_PREFIX } from './protocol.ts';
 

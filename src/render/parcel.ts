@@ -1,3 +1,5 @@
+import { cached } from '../core/cached.ts';
+
 const ARRAY_TYPES = { Uint8Array, Uint16Array, Uint32Array, Float32Array };
 const ALIGNMENT = 16;
 const LENGTH_BYTES = 4;
@@ -66,7 +68,6 @@ export function unpackParcel<Value>(parcel: ArrayBuffer): Value {
     if (!value?.$array) return value;
     const { $array, offset, length }: ArrayEntry = value;
     const key = `${$array} ${offset} ${length}`;
-    if (!arrays.has(key)) arrays.set(key, new ARRAY_TYPES[$array](parcel, start + offset, length));
-    return arrays.get(key);
+    return cached(arrays, key, () => new ARRAY_TYPES[$array](parcel, start + offset, length));
   });
 }

@@ -1,3 +1,4 @@
+import { cached } from '../core/cached.ts';
 import type { ReadContext } from '../core/context.ts';
 import type { Bounds, Vec3 } from '../core/stats.ts';
 import { openCaptureKernels } from '../kernels/capture.ts';
@@ -46,9 +47,9 @@ export function limitSplats(source: SplatSource, most: number): SplatSource {
   const { stride } = source.layout;
   const marksByOpacity = new Map<number, Promise<Uint32Array>>();
   return rewriteSplats(source, source.layout, async ({ arena, rows, capacity, columns }, context, minOpacity) => {
-    const marking = marksByOpacity.get(minOpacity) ?? markBest(withoutHarmonics(source), most, minOpacity, context);
-    marksByOpacity.set(minOpacity, marking);
-    const allMarks = await marking;
+    const allMarks = await cached(marksByOpacity, minOpacity, () =>
+      markBest(withoutHarmonics(source), most, minOpacity, context),
+    );
     const marks = arena.allocate(Uint32Array, capacity);
     const addresses = arena.allocate(Uint32Array, capacity + 4).byteOffset;
     const unusedSurvey = arena.allocate(Float32Array, 9).byteOffset;

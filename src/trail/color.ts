@@ -1,12 +1,6 @@
 import { vec3 } from 'gl-matrix';
 import type { Rgb } from './drawing.ts';
 
-/** `RRGGBB`, with or without `#`. */
-export function rgbOf(hex: string): Rgb {
-  const rgb = Number.parseInt(hex.slice(-6), 16);
-  return [(rgb >> 16) / 255, ((rgb >> 8) & 255) / 255, (rgb & 255) / 255];
-}
-
 /** The colour at `along`, from 0 to 1, of a gradient with evenly spaced keys. */
 export function colorAt(keys: Rgb[], along: number): Rgb {
   const position = along * (keys.length - 1);

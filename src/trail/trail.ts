@@ -1,8 +1,9 @@
 import { mat4, quat, vec3 } from 'gl-matrix';
 import { AssetError } from '../core/errors.ts';
+import { rgbOf } from '../core/srgb.ts';
 import type { Vec3 } from '../core/stats.ts';
 import type { TrailJobOptions } from '../options/trails.ts';
-import { rgbOf, withoutFlatGradient } from './color.ts';
+import { withoutFlatGradient } from './color.ts';
 import { type Drawing, pointCount, type Rgb } from './drawing.ts';
 import { avoidZeros, simplify, smooth, squaredDistance, thin, transformPoints } from './polyline.ts';
 

@@ -29,6 +29,7 @@ export const isBuiltIn = ({ guid }: AssetLink): boolean => /^0{16}[ef]0{15}$/.te
 /** Finds a project's assets, and keeps account of those that are missing or cannot be read. */
 export class UnityProject {
   #folders: string[] | undefined;
+  readonly #importers = new Map<string, UnityMap>();
   readonly #paths = new Map<string, string | null>();
   readonly #isFile = new Map<string, boolean>();
   readonly #documents = new Map<string, Map<string, UnityDocument>>();
@@ -94,7 +95,9 @@ export class UnityProject {
 
   /** The importer's settings in an asset's `.meta`. Empty where there is none. */
   importerOf(path: string): UnityMap {
-    return mapOf(Object.entries(this.#metaOf(path)).find(([key]) => key.endsWith('Importer'))?.[1]);
+    return cached(this.#importers, path, () =>
+      mapOf(Object.entries(this.#metaOf(path)).find(([key]) => key.endsWith('Importer'))?.[1]),
+    );
   }
 
   #metaOf(path: string): UnityMap {

@@ -35,10 +35,12 @@ function isBackdrop(positions: Float32Array, box: Bounds): boolean {
   if (diagonalOf(box) < SMALLEST_BACKDROP) return false;
   const [width, height, depth] = vec3.subtract([], box.max, box.min);
   if (height < Math.min(width, depth) * 0.02) return true;
+  const isRound = Math.min(width, depth) > Math.max(width, depth) / 2;
+  if (!isRound) return false;
   const centre = centreOf(box);
   // A half dome's middle is at its foot.
   const middles = [centre, [centre[0], box.min[1], centre[2]]];
-  const isHollow = middles.some(([x, y, z]) => {
+  return middles.some(([x, y, z]) => {
     let inside = 0;
     for (let at = 0; at < positions.length; at += 3) {
       const distance = Math.hypot(positions[at] - x, positions[at + 1] - y, positions[at + 2] - z);
@@ -46,7 +48,6 @@ function isBackdrop(positions: Float32Array, box: Bounds): boolean {
     }
     return inside < positions.length / 3 / 10;
   });
-  return isHollow && Math.min(width, depth) > Math.max(width, depth) / 2;
 }
 
 export function piecesOf(model: Model): Piece[] {

@@ -4,20 +4,21 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { distFile } from '../../src/core/dist.ts';
+import { seededRandom } from '../../src/samples/random.ts';
 import {
   capture,
   filesIn,
   library,
   reportOf,
-  seededRandom,
   snapshot,
   splatJob,
   statuses,
   until,
   withFaults,
 } from '../support/library.ts';
+import { withLinux } from '../support/platform.ts';
 
-const onLinux = process.platform === 'linux' ? test : test.skip;
+const onLinux = withLinux(test);
 const errorCodes = ({ assets }) => assets.map(({ error }) => error?.code ?? null);
 const faultAtRename = (fault) => ({ env: { ...withFaults.env, FAULT_AT_RENAME: fault } });
 

@@ -18,9 +18,10 @@ import {
   until,
   withFaults,
 } from '../support/library.ts';
+import { withLinux } from '../support/platform.ts';
 import { sandbox } from '../support/sandbox.ts';
 
-const onLinux = process.platform === 'linux' ? test : test.skip;
+const onLinux = withLinux(test);
 const quadsOnly = { manifest: splatJob('[quads]') };
 
 test('--prune spares another manifest of the same name, and its outputs in the same job', async () => {

@@ -8,10 +8,11 @@ import { takePictures } from '../../src/gpu/pictures.ts';
 import { fitCamera } from '../../src/render/camera.ts';
 import { sampleAvatarFbx } from '../../src/samples/avatar.ts';
 import { sampleCapturePly } from '../../src/samples/capture.ts';
+import { withLinux } from '../support/platform.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { card, difference, draw, failureOf, readPicture, sceneOf } from './support.ts';
 
-const onLinux = process.platform === 'linux' ? test : test.skip;
+const onLinux = withLinux(test);
 const withSwiftShader = existsSync('/usr/lib/chromium/vk_swiftshader_icd.json') ? test : test.skip;
 const SCENE = sceneOf(card({ color: [0, 1, 0, 1] }));
 const CAPTURE = sampleCapturePly(2000);

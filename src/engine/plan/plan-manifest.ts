@@ -1,4 +1,5 @@
 import { realpathSync } from 'node:fs';
+import { cached } from '../../core/cached.ts';
 import { isWithin, portablePath } from '../../core/paths.ts';
 import type { Job, Manifest } from '../manifest/manifest.ts';
 import type { Mistake } from '../manifest/mistakes.ts';
@@ -79,14 +80,12 @@ async function planJob(index: DiskIndex, manifest: Manifest, job: Job, mistakes:
   const recipes = new Map<string, Recipe>();
   return inputs.map(({ path, name }) => {
     const positions = overrides.get(path) ?? [];
-    let recipe = recipes.get(positions.join());
-    if (!recipe) {
+    const recipe = cached(recipes, positions.join(), () => {
       const layers = [job, ...positions.map((position) => job.overrides[position])];
       const result = recipeOf(job.kind, layers, manifest.defaults, ['jobs', job.name]);
       mistakes.push(...result.mistakes);
-      recipe = result.recipe;
-      recipes.set(positions.join(), recipe);
-    }
+      return result.recipe;
+    });
     const input = portablePath(manifest.base, path) || '.';
     const identity = {
       job: job.name,

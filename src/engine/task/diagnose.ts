@@ -40,6 +40,14 @@ export function writeError(error: unknown, folder: string): unknown {
   }
 }
 
+export function writingIn<Value>(folder: string, write: () => Value): Value {
+  try {
+    return write();
+  } catch (error) {
+    throw writeError(error, folder);
+  }
+}
+
 /** Names the cause of a failed read of the file shown as `name`. */
 export function readError(error: unknown, name: string): unknown {
   switch (codeOf(error)) {

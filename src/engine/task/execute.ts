@@ -1,15 +1,16 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import type { MessagePort } from 'node:worker_threads';
+import { now } from '../../core/clock.ts';
 import { AssetError } from '../../core/errors.ts';
 import { DiskIndex } from '../store/disk-index.ts';
 import { COMMIT_FILE } from '../store/layout.ts';
 import { readRecord } from '../store/records.ts';
-import { diagnose, writeError } from './diagnose.ts';
+import { diagnose, writingIn } from './diagnose.ts';
 import { importKind, importOutput } from './modules.ts';
 import { type Destination, StagingContext } from './output-context.ts';
 import { type BuiltStep, prepareCommit } from './prepare-commit.ts';
-import { now, STATS_STEP, type Task, type TaskResult } from './task.ts';
+import { STATS_STEP, type Task, type TaskResult } from './task.ts';
 import { confine, type RunMemory, Workspace } from './workspace.ts';
 
 let remembered: { runId: string; memory: RunMemory } | undefined;
@@ -21,11 +22,7 @@ function memoryOf({ runId, folders }: Task): RunMemory {
 }
 
 function inStaging(task: Task, write: (folder: string) => void): void {
-  try {
-    write(join(task.folders.out, task.staging));
-  } catch (error) {
-    throw writeError(error, 'the output folder');
-  }
+  writingIn('the output folder', () => write(join(task.folders.out, task.staging)));
 }
 
 /** Builds a task's steps into its staging folder, and prepares their commit. It never throws. */

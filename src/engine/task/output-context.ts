@@ -1,6 +1,7 @@
 import { readFileSync, rmSync } from 'node:fs';
 import { dirname, posix } from 'node:path';
 import type { MessagePort } from 'node:worker_threads';
+import { cached } from '../../core/cached.ts';
 import type { FileOptions, OutputContext, OutputFile } from '../../core/context.ts';
 import { readGuid } from '../store/disk-index.ts';
 import { hashText } from '../store/hash.ts';
@@ -107,11 +108,10 @@ export class StagingContext extends RecordingContext implements OutputContext {
   }
 
   #look(suffix: string): string | null {
-    if (!this.#seen.has(suffix)) {
+    return cached(this.#seen, suffix, () => {
       const path = this.destination.finalPath(suffix);
       confine(this.folders.root, path, this.assetPath + suffix);
-      this.#seen.set(suffix, sizeAndTimeOf(statOf(path)));
-    }
-    return this.#seen.get(suffix) ?? null;
+      return sizeAndTimeOf(statOf(path));
+    });
   }
 }

@@ -1,10 +1,11 @@
 import { resolve } from 'node:path';
+import { now } from '../../core/clock.ts';
 import type { FileSearch, InputFile, ReadContext } from '../../core/context.ts';
 import { AssetError } from '../../core/errors.ts';
 import { portablePath, resolveTyped } from '../../core/paths.ts';
 import { readError } from './diagnose.ts';
 import { HashedFile } from './input-file.ts';
-import { type Answer, type Folders, now, type Query } from './task.ts';
+import type { Answer, Folders, Query } from './task.ts';
 import { confine, Footprint, type SharedResults, staysWithin, type Workspace } from './workspace.ts';
 
 const MAX_WHOLE_FILE_BYTES = 2 ** 31 - 1;

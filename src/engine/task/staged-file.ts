@@ -2,7 +2,7 @@ import { closeSync, openSync, write, writeSync } from 'node:fs';
 import { promisify } from 'node:util';
 import type { OutputFile } from '../../core/context.ts';
 import { createHasher, digestOf } from '../store/hash.ts';
-import { writeError } from './diagnose.ts';
+import { writeError, writingIn } from './diagnose.ts';
 import { overlapsTransfers } from './overlap.ts';
 
 const writeAsync = promisify(write);
@@ -24,11 +24,7 @@ export class StagedFile implements OutputFile {
     /** The folder that messages blame. */
     private readonly shownIn: string,
   ) {
-    try {
-      this.#descriptor = openSync(path, 'w');
-    } catch (error) {
-      throw writeError(error, shownIn);
-    }
+    this.#descriptor = writingIn(shownIn, () => openSync(path, 'w'));
   }
 
   write(data: Uint8Array | string): Promise<void> {

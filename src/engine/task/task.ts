@@ -1,3 +1,4 @@
+import { now } from '../../core/clock.ts';
 import type { FileSearch, KindName } from '../../core/context.ts';
 import type { Diagnostic } from '../../core/errors.ts';
 
@@ -158,8 +159,6 @@ export interface Runner {
   stop(options: { running: boolean }): void;
   close(): Promise<void>;
 }
-
-export const now = (): number => performance.timeOrigin + performance.now();
 
 export function failedResult(error: Diagnostic, start: number, lane: string): TaskResult {
   return { commit: null, error, warnings: [], attempted: null, spans: [], start, end: now(), lane, adapter: null };

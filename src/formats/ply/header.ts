@@ -62,8 +62,7 @@ function parseProperty(words: string[]): PlyProperty {
 
 /** Parses the header at the start of `bytes`, which need not hold the data too. */
 export function parsePlyHeader(bytes: Uint8Array): PlyHeader {
-  const usual = textOf(bytes, USUAL_HEADER_BYTES);
-  const text = endsWithin(usual) ? usual : textOf(bytes, MAX_HEADER_BYTES);
+  const text = textOf(bytes, MAX_HEADER_BYTES);
   const magic = MAGIC.exec(text);
   if (!magic) throw malformed('does not begin with "ply"');
   const end = END.exec(text);

@@ -4,7 +4,8 @@ import { AssetError } from '../../core/errors.ts';
 import type { Vec3 } from '../../core/stats.ts';
 import type { PartFrame } from '../../splat/packed-part.ts';
 import type { SplatSource } from '../../splat/source.ts';
-import { HALF_SIZE } from '../../splat/swatch/group.ts';
+import { GRID_STEPS, HALF_SIZE } from '../../splat/swatch/group.ts';
+import { OBJECT_WIDTH } from '../../splat/swatch/part.ts';
 import { parseDocument, splitDocuments } from '../unity-read/documents.ts';
 import { hexOf, numberOf } from '../unity-read/values.ts';
 import { Block, cutShort, joinSources, plainSource, type Step, withLighter } from './blocks.ts';
@@ -61,9 +62,9 @@ function readTexture(path: string, kind: typeof IMAGE, context: ReadContext): Te
 }
 
 function imageColumns({ center, extent, customScale }: PartFrame): Column[] {
-  const unit = (customScale * extent) / 65.535 / HALF_SIZE;
+  const unit = (customScale * extent) / OBJECT_WIDTH / HALF_SIZE;
   return [
-    ...adjacent(POSITION, { type: 'short', offset: 0, gain: extent / 65535 }).map((column, axis) => ({
+    ...adjacent(POSITION, { type: 'short', offset: 0, gain: extent / GRID_STEPS }).map((column, axis) => ({
       ...column,
       bias: center[axis],
     })),
@@ -154,5 +155,7 @@ export function readSlapsplatImage(path: string, context: ReadContext): SplatSou
   context.warn('no-sidecar', 'No .slapsplat.json lists it, so it is read 65.535 units wide, with a _CustomScale of 1.');
   // The last row of pixels is filled up with zeros.
   const count = Math.ceil((image.data.findLastIndex((byte) => byte !== 0) + 1) / IMAGE.pixelBytes);
-  return sourceOf([{ count, center: [0, 0, 0], extent: 65.535, customScale: 1, shImpact: 0, image, harmonics: null }]);
+  return sourceOf([
+    { count, center: [0, 0, 0], extent: OBJECT_WIDTH, customScale: 1, shImpact: 0, image, harmonics: null },
+  ]);
 }

@@ -1,6 +1,7 @@
 import { cached } from '../../core/cached.ts';
 import { AssetError, messageOf } from '../../core/errors.ts';
-import { rgbOf, withoutFlatGradient } from '../../trail/color.ts';
+import { rgbOf } from '../../core/srgb.ts';
+import { withoutFlatGradient } from '../../trail/color.ts';
 import { badStroke, checkPointCount, type Drawing, pointCount, type Rgb, type Stroke } from '../../trail/drawing.ts';
 import { liftPositions } from './lifted-json.ts';
 
