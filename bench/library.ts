@@ -1,6 +1,6 @@
 import { linkSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { sampleCapturePly } from '../src/samples/capture.ts';
+import { sampleCapturePly } from '../src/cli/samples/capture.ts';
 
 /** A manifest that makes slapsplat assets of `assets` captures, all links to one file. */
 export function makeLibrary(folder: string, assets: number, splats: number): { manifest: string; clear(): void } {

@@ -34,7 +34,7 @@ export async function bundle(): Promise<Metafile> {
   const [library, app] = await Promise.all([
     build({
       ...forNode,
-      entryPoints: { index: 'src/index.ts', gpu: 'src/gpu/main.ts' },
+      entryPoints: { index: 'src/index.ts', gpu: 'src/render/gpu/main.ts' },
       format: 'esm',
       splitting: true,
       chunkNames: 'chunks/[name]-[hash]',
@@ -44,12 +44,12 @@ export async function bundle(): Promise<Metafile> {
     }),
     build({
       ...commonJs,
-      entryPoints: ['src/launch/app.ts'],
+      entryPoints: ['src/cli/launch/app.ts'],
       banner: { js: '(function (module, require, __filename, __dirname) {"use strict";' },
       footer: { js: '})' },
       metafile: true,
     }),
-    build({ ...commonJs, entryPoints: ['src/launch/cli.ts', 'src/launch/worker.ts'] }),
+    build({ ...commonJs, entryPoints: ['src/cli/launch/cli.ts', 'src/cli/launch/worker.ts'] }),
     build({
       ...everywhere,
       entryPoints: globSync('src/**/*.browser.ts'),

@@ -2,9 +2,9 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
+import { type Cache, cachePath, loadApp } from '../src/cli/launch/load-app.ts';
 import { parseCommandLine } from '../src/cli/parse.ts';
-import { type Cache, cachePath, loadApp } from '../src/launch/load-app.ts';
-import { sampleCapturePly } from '../src/samples/capture.ts';
+import { sampleCapturePly } from '../src/cli/samples/capture.ts';
 
 // V8 compiles a function when it is first called, so each cache holds what has run up to its end.
 const WARM_UP: [Cache, string[]][] = [

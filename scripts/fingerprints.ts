@@ -2,8 +2,8 @@ import { createHash } from 'node:crypto';
 import { existsSync, readFileSync } from 'node:fs';
 import { type Metafile, transformSync } from 'esbuild';
 import { cached } from '../src/core/cached.ts';
-import { isPicture, STATS_STEP } from '../src/engine/task/task.ts';
-import { catalog, KIND_NAMES } from '../src/options/catalog.ts';
+import { catalog, isPicture, KIND_NAMES } from '../src/engine/catalog.ts';
+import { STATS_STEP } from '../src/engine/task/task.ts';
 
 const KERNELS_USED = /(?<!\* .*)'#dist\/kernels\/([\w-]+)\.js'/g;
 /** The bundler does not see these imports. */
@@ -29,9 +29,9 @@ function digestOf(path: string, read: ReadFile): string {
 /** The files that the engine loads by name for an output. */
 function rootsOf(kind: string, output: string): string[] {
   return [
-    `src/kinds/${kind}.ts`,
-    ...(output === STATS_STEP ? [] : [`src/outputs/${output}.ts`]),
-    ...(isPicture(output) ? [`src/scenes/${kind}.ts`, 'src/gpu/main.ts'] : []),
+    `src/kinds/${kind}/load.ts`,
+    ...(output === STATS_STEP ? [] : [`src/outputs/${output}/build.ts`]),
+    ...(isPicture(output) ? [`src/kinds/${kind}/scene.ts`] : []),
   ];
 }
 
@@ -42,10 +42,10 @@ function rootsOf(kind: string, output: string): string[] {
 export function fingerprints({ inputs }: Metafile, read: ReadFile = readFileSync): Record<string, string> {
   const digests = new Map<string, string>();
 
-  function fingerprint(kind: string, output: string): string {
+  function fingerprint(roots: string[]): string {
     const parts = new Set<string>();
     // A set's loop also visits what is added on the way.
-    const files = new Set(rootsOf(kind, output));
+    const files = new Set(roots);
     for (const file of files) {
       if (file.startsWith('node_modules/')) parts.add(versionOf(file.slice('node_modules/'.length), read));
       if (!file.startsWith('src/')) continue;
@@ -63,12 +63,12 @@ export function fingerprints({ inputs }: Metafile, read: ReadFile = readFileSync
       .slice(0, 16);
   }
 
-  return Object.fromEntries(
-    KIND_NAMES.flatMap((kind) =>
-      [STATS_STEP, ...Object.keys(catalog[kind].outputs)].map((output) => [
-        `${kind}/${output}`,
-        fingerprint(kind, output),
-      ]),
-    ),
+  const steps = KIND_NAMES.flatMap((kind) =>
+    [STATS_STEP, ...Object.keys(catalog[kind].outputs)].map((output) => [
+      `${kind}/${output}`,
+      fingerprint(rootsOf(kind, output)),
+    ]),
   );
+  // It counts only for the steps that use the GPU.
+  return { ...Object.fromEntries(steps), gpu: fingerprint(['src/render/gpu/main.ts']) };
 }

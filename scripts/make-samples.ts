@@ -1,9 +1,9 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { sampleAvatarFbx } from '../src/samples/avatar.ts';
-import { sampleCapturePly } from '../src/samples/capture.ts';
-import { sampleDrawingJson } from '../src/samples/drawing.ts';
-import { sampleWorldFiles } from '../src/samples/world.ts';
+import { sampleAvatarFbx } from '../src/cli/samples/avatar.ts';
+import { sampleCapturePly } from '../src/cli/samples/capture.ts';
+import { sampleDrawingJson } from '../src/cli/samples/drawing.ts';
+import { sampleWorldFiles } from '../src/cli/samples/world.ts';
 
 // Writes the inputs of the manifests in `jobs/`.
 

@@ -1,16 +1,17 @@
+import type { Report } from './core/report.ts';
 import { build } from './engine/build.ts';
 import { type ConvertOptions, prepareConversion } from './engine/prepare-conversion.ts';
 import { prepareRun } from './engine/prepare-run.ts';
-import { type RunOptions, withQueue } from './queue/options.ts';
-import type { Report } from './report/report.ts';
+import { type RunOptions, withQueue } from './engine/queue/options.ts';
 
-export * from './codecs.ts';
 export { AssetError, type Diagnostic, UsageError } from './core/errors.ts';
-export type { Bounds, Stats } from './core/stats.ts';
+export type { Bounds } from './core/geometry.ts';
+export type { AssetReport, OutputReport } from './core/report.ts';
+export type { Stats } from './core/stats.ts';
 export type { BuildOptions, ProgressEvent } from './engine/build.ts';
 export { type DryRun, dryRun } from './engine/dry-run.ts';
 export { inspect } from './engine/inspect.ts';
-export type { AssetReport, OutputReport } from './report/report.ts';
+export * from './library/codecs.ts';
 export type { ConvertOptions, Report, RunOptions };
 
 /**

@@ -42,14 +42,14 @@ export function reduceRow(input: usize, width: u32, rows: u32, sums: usize, outp
     v128.store(sums + x * 16, right, 16);
   }
 
-  const colourLanes = i32x4(-1, -1, -1, 0);
+  const colorLanes = i32x4(-1, -1, -1, 0);
   let column: u32 = 0;
   for (let x: u32 = 0; x < outputWidth; x++) {
     const end = ((x + 1) * width) / outputWidth;
     const count = f32x4.splat(<f32>((end - column) * rows));
     let sum = f32x4.splat(0);
     for (; column < end; column++) sum = f32x4.add(sum, f32x4.convert_i32x4_s(v128.load(sums + column * 16)));
-    const weights = f32x4.add(count, v128.and(f32x4.splat(f32x4.extract_lane(sum, 3)), colourLanes));
+    const weights = f32x4.add(count, v128.and(f32x4.splat(f32x4.extract_lane(sum, 3)), colorLanes));
     const mean = i32x4.trunc_sat_f32x4_s(f32x4.nearest(f32x4.div(sum, weights)));
     const words = i16x8.narrow_i32x4_u(mean, mean);
     store<i32>(output + x * 4, i32x4.extract_lane(i8x16.narrow_i16x8_u(words, words), 0));

@@ -6,7 +6,7 @@ import { setWord } from './words';
 class Piece {
   /** Doubles: x, y, z; red, green, blue, alpha; u, v; x, y, z. */
   points!: usize;
-  colours!: usize;
+  colors!: usize;
   uvs!: usize;
   normals!: usize;
   /** Zero-based, or -1 for none. A polygon's last point is complemented. */
@@ -20,7 +20,7 @@ class Piece {
   normalsBefore!: u32;
 
   pointCount!: u32;
-  colouredCount!: u32;
+  coloredCount!: u32;
   uvCount!: u32;
   normalCount!: u32;
   cornerCount!: u32;
@@ -117,10 +117,10 @@ function readPoint(at: usize, piece: Piece): usize {
   at = readNumbers(at);
   const sum = load<f64>(lineNumbers) + load<f64>(lineNumbers, 8) + load<f64>(lineNumbers, 16);
   if (found < 3 || !(abs(sum) >= 0)) return UNREADABLE;
-  if (found >= 6) piece.colouredCount++;
+  if (found >= 6) piece.coloredCount++;
   for (let index = found >= 6 ? found : 3; index < 7; index++) store<f64>(lineNumbers + (index << 3), 1);
   copyNumbers(piece.points + piece.pointCount * 24, 0);
-  copyNumbers(piece.colours + piece.pointCount++ * 32, 3);
+  copyNumbers(piece.colors + piece.pointCount++ * 32, 3);
   return at;
 }
 

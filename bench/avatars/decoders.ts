@@ -2,9 +2,9 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { NodeIO } from '@gltf-transform/core';
 import { decodeTga } from '@lunapaint/tga-codec';
+import { sampleTga } from '../../src/cli/samples/texture.ts';
 import { decodeGltf } from '../../src/formats/gltf/index.ts';
 import { decodeImage } from '../../src/formats/image/decode.ts';
-import { sampleTga } from '../../src/samples/texture.ts';
 import { printFigure, race } from '../measure.ts';
 
 const ROUNDS = 41;

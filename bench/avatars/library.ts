@@ -1,7 +1,7 @@
 import { cpSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { globSync } from 'tinyglobby';
-import { sampleAvatarFbx } from '../../src/samples/avatar.ts';
+import { sampleAvatarFbx } from '../../src/cli/samples/avatar.ts';
 
 /** One model from each folder of the corpus that holds a character. */
 function corpusModels(corpus: string): { folder: string; model: string }[] {

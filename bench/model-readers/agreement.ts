@@ -3,9 +3,10 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { vec3 } from 'gl-matrix';
 import { messageOf } from '../../src/core/errors.ts';
+import type { Bounds } from '../../src/core/geometry.ts';
+import { transformMesh } from '../../src/data/model/bake.ts';
+import { boundsOf } from '../../src/data/model/bounds.ts';
 import { decodeFbx } from '../../src/formats/fbx/index.ts';
-import { transformMesh } from '../../src/model/bake.ts';
-import { type Bounds, boundsOf } from '../../src/model/bounds.ts';
 import { printFigure } from '../measure.ts';
 
 /** Of the box's diagonal. */

@@ -1,8 +1,8 @@
+import type { SplatJobOptions } from '../../src/capture/options.ts';
+import { type SplatValues, valuesOf } from '../../src/cli/samples/capture-formats/values.ts';
+import { plainRowsOf } from '../../src/data/splat/plain-rows.ts';
 import { standalone } from '../../src/engine/standalone.ts';
-import { load } from '../../src/kinds/splats.ts';
-import type { SplatJobOptions } from '../../src/options/splats.ts';
-import { type SplatValues, valuesOf } from '../../src/samples/capture-formats/values.ts';
-import { plainRowsOf } from '../../src/splat/plain-rows.ts';
+import { load } from '../../src/kinds/splats/load.ts';
 
 /** A file's splats, with a job's options applied. */
 export async function loadSplats(path: string, options: SplatJobOptions = {}): Promise<SplatValues[]> {

@@ -1,6 +1,6 @@
 import { appendFileSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { sampleCapturePly } from '../../src/samples/capture.ts';
+import { sampleCapturePly } from '../../src/cli/samples/capture.ts';
 import { type Command, execute, vrkiln } from '../measure.ts';
 import type { SuiteSettings } from '../suite.ts';
 

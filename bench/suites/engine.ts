@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { sampleCapturePly } from '../../src/samples/capture.ts';
+import { sampleCapturePly } from '../../src/cli/samples/capture.ts';
 import { makeLibrary } from '../library.ts';
 import { execute, printFigure, race, vrkiln } from '../measure.ts';
 import type { Suite } from '../suite.ts';

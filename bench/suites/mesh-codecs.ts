@@ -1,15 +1,15 @@
 import { rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { NodeIO, VertexLayout } from '@gltf-transform/core';
-import { cases } from '../../src/bench/cases/mesh-codecs.ts';
+import { cases } from '../../src/cli/bench/cases/mesh-codecs.ts';
+import { sampleShell } from '../../src/cli/samples/shell.ts';
+import type { Mesh } from '../../src/data/model/model.ts';
+import { modelOfMesh } from '../../src/data/model/nodes.ts';
 import { decodeDmi, dmiLayoutOf, encodeDmi } from '../../src/formats/dmi/codec.ts';
 import { inflateBlock, parseExr } from '../../src/formats/dmi/exr-read.ts';
 import { deflateBlock } from '../../src/formats/dmi/exr-write.ts';
 import { encodeGlb } from '../../src/formats/glb/encode.ts';
 import { unityMeshOf } from '../../src/formats/unity-mesh/from-model.ts';
-import type { Mesh } from '../../src/model/model.ts';
-import { modelOfMesh } from '../../src/model/nodes.ts';
-import { sampleShell } from '../../src/samples/shell.ts';
 import { type Command, execute, printFigure, race, vrkiln } from '../measure.ts';
 import type { Suite } from '../suite.ts';
 

@@ -3,7 +3,7 @@ import { writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { globSync } from 'tinyglobby';
-import { sampleAvatarFbx, sampleAvatarObj } from '../../src/samples/avatar.ts';
+import { sampleAvatarFbx, sampleAvatarObj } from '../../src/cli/samples/avatar.ts';
 import { printFigure } from '../measure.ts';
 import { describeWithUfbx, printAgreement } from '../model-readers/agreement.ts';
 import type { Suite } from '../suite.ts';

@@ -1,7 +1,7 @@
 import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { sampleAvatarFbx } from '../../src/samples/avatar.ts';
-import { sampleCapturePly } from '../../src/samples/capture.ts';
+import { sampleAvatarFbx } from '../../src/cli/samples/avatar.ts';
+import { sampleCapturePly } from '../../src/cli/samples/capture.ts';
 import { type Command, peakMegabytes, printFigure, vrkiln } from '../measure.ts';
 import type { Suite } from '../suite.ts';
 

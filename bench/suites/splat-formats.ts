@@ -1,7 +1,7 @@
 import { mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { ksplatOf } from '../../src/samples/capture-formats/ksplat.ts';
-import { decodeSplats, type Splats } from '../../src/splat/codecs.ts';
+import { ksplatOf } from '../../src/cli/samples/capture-formats/ksplat.ts';
+import { decodeSplats, type Splats } from '../../src/library/splats.ts';
 import { type Command, execute, peakMegabytes, printFigure, race, vrkiln } from '../measure.ts';
 import { differences, loadSplats } from '../splats/differences.ts';
 import type { Suite } from '../suite.ts';

@@ -1,8 +1,8 @@
 import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { cases } from '../../src/bench/cases/trails.ts';
+import { cases } from '../../src/cli/bench/cases/trails.ts';
+import { sampleYarnJson } from '../../src/cli/samples/drawing.ts';
 import { decodeQvPenJson } from '../../src/formats/strokes/qvpen-json.ts';
-import { sampleYarnJson } from '../../src/samples/drawing.ts';
 import { execute, peakMegabytes, printFigure, race, vrkiln } from '../measure.ts';
 import type { Suite } from '../suite.ts';
 

@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { sampleAvatarFbx } from '../../src/samples/avatar.ts';
-import { sampleForestFiles } from '../../src/samples/world/forest.ts';
+import { sampleAvatarFbx } from '../../src/cli/samples/avatar.ts';
+import { sampleForestFiles } from '../../src/cli/samples/world/forest.ts';
 import { execute, peakMegabytes, printFigure, race, vrkiln } from '../measure.ts';
 import type { Suite } from '../suite.ts';
 

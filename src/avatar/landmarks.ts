@@ -1,25 +1,26 @@
 import { vec3 } from 'gl-matrix';
-import type { Model, Vector3 } from '../model/model.ts';
+import type { Vec3 } from '../core/geometry.ts';
+import type { Model } from '../data/model/model.ts';
 import { type HumanoidMap, mapByNames } from './bone-names.ts';
 import { mapByShape } from './bone-shape.ts';
 import { meanOf, measureSkeleton, type Skeleton } from './skeleton.ts';
 
 /** A direction that should have a forward part, and how much its word counts. */
 export interface FacingHint {
-  direction: Vector3;
+  direction: Vec3;
   trust: number;
 }
 
 /** What tells a humanoid's up and front, as directions in world space. */
 export interface Landmarks {
   /** From the hips to the head. */
-  spine: Vector3;
+  spine: Vec3;
   /** From the feet, or else the shins, to the hips. */
-  legs?: Vector3;
+  legs?: Vec3;
   /** From the feet to the thighs. The bone taken for an animal's hips may be halfway along its back. */
-  stance?: Vector3;
+  stance?: Vec3;
   /** From one side of the body to the other: from right to left, if `sided`. */
-  across?: Vector3;
+  across?: Vec3;
   sided: boolean;
   hints: FacingHint[];
 }
@@ -56,9 +57,9 @@ function identify(skeleton: Skeleton, imported: Record<string, string>): Humanoi
 }
 
 /** Where each node is. A VRM may be a box or a ball with no flesh along its bones, and then its joints tell. */
-function pointsOf({ model, centroids }: Skeleton, hips: number, head: number): (Vector3 | null)[] {
+function pointsOf({ model, centroids }: Skeleton, hips: number, head: number): (Vec3 | null)[] {
   if (!model.humanoid) return centroids;
-  const joints = model.nodes.map(({ world }): Vector3 => [world[12], world[13], world[14]]);
+  const joints = model.nodes.map(({ world }): Vec3 => [world[12], world[13], world[14]]);
   const fleshed = centroids[hips] && centroids[head] && vec3.distance(centroids[hips], centroids[head]);
   return fleshed && fleshed > vec3.distance(joints[hips], joints[head]) / 3 ? centroids : joints;
 }
@@ -76,18 +77,18 @@ export function findLandmarks(model: Model, imported: Record<string, string>): L
   if (!model.humanoid && !hasBody(skeleton, map)) return null;
 
   const points = pointsOf(skeleton, map.hips, map.head);
-  const between = (from: string, to: string): Vector3[] => {
+  const between = (from: string, to: string): Vec3[] => {
     const [start, end] = [from, to].map((role) => points[map[role] ?? -1]);
-    return start && end ? [vec3.subtract([0, 0, 0], end, start) as Vector3] : [];
+    return start && end ? [vec3.subtract([0, 0, 0], end, start) as Vec3] : [];
   };
-  const onBothSides = (measure: (side: string) => Vector3[]): Vector3 | undefined => {
+  const onBothSides = (measure: (side: string) => Vec3[]): Vec3 | undefined => {
     const directions = SIDES.flatMap(measure);
     return directions.length === SIDES.length ? meanOf(directions) : undefined;
   };
 
   const [spine] = between('hips', 'head');
   if (!spine || !(vec3.length(spine) > 0)) return null;
-  const toHips = (part: string): Vector3 | undefined => onBothSides((side) => between(side + part, 'hips'));
+  const toHips = (part: string): Vec3 | undefined => onBothSides((side) => between(side + part, 'hips'));
   const legs = toHips('Foot') ?? toHips('LowerLeg');
   // Shape alone also fits a tree or a machine, but those do not stand with the head opposite the feet.
   if (byShape && !(legs && vec3.angle(legs, spine) < Math.PI / 6)) return null;

@@ -1,15 +1,15 @@
 import type { ReadContext } from '../core/context.ts';
 import { AssetError } from '../core/errors.ts';
-import type { Material, Model } from '../model/model.ts';
-import type { ModelJobOptions } from '../options/models.ts';
-import { importSettingsOf } from './import-settings.ts';
+import type { Material, Model } from '../data/model/model.ts';
+import { importSettingsOf } from '../unity/project/import-settings.ts';
 import { noSuchName } from './no-such-name.ts';
+import type { AvatarOptions } from './options.ts';
 import type { ModelSource } from './source.ts';
 
 /** The `materialTextures` option as absolute paths by material name. */
 export function chosenTextures(
   model: Model,
-  option: ModelJobOptions['materialTextures'],
+  option: AvatarOptions['materialTextures'],
   context: ReadContext,
 ): Map<string, string> {
   const names = model.materials.map(({ name }) => name);
@@ -35,11 +35,11 @@ function withTexture(material: Material, path: string, context: ReadContext): Ma
       `${context.display(path)}, the texture for "${material.name}", does not exist. Check the path.`,
     );
   }
-  const { texture, colour } = material;
+  const { texture, color } = material;
   return {
     ...material,
     // An untextured material's colour stood in for a texture, so it is no tint.
-    colour: texture ? colour : [1, 1, 1, colour[3]],
+    color: texture ? color : [1, 1, 1, color[3]],
     texture: { uvSet: 0, wrap: ['repeat', 'repeat'], ...texture, image: { names: [path] } },
   };
 }

@@ -1,8 +1,9 @@
 import { vec3 } from 'gl-matrix';
-import type { Matrix, Model, ModelNode, Skin, Transform, Vector3 } from '../model/model.ts';
-import { invertMatrix, matrixOf, multiplyMatrices } from '../model/nodes.ts';
-import type { ModelJobOptions } from '../options/models.ts';
+import type { Vec3 } from '../core/geometry.ts';
+import type { Matrix, Model, ModelNode, Skin, Transform } from '../data/model/model.ts';
+import { invertMatrix, matrixOf, multiplyMatrices } from '../data/model/nodes.ts';
 import { noSuchName } from './no-such-name.ts';
+import type { AvatarOptions } from './options.ts';
 import { bonesOf } from './skeleton.ts';
 
 /** New local transforms, by node index. */
@@ -21,7 +22,7 @@ function fits(name: string, pattern: string): boolean {
   return at >= 0 && name.length - last.length >= at && name.endsWith(last);
 }
 
-function stretchRules(option: ModelJobOptions['stretch'] = []): [hinge: string, factor: number][] {
+function stretchRules(option: AvatarOptions['stretch'] = []): [hinge: string, factor: number][] {
   if (typeof option !== 'string' && !Array.isArray(option)) return Object.entries(option);
   return [option].flat().map((rule) => {
     const colon = rule.lastIndexOf(':');
@@ -30,7 +31,7 @@ function stretchRules(option: ModelJobOptions['stretch'] = []): [hinge: string, 
 }
 
 /** `pose` with each bone strictly below a hinge moved away from its parent. The last matching rule wins. */
-export function withStretch(model: Model, pose: Pose, option: ModelJobOptions['stretch']): Pose {
+export function withStretch(model: Model, pose: Pose, option: AvatarOptions['stretch']): Pose {
   const { nodes } = model;
   const bones = bonesOf(model);
   const isJoint = (index: number): boolean => bones.has(index) || nodes[index].mesh === undefined;
@@ -49,7 +50,7 @@ export function withStretch(model: Model, pose: Pose, option: ModelJobOptions['s
       isBelow.push(node.parent >= 0 && (isHinge[node.parent] || isBelow[node.parent]));
       if (!isBelow[index] || !isJoint(index)) continue;
       const { translation, rotation, scale } = pose.get(index) ?? node;
-      stretched.set(index, { translation: vec3.scale([0, 0, 0], translation, factor) as Vector3, rotation, scale });
+      stretched.set(index, { translation: vec3.scale([0, 0, 0], translation, factor) as Vec3, rotation, scale });
     }
   }
   return stretched;

@@ -1,12 +1,13 @@
 import { vec3 } from 'gl-matrix';
 import type { ReadContext } from '../core/context.ts';
 import { AssetError } from '../core/errors.ts';
+import type { Vec3 } from '../core/geometry.ts';
 import { nearNames } from '../core/near-names.ts';
-import type { Model, Transform, Vector3 } from '../model/model.ts';
-import { invertMatrix, matrixOf, multiplyMatrices, transformOf } from '../model/nodes.ts';
-import { readPrefabPose } from '../world/load.ts';
+import type { Model, Transform } from '../data/model/model.ts';
+import { invertMatrix, matrixOf, multiplyMatrices, transformOf } from '../data/model/nodes.ts';
+import { readModel } from '../files/read-model.ts';
+import { readPrefabPose } from '../unity/project/load.ts';
 import type { Pose } from './pose.ts';
-import { readModel } from './read-model.ts';
 import { bonesOf } from './skeleton.ts';
 
 /** A skeleton this many times too large or too small is in another unit; nobody poses one so. */
@@ -75,7 +76,7 @@ export async function poseFromPrefab(
   const pose: Pose = new Map();
   for (const [bone, { translation, rotation, scale }] of matches) {
     const rest = model.nodes[bone];
-    let local: Transform = { translation: vec3.scale([0, 0, 0], translation, 1 / unit) as Vector3, rotation, scale };
+    let local: Transform = { translation: vec3.scale([0, 0, 0], translation, 1 / unit) as Vec3, rotation, scale };
     // Unity folds the file's axes into its top nodes.
     if (rest.parent < 0) local = transformOf(multiplyMatrices(invertMatrix(model.root), matrixOf(local)));
     // A prefab in another unit makes up for it in a scale, which the positions no longer need.

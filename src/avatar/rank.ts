@@ -1,4 +1,4 @@
-import type { Vec3 } from '../core/stats.ts';
+import type { Vec3 } from '../core/geometry.ts';
 
 export const RANKS = ['Excellent', 'Good', 'Medium', 'Poor', 'Very Poor'] as const;
 export type Rank = (typeof RANKS)[number];

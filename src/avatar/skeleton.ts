@@ -1,6 +1,7 @@
 import { vec3 } from 'gl-matrix';
-import type { Influences, Model, Vector3 } from '../model/model.ts';
-import { multiplyMatrices } from '../model/nodes.ts';
+import type { Vec3 } from '../core/geometry.ts';
+import type { Influences, Model } from '../data/model/model.ts';
+import { multiplyMatrices } from '../data/model/nodes.ts';
 
 /** A model's node tree, with where each bone's flesh is. Unlike FBX bind data, that is never wrong. */
 export interface Skeleton {
@@ -10,7 +11,7 @@ export interface Skeleton {
   /** The total weight of the vertices that each node moves itself. */
   weights: number[];
   /** In world space: the middle of those vertices, or else of its children's. Null where nothing is weighted. */
-  centroids: (Vector3 | null)[];
+  centroids: (Vec3 | null)[];
 }
 
 /** The nodes that a skin uses, or that the file marks as bones. */
@@ -42,8 +43,8 @@ function sumByJoint(
   return sums;
 }
 
-export function meanOf(points: Vector3[]): Vector3 {
-  const mean: Vector3 = [0, 0, 0];
+export function meanOf(points: Vec3[]): Vec3 {
+  const mean: Vec3 = [0, 0, 0];
   for (const point of points) vec3.scaleAndAdd(mean, mean, point, 1 / points.length);
   return mean;
 }
@@ -51,7 +52,7 @@ export function meanOf(points: Vector3[]): Vector3 {
 export function measureSkeleton(model: Model): Skeleton {
   const { nodes, meshes } = model;
   const weights = nodes.map(() => 0);
-  const centroids = nodes.map((): Vector3 | null => null);
+  const centroids = nodes.map((): Vec3 | null => null);
   for (const { mesh, skin, world } of nodes) {
     const { positions, influences } = meshes[mesh ?? -1] ?? {};
     if (!skin || !influences) continue;
@@ -62,10 +63,10 @@ export function measureSkeleton(model: Model): Skeleton {
       const toWorld = skin.trusted
         ? multiplyMatrices(nodes[joint].world, skin.inverseBinds.subarray(index * 16, index * 16 + 16))
         : world;
-      const middle: Vector3 = [sums[index * 4] / weight, sums[index * 4 + 1] / weight, sums[index * 4 + 2] / weight];
+      const middle: Vec3 = [sums[index * 4] / weight, sums[index * 4 + 1] / weight, sums[index * 4 + 2] / weight];
       vec3.transformMat4(middle, middle, toWorld);
       weights[joint] += weight;
-      centroids[joint] = vec3.lerp(middle, centroids[joint] ?? middle, middle, weight / weights[joint]) as Vector3;
+      centroids[joint] = vec3.lerp(middle, centroids[joint] ?? middle, middle, weight / weights[joint]) as Vec3;
     }
   }
 

@@ -1,4 +1,4 @@
-import type { Model } from '../model/model.ts';
+import type { Model } from '../data/model/model.ts';
 
 /** A loaded `models:` input, as its outputs receive it. */
 export interface ModelSource {

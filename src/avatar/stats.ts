@@ -1,8 +1,9 @@
 import type { ReadContext } from '../core/context.ts';
-import type { Bounds, Stats, Vec3 } from '../core/stats.ts';
-import { bakeMesh } from '../model/bake.ts';
-import { boundsOf } from '../model/bounds.ts';
-import type { Model } from '../model/model.ts';
+import type { Bounds, Vec3 } from '../core/geometry.ts';
+import type { Stats } from '../core/stats.ts';
+import { bakeMesh } from '../data/model/bake.ts';
+import { boundsOf } from '../data/model/bounds.ts';
+import type { Model } from '../data/model/model.ts';
 import { materialsOf } from './materials.ts';
 import { rankOn } from './rank.ts';
 import { bonesOf } from './skeleton.ts';

@@ -1,10 +1,10 @@
 import type { ReadContext } from '../core/context.ts';
 import { AssetError } from '../core/errors.ts';
+import type { Material } from '../data/model/model.ts';
+import { imagesOf, locateImage } from '../files/images.ts';
 import { type ImageHeader, readImageHeader } from '../formats/image/header.ts';
-import { flagOf, listOf, mapOf, numberOf, type UnityMap } from '../formats/unity-read/values.ts';
-import type { Material } from '../model/model.ts';
-import { imagesOf, locateImage } from './images.ts';
-import { importSettingsOf } from './import-settings.ts';
+import { flagOf, listOf, mapOf, numberOf, type UnityMap } from '../formats/unity-yaml/values.ts';
+import { importSettingsOf } from '../unity/project/import-settings.ts';
 
 /** Unity's default import: scaled to a power of two of at most this, with mipmaps, and compressed. */
 const MAX_SIDE = 2048;

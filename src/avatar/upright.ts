@@ -1,11 +1,12 @@
 import { vec3 } from 'gl-matrix';
-import type { Model, Vector3 } from '../model/model.ts';
-import { invertMatrix, multiplyMatrices } from '../model/nodes.ts';
+import type { Vec3 } from '../core/geometry.ts';
+import type { Model } from '../data/model/model.ts';
+import { invertMatrix, multiplyMatrices } from '../data/model/nodes.ts';
 import { findLandmarks, type Landmarks } from './landmarks.ts';
 import { bonesOf } from './skeleton.ts';
 
-const UP: Vector3 = [0, 1, 0];
-const FRONT: Vector3 = [0, 0, 1];
+const UP: Vec3 = [0, 1, 0];
+const FRONT: Vec3 = [0, 0, 1];
 /** A body this near an axis was built along it, and the rest is its pose. */
 const LEAN_DEGREES = 22;
 /** Without legs to go by, a stoop cannot be told from a tilt, so more is put down to the pose. */
@@ -17,17 +18,17 @@ const DECLARED_TRUST = 0.8;
 /** Enough to settle a tie, so that a model with no hints is left facing as it does. */
 const HABIT_TRUST = 0.02;
 
-const degreesBetween = (a: Vector3, b: Vector3): number => (vec3.angle(a, b) * 180) / Math.PI;
-const unit = (direction: Vector3): Vector3 => vec3.normalize([0, 0, 0], direction) as Vector3;
-const cross = (a: Vector3, b: Vector3): Vector3 => vec3.cross([0, 0, 0], a, b) as Vector3;
-const opposite = (direction: Vector3): Vector3 => vec3.negate([0, 0, 0], direction) as Vector3;
-const level = (direction: Vector3, up: Vector3): Vector3 => cross(up, cross(direction, up));
+const degreesBetween = (a: Vec3, b: Vec3): number => (vec3.angle(a, b) * 180) / Math.PI;
+const unit = (direction: Vec3): Vec3 => vec3.normalize([0, 0, 0], direction) as Vec3;
+const cross = (a: Vec3, b: Vec3): Vec3 => vec3.cross([0, 0, 0], a, b) as Vec3;
+const opposite = (direction: Vec3): Vec3 => vec3.negate([0, 0, 0], direction) as Vec3;
+const level = (direction: Vec3, up: Vec3): Vec3 => cross(up, cross(direction, up));
 
 /**
  * The directions that a model is likely to have been built along: the world's, and those of the nodes that
  * hold its skeleton and its mesh. Snapping to them gives a turned copy the very same picture.
  */
-function likelyAxes(model: Model): Vector3[] {
+function likelyAxes(model: Model): Vec3[] {
   const { nodes, root } = model;
   const bones = bonesOf(model);
   const skinned = nodes.find(({ skin }) => skin);
@@ -35,16 +36,16 @@ function likelyAxes(model: Model): Vector3[] {
   while (bones.has(holder)) holder = nodes[holder].parent;
   const frames = [nodes[holder]?.world ?? root, skinned?.world ?? root];
   const own = frames.flatMap((world) =>
-    [0, 4, 8].map((column) => unit([...world.subarray(column, column + 3)] as Vector3)),
+    [0, 4, 8].map((column) => unit([...world.subarray(column, column + 3)] as Vec3)),
   );
-  const worldAxes: Vector3[] = [UP, FRONT, [1, 0, 0]];
+  const worldAxes: Vec3[] = [UP, FRONT, [1, 0, 0]];
   const others = own.filter(
     (axis) => vec3.length(axis) > 0 && worldAxes.every((other) => Math.abs(vec3.dot(axis, other)) < 0.9999),
   );
   return [...worldAxes, ...others].flatMap((axis) => [axis, opposite(axis)]);
 }
 
-const nearestTo = (direction: Vector3, axes: Vector3[]): Vector3 =>
+const nearestTo = (direction: Vec3, axes: Vec3[]): Vec3 =>
   axes.reduce((best, axis) => (vec3.dot(axis, direction) > vec3.dot(best, direction) ? axis : best));
 
 /** An animal's back leans away from its hind legs, which slant, so that neither need be near an axis. */
@@ -53,12 +54,12 @@ function standsAsAnimal({ spine, legs, stance }: Landmarks): boolean {
   return degreesBetween(stance, UP) < STOOP_DEGREES && degreesBetween(legs, UP) < HIND_LEG_DEGREES;
 }
 
-function chooseUp(landmarks: Landmarks, axes: Vector3[]): Vector3 {
+function chooseUp(landmarks: Landmarks, axes: Vec3[]): Vec3 {
   if (standsAsAnimal(landmarks)) return UP;
   const { spine, legs } = landmarks;
-  const body = legs ? (vec3.add([0, 0, 0], spine, legs) as Vector3) : spine;
+  const body = legs ? (vec3.add([0, 0, 0], spine, legs) as Vec3) : spine;
   // Sitting keeps the spine upright, crouching the whole body, and stooping or going on all fours the legs.
-  const standsAlong = (axis: Vector3): boolean =>
+  const standsAlong = (axis: Vec3): boolean =>
     legs
       ? [spine, body, legs].some((part) => degreesBetween(part, axis) < LEAN_DEGREES) && degreesBetween(body, axis) < 90
       : degreesBetween(spine, axis) < STOOP_DEGREES;
@@ -67,22 +68,17 @@ function chooseUp(landmarks: Landmarks, axes: Vector3[]): Vector3 {
   return fitting.length > 0 ? nearestTo(body, fitting) : unit(body);
 }
 
-function chooseFront(
-  { across, sided, hints }: Landmarks,
-  up: Vector3,
-  axes: Vector3[],
-  declared: Vector3 | undefined,
-): Vector3 {
+function chooseFront({ across, sided, hints }: Landmarks, up: Vec3, axes: Vec3[], declared: Vec3 | undefined): Vec3 {
   const levelAxes = axes.filter((axis) => Math.abs(vec3.dot(axis, up)) < 1e-3);
   // With nothing to go by, the shortest way up decides.
-  const tipped: Vector3 = Math.abs(up[2]) > 0.7 ? [0, -Math.sign(up[2]), 0] : FRONT;
+  const tipped: Vec3 = Math.abs(up[2]) > 0.7 ? [0, -Math.sign(up[2]), 0] : FRONT;
   const lines = [
     across && cross(across, up),
     ...hints.map(({ direction }) => level(direction, up)),
     declared && level(declared, up),
     level(tipped, up),
   ];
-  const line = unit(lines.find((candidate) => candidate && vec3.length(candidate) > 1e-9) as Vector3);
+  const line = unit(lines.find((candidate) => candidate && vec3.length(candidate) > 1e-9) as Vec3);
 
   const votes = [...hints, { direction: tipped, trust: HABIT_TRUST }];
   // Names alone do not settle it: a mirrored rig has its left on the right.
@@ -94,7 +90,7 @@ function chooseFront(
   return fitting.length > 0 ? nearestTo(front, fitting) : front;
 }
 
-function turned(model: Model, up: Vector3, front: Vector3): Model {
+function turned(model: Model, up: Vec3, front: Vec3): Model {
   if (vec3.equals(up, UP) && vec3.equals(front, FRONT)) return model;
   const left = cross(up, front);
   const fromUpright = [left, up, cross(left, up)].flatMap((axis) => [...axis, 0]);

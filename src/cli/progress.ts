@@ -1,8 +1,8 @@
 import { join, relative } from 'node:path';
 import bytes from 'bytes';
 import type { MultiBar, SingleBar } from 'cli-progress';
+import type { AssetReport, Report } from '../core/report.ts';
 import type { ProgressEvent } from '../engine/build.ts';
-import type { AssetReport, Report } from '../report/report.ts';
 
 const seconds = (ms: number): string => (ms < 1000 ? `${Math.round(ms)} ms` : `${(ms / 1000).toFixed(1)} s`);
 

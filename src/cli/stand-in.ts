@@ -1,10 +1,10 @@
 import { resolve } from 'node:path';
+import { type UpstreamPaths, writeAsUpstream } from '../capture/slapsplat/upstream.ts';
 import { UsageError } from '../core/errors.ts';
 import { fold } from '../core/paths.ts';
 import { standalone } from '../engine/standalone.ts';
-import { type UpstreamPaths, writeAsUpstream } from '../formats/slapsplat/upstream.ts';
-import { readSplats } from '../formats/splats/readers.ts';
-import { describe } from '../kinds/splats.ts';
+import { readSplats } from '../files/read-splats.ts';
+import { describe } from '../kinds/splats/load.ts';
 import { aboutFile, printWarnings } from './about-file.ts';
 
 /** Does what slapsplat's own tools do with one input and the files named after it. */

@@ -1,14 +1,14 @@
 import { resolve } from 'node:path';
-import type { KindName, ReadContext } from '../core/context.ts';
+import type { ReadContext } from '../core/context.ts';
+import type { KindName } from '../core/descriptors.ts';
 import { UsageError } from '../core/errors.ts';
+import type { Options } from '../core/options.ts';
+import { catalog, kinds } from '../engine/catalog.ts';
 import { kindOfInput } from '../engine/inspect.ts';
 import { suggest } from '../engine/manifest/mistakes.ts';
 import { recipeOf } from '../engine/plan/assets.ts';
 import { statOf } from '../engine/store/stamps.ts';
-import { importKind } from '../engine/task/modules.ts';
-import type { Options } from '../engine/task/task.ts';
-import { catalog } from '../options/catalog.ts';
-import type { PictureOptions } from '../options/picture.ts';
+import type { PictureOptions } from '../preview/options.ts';
 import type { Invocation } from './invocation.ts';
 import { parseSettings } from './settings.ts';
 
@@ -82,6 +82,6 @@ export async function chooseSubject(invocation: Invocation): Promise<Subject> {
     path,
     kind,
     picture: recipe.steps[0].options as PictureOptions,
-    load: async (context) => (await importKind(kind)).load(resolve(path), recipe.options, context),
+    load: async (context) => (await kinds[kind].body()).load(resolve(path), recipe.options, context),
   };
 }

@@ -1,5 +1,4 @@
 import type { MessagePort } from 'node:worker_threads';
-import type { Stats } from './stats.ts';
 
 /** A file read in pieces. It stays open until its task ends. */
 export interface InputFile {
@@ -93,17 +92,3 @@ export interface OutputContext extends ReadContext {
   remember(value: unknown): void;
   addStats(fields: Record<string, unknown>): void;
 }
-
-/** What `src/kinds/<kind>.ts` exports. The source is loaded once, for all of an asset's outputs. */
-export interface KindModule<Source = unknown, JobOptions = unknown> {
-  load(path: string, options: JobOptions, context: ReadContext): Promise<Source>;
-  /** Runs after the outputs, so it can reuse what they measured. */
-  describe(source: Source, context: ReadContext): Promise<Stats>;
-}
-
-/** What `src/outputs/<output>.ts` exports. It must not change the source. */
-export interface OutputModule<Source = unknown, Options = unknown> {
-  build(source: Source, options: Options, context: OutputContext, kind: KindName): Promise<void>;
-}
-
-export type KindName = 'splats' | 'models' | 'worlds' | 'trails';

@@ -1,5 +1,5 @@
 import type { Diagnostic } from '../core/errors.ts';
-import type { AssetReport } from '../report/report.ts';
+import type { AssetReport } from '../core/report.ts';
 import { type Asset, type AssetRecord, STATS_STEP } from './task/task.ts';
 
 export interface Outcome {

@@ -3,13 +3,13 @@ import { dirname, join } from 'node:path';
 import { setImmediate as breathe } from 'node:timers/promises';
 import { now } from '../core/clock.ts';
 import { fold } from '../core/paths.ts';
-import { refuseToReplace } from '../report/foreign.ts';
-import type { AssetReport, Report } from '../report/report.ts';
-import { saveReport } from '../report/save.ts';
-import { chromeTrace, TRACE_SIGNATURE } from '../report/trace.ts';
+import type { AssetReport, Report } from '../core/report.ts';
+import { refuseToReplace } from '../ui/report/foreign.ts';
+import { saveReport } from '../ui/report/save.ts';
+import { chromeTrace, TRACE_SIGNATURE } from '../ui/report/trace.ts';
 import { type Outcome, reportAsset } from './asset-report.ts';
 import { isLongBatch, tuneForLongBatch } from './long-batch.ts';
-import { estimateMemory } from './memory.ts';
+import { estimateMemory, streams } from './memory.ts';
 import { inputsInsideOut, type Plan } from './plan/plan.ts';
 import type { Shard } from './plan/select.ts';
 import { Pool, type PoolOptions } from './pool.ts';
@@ -183,7 +183,7 @@ class Build {
       ownsProcess &&
       (workers ?? memory ?? timeout) === undefined &&
       tasks.length === 1 &&
-      tasks[0].asset.kind === 'splats' &&
+      streams(tasks[0]) &&
       estimateMemory(tasks[0]) < MOST_BYTES_ON_MAIN_THREAD
     );
   }

@@ -1,4 +1,6 @@
-import { isPicture, type Task } from './task/task.ts';
+import { isPicture } from './catalog.ts';
+import { streams } from './memory.ts';
+import type { Task } from './task/task.ts';
 
 // With V8's small starting heap, each model's typed arrays set off a full collection, which throws compiled
 // code away too. And the optimiser's threads compete with the workers for cores, so it is told to do less.
@@ -15,8 +17,8 @@ const LEAST_ASSETS = 12;
 const LARGE_INPUT_BYTES = 2 ** 20;
 
 export function isLongBatch(tasks: Task[]): boolean {
-  const usesHeap = ({ asset, stale }: Task): boolean =>
-    asset.kind !== 'splats' && (stale.some(isPicture) || asset.inputBytes > LARGE_INPUT_BYTES);
+  const usesHeap = (task: Task): boolean =>
+    !streams(task) && (task.stale.some(isPicture) || task.asset.inputBytes > LARGE_INPUT_BYTES);
   return tasks.filter(usesHeap).length >= LEAST_ASSETS;
 }
 

@@ -1,28 +1,25 @@
 import { totalmem } from 'node:os';
-import { extname } from 'node:path';
-import { isPicture, type Task } from './task/task.ts';
-
-const MEGABYTE = 2 ** 20;
+import { MEGABYTE, type Workload } from '../core/descriptors.ts';
+import { isPicture, kinds, outputs, wantsGpu } from './catalog.ts';
+import { staleSteps, type Task } from './task/task.ts';
 
 /** Leaves room for the GPU worker, the disk cache and whatever else the machine runs. */
 export function defaultMemoryBudget(): number {
   return 0.6 * Math.min(totalmem(), process.constrainedMemory() || Infinity);
 }
 
-/** Peak bytes for each byte of input. A plain PLY is streamed; the rest are inflated or parsed whole. */
-function growthOf({ asset, stale }: Task): number {
-  // A point of some 25 bytes becomes seven vertices, of which a picture holds several copies.
-  if (asset.kind === 'trails' && stale.some(isPicture)) return 48;
-  if (asset.kind !== 'splats') return 12;
-  const name = asset.input.toLowerCase();
-  if (extname(name) === '.ply') return name.endsWith('.compressed.ply') ? 4 : 1;
-  return extname(name) === '.glb' ? 2 : 10;
+export function workloadOf(task: Task): Workload {
+  const { input, inputBytes, options } = task.asset;
+  const pictures = staleSteps(task).flatMap((step) => (isPicture(step.output) ? [step.options] : []));
+  return { name: input.toLowerCase(), bytes: inputBytes, options, pictures };
 }
+
+export const streams = (task: Task): boolean => Boolean(kinds[task.asset.kind].streams?.(workloadOf(task)));
 
 /** A cautious guess, made before the input is opened. */
 export function estimateMemory(task: Task): number {
-  const hasPicture = task.stale.some(isPicture);
-  const scenery = task.asset.kind === 'worlds' || task.asset.steps.some(({ options }) => options.world);
-  const fixed = (scenery ? 512 : hasPicture ? 128 : 32) * MEGABYTE;
-  return fixed + task.asset.inputBytes * growthOf(task) * (hasPicture ? 1.5 : 1);
+  const [workload, steps] = [workloadOf(task), staleSteps(task)];
+  const fixed = (steps.some(wantsGpu) ? 128 : 32) * MEGABYTE;
+  const added = steps.map(({ output, options }) => outputs[output]?.memory?.(workload, options) ?? 0);
+  return fixed + kinds[task.asset.kind].memory(workload) + Math.max(0, ...added);
 }

@@ -1,10 +1,11 @@
 import { availableParallelism } from 'node:os';
 import { now } from '../core/clock.ts';
 import { codeOf, type Diagnostic, messageOf, UsageError } from '../core/errors.ts';
-import type { GpuHost } from '../gpu/host.ts';
+import type { GpuHost } from '../render/gpu/host.ts';
+import { wantsGpu } from './catalog.ts';
 import { defaultMemoryBudget, estimateMemory } from './memory.ts';
 import { OUT_OF_MEMORY } from './task/diagnose.ts';
-import { failedResult, isPicture, type Runner, type Task, type TaskResult } from './task/task.ts';
+import { failedResult, type Runner, staleSteps, type Task, type TaskResult } from './task/task.ts';
 import type { Threads } from './threads.ts';
 
 export interface PoolOptions {
@@ -135,7 +136,7 @@ export class Pool implements Runner {
       if (!isQueued) timer.refresh();
     };
     try {
-      const gpu = task.stale.some(isPicture) ? await this.#startGpu() : undefined;
+      const gpu = staleSteps(task).some(wantsGpu) ? await this.#startGpu() : undefined;
       const threads = await this.#startThreads();
       // The main thread must stay free to hear a signal. Cores beyond `workers` may be another process's.
       const hasSpareCore = this.onThisThread || this.#running.size < Math.min(this.workers, availableParallelism());
@@ -158,7 +159,7 @@ export class Pool implements Runner {
   }
 
   #startGpu(): Promise<GpuHost> {
-    this.#gpu ??= import('../gpu/host.ts').then(({ GpuHost }) => {
+    this.#gpu ??= import('../render/gpu/host.ts').then(({ GpuHost }) => {
       const gpu = new GpuHost();
       gpu.start();
       return gpu;

@@ -2,7 +2,7 @@ import { dirname, join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { now } from '../core/clock.ts';
 import { AssetError, UsageError } from '../core/errors.ts';
-import type { Report } from '../report/report.ts';
+import type { Report } from '../core/report.ts';
 import { build, type PreparedRun } from './build.ts';
 import { changedAnswer, FreshnessCheck } from './store/freshness.ts';
 import { sizeAndTimeOf, stampOf, statOf } from './store/stamps.ts';

@@ -1,6 +1,6 @@
 import { glMatrix, mat4, vec3 } from 'gl-matrix';
 import { AssetError } from '../core/errors.ts';
-import type { Vec3 } from '../core/stats.ts';
+import type { Vec3 } from '../core/geometry.ts';
 import type { Framing, Orbit } from './scene.ts';
 
 const FIELD_OF_VIEW = 45;

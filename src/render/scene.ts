@@ -1,5 +1,5 @@
-import type { Vec3 } from '../core/stats.ts';
-import type { PackedPart } from '../splat/packed-part.ts';
+import type { Vec3 } from '../core/geometry.ts';
+import type { PackedPart } from '../data/splat/packed-part.ts';
 
 /**
  * Everything that a picture shows, as JSON values and typed arrays alone, so that it can be sent to the

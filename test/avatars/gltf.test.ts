@@ -3,9 +3,9 @@ import fc from 'fast-check';
 import { suite } from 'uvu';
 import * as assert from 'uvu/assert';
 import { AssetError } from '../../src/core/errors.ts';
+import { bakeModel } from '../../src/data/model/bake.ts';
+import { boundsOf } from '../../src/data/model/bounds.ts';
 import { decodeGltf } from '../../src/formats/gltf/index.ts';
-import { bakeModel } from '../../src/model/bake.ts';
-import { boundsOf } from '../../src/model/bounds.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { shared, withShared } from '../support/shared.ts';
 import {

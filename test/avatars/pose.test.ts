@@ -1,8 +1,8 @@
 import { suite } from 'uvu';
 import * as assert from 'uvu/assert';
+import { sampleAvatarFbx } from '../../src/cli/samples/avatar.ts';
+import { catalog } from '../../src/engine/catalog.ts';
 import { decodeFbx } from '../../src/formats/fbx/index.ts';
-import { models } from '../../src/options/models.ts';
-import { sampleAvatarFbx } from '../../src/samples/avatar.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { shared, withShared } from '../support/shared.ts';
 import { failureOf, largestDifference, open, rounded } from './support.ts';
@@ -68,8 +68,8 @@ test('a hinge that matches nothing lists near names, and a bad factor is refused
   assert.match((await failureOf(openFigure({ stretch: 'Hps:2' }))).message, /"Hps".*nearest are "Hips"/);
   assert.is((await failureOf(openFigure({ stretch: 'H.ps:2' }))).code, 'unknown-bone');
   for (const stretch of ['Hips', 'Hips:0', 'Hips:-1', 'Hips:Infinity', ':2'])
-    assert.not.ok(models.job.safeParse({ stretch }).success);
-  assert.ok(models.job.safeParse({ stretch: 'mixamorig:Hips:2' }).success);
+    assert.not.ok(catalog.models.job.safeParse({ stretch }).success);
+  assert.ok(catalog.models.job.safeParse({ stretch: 'mixamorig:Hips:2' }).success);
 });
 
 test("a prefab's rotation raises the arm that it names, whatever its unit", async () => {

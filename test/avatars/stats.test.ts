@@ -1,7 +1,7 @@
 import { suite } from 'uvu';
 import * as assert from 'uvu/assert';
 import { rankOn } from '../../src/avatar/rank.ts';
-import { sampleAvatarFbx } from '../../src/samples/avatar.ts';
+import { sampleAvatarFbx } from '../../src/cli/samples/avatar.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { flatImage, open, rounded, squareGltf } from './support.ts';
 

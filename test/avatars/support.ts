@@ -1,7 +1,7 @@
 import sharp from 'sharp';
 import { standalone } from '../../src/engine/standalone.ts';
-import { describe, load } from '../../src/kinds/models.ts';
-import { modelMesh } from '../../src/scenes/models.ts';
+import { describe, load } from '../../src/kinds/models/load.ts';
+import { modelMesh } from '../../src/preview/model/scene.ts';
 
 const COMPONENT_TYPES = { Int8Array: 5120, Uint8Array: 5121, Int16Array: 5122, Uint16Array: 5123, Float32Array: 5126 };
 const TYPES = { 1: 'SCALAR', 2: 'VEC2', 3: 'VEC3', 4: 'VEC4', 16: 'MAT4' };

@@ -2,7 +2,7 @@ import { statSync } from 'node:fs';
 import sharp from 'sharp';
 import { suite } from 'uvu';
 import * as assert from 'uvu/assert';
-import { samplePixels } from '../../src/samples/texture.ts';
+import { samplePixels } from '../../src/cli/samples/texture.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { shared, withShared } from '../support/shared.ts';
 import { failureOf, flatImage, gltf, open, SQUARE, squareGltf } from './support.ts';

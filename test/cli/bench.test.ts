@@ -1,14 +1,14 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { measureAgainst } from '../../src/bench/baseline.ts';
-import { chooseCases } from '../../src/bench/codecs.ts';
-import { addStageTimes, noStageTimes } from '../../src/bench/stages.ts';
+import { measureAgainst } from '../../src/cli/bench/baseline.ts';
+import { chooseCases } from '../../src/cli/bench/codecs.ts';
+import { addStageTimes, noStageTimes } from '../../src/cli/bench/stages.ts';
 import { library, splatJob } from '../support/library.ts';
 import { sandbox } from '../support/sandbox.ts';
 
 test('every file of cases is listed, and no two cases share a name', async () => {
-  const folder = new URL('../../src/bench/cases/', import.meta.url);
+  const folder = new URL('../../src/cli/bench/cases/', import.meta.url);
   const modules = await Promise.all(readdirSync(folder).map((name) => import(new URL(name, folder).href)));
   const names = modules.flatMap(({ cases = [] }) => cases.map(({ name }) => name)).sort();
   assert.equal((await chooseCases([])).map(({ name }) => name).sort(), [...new Set(names)]);

@@ -2,9 +2,9 @@ import { vec3 } from 'gl-matrix';
 import validator from 'gltf-validator';
 import * as assert from 'uvu/assert';
 import { materialsOf } from '../../src/avatar/materials.ts';
+import { bakeModel } from '../../src/data/model/bake.ts';
 import { standalone } from '../../src/engine/standalone.ts';
-import { load } from '../../src/kinds/models.ts';
-import { bakeModel } from '../../src/model/bake.ts';
+import { load } from '../../src/kinds/models/load.ts';
 
 export async function loadModel(path) {
   const { value } = await standalone({}, async (context) => {

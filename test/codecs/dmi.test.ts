@@ -2,13 +2,13 @@ import { execFileSync, spawnSync } from 'node:child_process';
 import fc from 'fast-check';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
+import { sampleShell } from '../../src/cli/samples/shell.ts';
 import { decodeDmi, dmiLayoutOf, encodeDmi } from '../../src/formats/dmi/codec.ts';
 import { PixelReader, parseExr } from '../../src/formats/dmi/exr-read.ts';
 import { encodeExr } from '../../src/formats/dmi/exr-write.ts';
 import { modelOfDmi } from '../../src/formats/dmi/to-model.ts';
 import { unityMeshOf } from '../../src/formats/unity-mesh/from-model.ts';
 import { mirrorVectors, openMeshCodecKernels } from '../../src/kernels/mesh-codecs.ts';
-import { sampleShell } from '../../src/samples/shell.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { assertEveryCutFails, assertSameMesh, meshes, randomFrom, randomMesh, refuses, SEEDED } from './support.ts';
 

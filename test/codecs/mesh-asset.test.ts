@@ -95,9 +95,9 @@ test('packed channels are read from streams that start on 16-byte boundaries', (
       extra: `  m_BindPose:\n${bindPose(0)}${bindPose(5)}`,
     }),
   );
-  const [{ normals, colours, uv0, influences }] = model.meshes;
+  const [{ normals, colors, uv0, influences }] = model.meshes;
   assert.equal([...normals.subarray(6)], [-1, 0, -1]);
-  assert.equal([...colours.subarray(8)], [1, 0, Math.fround(0.2), 1]);
+  assert.equal([...colors.subarray(8)], [1, 0, Math.fround(0.2), 1]);
   assert.equal([...uv0.subarray(4)], [0.5, -2]);
   assert.equal([...influences.joints.subarray(8), ...influences.weights.subarray(8)], [1, 0, 0, 0, 1, 0, 0, 0]);
   assert.is(model.nodes[model.nodes[0].skin.joints[1]].world[12], 5);
@@ -106,7 +106,7 @@ test('packed channels are read from streams that start on 16-byte boundaries', (
 test('Unity 5 has its own order of channels, and lists its weights', () => {
   const vertex = (position) =>
     hex(Float32Array.from(position), Uint8Array.of(0, 255, 0, 255), Float32Array.of(0.25, 1, 1, 0, 0, -1));
-  const { colours, uv0, tangents, influences } = meshOf({
+  const { colors, uv0, tangents, influences } = meshOf({
     version: 8,
     places: 8,
     channels: { 0: [0, 0, 0, 3], 2: [0, 12, 2, 4], 3: [0, 16, 0, 2], 7: [0, 24, 0, 4] },
@@ -114,7 +114,7 @@ test('Unity 5 has its own order of channels, and lists its weights', () => {
     extra: `  m_BindPose:\n${bindPose(0)}${bindPose(1)}  m_Skin:\n${'  - weight[0]: 1\n    boneIndex[0]: 1\n'.repeat(4)}`,
   });
   assert.equal(
-    [...colours.subarray(12), ...uv0.subarray(6), ...tangents.subarray(12)],
+    [...colors.subarray(12), ...uv0.subarray(6), ...tangents.subarray(12)],
     [0, 1, 0, 1, 0.25, 1, -1, 0, 0, 1],
   );
   assert.equal([influences.joints[12], influences.weights[12]], [1, 1]);

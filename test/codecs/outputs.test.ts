@@ -3,15 +3,15 @@ import { mat4, vec3 } from 'gl-matrix';
 import sharp from 'sharp';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
+import { sampleAvatarFbx } from '../../src/cli/samples/avatar.ts';
+import { sampleShell } from '../../src/cli/samples/shell.ts';
+import { fourWeightsOf } from '../../src/data/model/four-weights.ts';
+import { createNode, modelOfMesh } from '../../src/data/model/nodes.ts';
 import { decodeDmi } from '../../src/formats/dmi/codec.ts';
 import { encodeGlb } from '../../src/formats/glb/encode.ts';
 import { vertexCountOf } from '../../src/formats/unity-mesh/mesh.ts';
 import { decodeUnityMesh } from '../../src/formats/unity-mesh/unm.ts';
 import { decodeUnityModel } from '../../src/formats/unity-mesh/unmo.ts';
-import { fourWeightsOf } from '../../src/model/four-weights.ts';
-import { createNode, modelOfMesh } from '../../src/model/nodes.ts';
-import { sampleAvatarFbx } from '../../src/samples/avatar.ts';
-import { sampleShell } from '../../src/samples/shell.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { assertSameSurface, assertValidGlb, loadModel } from './compare.ts';
 
@@ -195,7 +195,7 @@ test('a GLB is valid whatever the source holds', async () => {
     ...mesh,
     normals: odd(3),
     tangents: odd(4),
-    colours: odd(4),
+    colors: odd(4),
     uv0: undefined,
     uv1: odd(2),
     submeshes: [{ start: 0, count: 0 }, ...mesh.submeshes],
@@ -211,7 +211,7 @@ test('a GLB is valid whatever the source holds', async () => {
     })),
   });
   model.nodes.push(createNode({ name: 'bone', rotation: [0, 0, 0, 0] }));
-  model.materials.push({ name: 'odd', colour: [2, -1, 0, 1], alphaMode: 'unstated', unlit: true });
+  model.materials.push({ name: 'odd', color: [2, -1, 0, 1], alphaMode: 'unstated', unlit: true });
   Object.assign(model.nodes[0], {
     materials: [-1, 0],
     skin: { joints: [1, 1, -1], inverseBinds: new Float32Array(48), trusted: false },

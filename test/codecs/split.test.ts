@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
+import { sampleShell } from '../../src/cli/samples/shell.ts';
 import { dmiLayoutOf } from '../../src/formats/dmi/codec.ts';
 import { dmiPartsOf } from '../../src/formats/dmi/parts.ts';
 import { unityMeshOf } from '../../src/formats/unity-mesh/from-model.ts';
@@ -8,7 +9,6 @@ import { ATTRIBUTES, checkUnityMesh, vertexCountOf, WIDTHS } from '../../src/for
 import { fitMesh } from '../../src/formats/unity-mesh/split.ts';
 import { meshFromUnity, modelOfUnityMeshes } from '../../src/formats/unity-mesh/to-model.ts';
 import { assignParts } from '../../src/kernels/mesh-codecs.ts';
-import { sampleShell } from '../../src/samples/shell.ts';
 import { meshes, randomFrom, randomMesh, SEEDED } from './support.ts';
 
 /** A number for each triangle, made from its submesh and all that its corners hold, in their order. */
@@ -41,7 +41,7 @@ function assertSplit(mesh, count) {
 const modelOf = (mesh) => modelOfUnityMeshes('sample', [meshFromUnity(mesh, 'Mesh')]);
 
 test('65,535 vertices stay whole and 65,536 make two parts, with every triangle kept', () => {
-  const attributes = ['uv0', 'tangents', 'colours', 'boneWeights'];
+  const attributes = ['uv0', 'tangents', 'colors', 'boneWeights'];
   const split = fc.property(fc.nat(21846), fc.nat(), (first, seed) => {
     const triangles = [first, 0, 21846 - first];
     assertSplit(randomMesh({ vertices: 65535, triangles, seed }), 1);

@@ -21,7 +21,7 @@ export function randomMesh({ vertices, triangles, attributes = [], seed = 1 }) {
   const indices = Uint32Array.from({ length }, (_, at) => (at < vertices ? at : random() * vertices));
   const mesh = createUnityMesh({ positions: floats(vertices * 3), indices, submeshes });
   for (const name of attributes) mesh[name] = floats(vertices * WIDTHS[name]);
-  if (attributes.includes('colours')) mesh.colours = Uint8Array.from(mesh.colours, () => random() * 256);
+  if (attributes.includes('colors')) mesh.colors = Uint8Array.from(mesh.colors, () => random() * 256);
   if (attributes.includes('boneWeights')) {
     const words = new Uint32Array(mesh.boneWeights.map(Math.abs).buffer);
     mesh.boneWeights = words.map((word, at) => (at % 8 < 4 ? random() * 3 : word));
@@ -73,7 +73,7 @@ export function goldenMesh(json) {
     tangents: floats(json.tangents),
     uv0: floats(json.uv),
     uv1: floats(json.uv2),
-    colours: Uint8Array.from(json.colors32?.flat() ?? []),
+    colors: Uint8Array.from(json.colors32?.flat() ?? []),
     boneWeights: Uint32Array.from(json.boneWeights?.flatMap(words) ?? []),
     bindPoses: floats(json.bindposesRows?.map(columns)),
     indices: Uint32Array.from(json.submeshes.flat()),

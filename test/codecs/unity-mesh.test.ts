@@ -7,8 +7,8 @@ import { decodeUnityMesh, encodeUnityMesh } from '../../src/formats/unity-mesh/u
 import { decodeUnityModel, encodeUnityModel } from '../../src/formats/unity-mesh/unmo.ts';
 import { assertEveryCutFails, assertSameMesh, meshes, randomMesh, refuses, SEEDED } from './support.ts';
 
-const EVERYTHING = ['normals', 'tangents', 'uv0', 'uv1', 'colours', 'boneWeights'];
-const NO_COLOURS = EVERYTHING.filter((name) => name !== 'colours');
+const EVERYTHING = ['normals', 'tangents', 'uv0', 'uv1', 'colors', 'boneWeights'];
+const NO_COLORS = EVERYTHING.filter((name) => name !== 'colors');
 const full = randomMesh({ vertices: 5, triangles: [2, 0, 1], attributes: EVERYTHING });
 
 function chunksOf(file) {
@@ -46,7 +46,7 @@ test('random meshes survive a round trip, as arrays and as models', () => {
 
 test('at most one chunk that the original reader skips twice is written, and it comes last', () => {
   const idsOf = (mesh, options) => chunksOf(encodeUnityMesh(mesh, options)).map(({ id }) => id);
-  const plain = { ...full, colours: new Uint8Array() };
+  const plain = { ...full, colors: new Uint8Array() };
   assert.equal(idsOf(plain), [1, 2, 4, 5, 6, 8, 9]);
   assert.equal(idsOf(plain, { triangles: true }), [1, 2, 4, 5, 6, 8, 9, 3]);
   assert.equal(idsOf(full, { triangles: true }), [1, 2, 4, 5, 6, 8, 9, 7]);
@@ -107,15 +107,15 @@ test('random trees survive a round trip', () => {
     scale: vector,
     parent: fc.nat(),
   });
-  const colour = fc.array(fc.nat(255), { minLength: 4, maxLength: 4 });
+  const color = fc.array(fc.nat(255), { minLength: 4, maxLength: 4 });
   const renderer = fc.record({
     node: fc.nat(),
     bones: fc.array(fc.nat()),
-    materials: fc.array(fc.record({ shader: fc.string(), colour }, { requiredKeys: ['shader'] })),
+    materials: fc.array(fc.record({ shader: fc.string(), color }, { requiredKeys: ['shader'] })),
     quality: fc.nat(4),
     centre: vector,
     size: vector,
-    mesh: meshes(NO_COLOURS),
+    mesh: meshes(NO_COLORS),
   });
   const roundTrip = fc.property(
     fc.array(node, { minLength: 1 }),
@@ -158,7 +158,7 @@ test('a tree deeper than the call stack is written and read', () => {
 
 test('a UnityModel leaves out colours, which would make the original reader throw', () => {
   const file = encodeUnityModel({ nodes: [nodeAt(-1)], renderers: [rendererOn(0, full)] });
-  assertSameMesh(decodeUnityModel(file).renderers[0].mesh, { ...full, colours: new Uint8Array() });
+  assertSameMesh(decodeUnityModel(file).renderers[0].mesh, { ...full, colors: new Uint8Array() });
 });
 
 test('every truncation is an error that says so, even between two records', () => {

@@ -3,8 +3,8 @@ import { chmodSync, existsSync, mkdirSync, rmSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
+import { seededRandom } from '../../src/cli/samples/random.ts';
 import { distFile } from '../../src/core/dist.ts';
-import { seededRandom } from '../../src/samples/random.ts';
 import {
   capture,
   filesIn,

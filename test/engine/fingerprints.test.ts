@@ -5,7 +5,7 @@ import * as assert from 'uvu/assert';
 import { fingerprints } from '../../scripts/fingerprints.ts';
 
 const { metafile } = await build({
-  entryPoints: ['src/index.ts', 'src/launch/app.ts', 'src/gpu/main.ts'],
+  entryPoints: ['src/index.ts', 'src/cli/launch/app.ts', 'src/render/gpu/main.ts'],
   loader: { '.wgsl': 'text', '.shader': 'text', '.css': 'text' },
   bundle: true,
   packages: 'external',
@@ -25,15 +25,15 @@ function rebuiltBy(file, edit = (text) => `${text}\nconsole.log(1);`) {
 }
 
 test("a change to one output's code rebuilds that output alone, and a comment rebuilds nothing", () => {
-  assert.equal(rebuiltBy('src/outputs/spz.ts'), ['splats/spz']);
+  assert.equal(rebuiltBy('src/outputs/spz/build.ts'), ['splats/spz']);
   assert.equal(
-    rebuiltBy('src/outputs/spz.ts', (text) => `// A remark.\n${text}`),
+    rebuiltBy('src/outputs/spz/build.ts', (text) => `// A remark.\n${text}`),
     [],
   );
 });
 
 test("a change to a kind's scene rebuilds its pictures alone", () => {
-  assert.equal(rebuiltBy('src/scenes/splats.ts'), ['splats/png', 'splats/turntable']);
+  assert.equal(rebuiltBy('src/kinds/splats/scene.ts'), ['splats/png', 'splats/turntable']);
 });
 
 test('a kernel rebuilds the outputs that run it', () => {

@@ -3,10 +3,10 @@ import fs, { chmodSync, existsSync, mkdirSync, renameSync, rmSync, statSync, sym
 import { syncBuiltinESMExports } from 'node:module';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
+import { sampleWorldFiles } from '../../src/cli/samples/world.ts';
 import { distFile } from '../../src/core/dist.ts';
 import { renamePatiently } from '../../src/core/rename.ts';
 import { stampOf } from '../../src/engine/store/stamps.ts';
-import { sampleWorldFiles } from '../../src/samples/world.ts';
 import {
   capture,
   filesIn,

@@ -1,8 +1,14 @@
 import assert from 'node:assert/strict';
 import { gunzipSync } from 'node:zlib';
 import { validateBytes } from 'gltf-validator';
-import { decodeDmi, decodeMeshAsset, decodeSplats, decodeUnityMesh, decodeUnityModel } from '../../src/codecs.ts';
-import { parseDocument, splitDocuments } from '../../src/formats/unity-read/documents.ts';
+import { parseDocument, splitDocuments } from '../../src/formats/unity-yaml/documents.ts';
+import {
+  decodeDmi,
+  decodeMeshAsset,
+  decodeSplats,
+  decodeUnityMesh,
+  decodeUnityModel,
+} from '../../src/library/codecs.ts';
 
 /** Every number in `value`, however deep, must be finite. */
 export function checkFinite(value, path) {

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { ProjectWriter } from '../../src/samples/world/project-writer.ts';
-import { SceneWriter, shape } from '../../src/samples/world/scene-writer.ts';
+import { ProjectWriter } from '../../src/cli/samples/world/project-writer.ts';
+import { SceneWriter, shape } from '../../src/cli/samples/world/scene-writer.ts';
 import { dataUri, flatImage, gltf, SQUARE, squareGltf } from '../avatars/support.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { loadScene, refusal } from '../worlds/support.ts';
@@ -21,7 +21,7 @@ function squareWith(spoilt, value) {
       NORMAL: add(fourTimes('normal', [0, 0, 1]), 3),
       TANGENT: add(fourTimes('tangent', [1, 0, 0, 1]), 4),
       TEXCOORD_0: add(fourTimes('uv', [1, 1]), 2),
-      COLOR_0: add(fourTimes('colour', [1, 1, 1, 1]), 4),
+      COLOR_0: add(fourTimes('color', [1, 1, 1, 1]), 4),
       JOINTS_0: add(new Uint8Array(16), 4),
       WEIGHTS_0: add(fourTimes('weight', [0.5, 0.5, 0, 0]), 4),
     };
@@ -48,7 +48,7 @@ async function buildSoundly(file) {
 }
 
 test('an attribute that is no usable number is mended, and every output is valid', async () => {
-  for (const spoilt of ['normal', 'tangent', 'uv', 'colour', 'weight', 'shape']) {
+  for (const spoilt of ['normal', 'tangent', 'uv', 'color', 'weight', 'shape']) {
     for (const value of [NaN, Infinity, 3.4e38]) await buildSoundly(squareWith(spoilt, value));
   }
   for (const spoilt of ['shape weight', 'tiling']) await buildSoundly(squareWith(spoilt, 1e300));

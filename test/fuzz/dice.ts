@@ -1,4 +1,4 @@
-import { seededRandom } from '../../src/samples/random.ts';
+import { seededRandom } from '../../src/cli/samples/random.ts';
 
 /** Seeded choices. */
 export function diceOf(seed) {

@@ -1,17 +1,17 @@
 import assert from 'node:assert/strict';
 import { readFileSync, rmSync } from 'node:fs';
 import { dirname, isAbsolute, join, resolve } from 'node:path';
+import { outputs as descriptors, kinds } from '../../src/engine/catalog.ts';
 import { dryRun } from '../../src/engine/dry-run.ts';
 import { readManifest } from '../../src/engine/manifest/manifest.ts';
 import { recipeOf } from '../../src/engine/plan/assets.ts';
 import { standalone } from '../../src/engine/standalone.ts';
-import { importKind, importOutput } from '../../src/engine/task/modules.ts';
-import { encodeMaterial } from '../../src/formats/unity-write/material.ts';
-import { mergeMaterial } from '../../src/formats/unity-write/material-merge.ts';
-import { SavedMaterial } from '../../src/formats/unity-write/saved-material.ts';
-import { detectKind } from '../../src/kinds/detect.ts';
-import { sceneOf } from '../../src/outputs/picture/photograph.ts';
+import { detectKind } from '../../src/files/detect.ts';
+import { sceneOf } from '../../src/preview/photograph.ts';
 import { fitCamera } from '../../src/render/camera.ts';
+import { encodeMaterial } from '../../src/unity/write/material.ts';
+import { mergeMaterial } from '../../src/unity/write/material-merge.ts';
+import { SavedMaterial } from '../../src/unity/write/saved-material.ts';
 import { checkFinite, checkOutput, checkScene } from './check.ts';
 
 /** Loads an input, builds its outputs into `out` and describes it, as a task does. A `png` stops at its camera. */
@@ -19,16 +19,16 @@ export async function build({ kind, input, options = {}, outputs, out }) {
   const { recipe } = recipeOf(kind, [{ options, outputs }], {}, []);
   const steps = recipe.steps.slice(0, -1);
   const requested = Object.fromEntries(steps.map((step) => [step.output, step.options]));
-  const { load, describe } = await importKind(kind);
+  const { load, describe } = await kinds[kind].body();
   const destination = (suffix) => join(out, `asset${suffix}`);
   const { value } = await standalone({ base: dirname(input), destination, requested }, async (context) => {
     const source = await load(input, recipe.options, context);
     for (const step of steps) {
       if (step.output === 'png') {
-        const scene = await sceneOf(source, step.options, context, kind);
+        const scene = await sceneOf(source, step.options, context, kinds[kind]);
         checkScene(scene);
         checkFinite(fitCamera(scene.framing, step.options), 'camera');
-      } else await (await importOutput(step.output)).build(source, step.options, context, kind);
+      } else await (await descriptors[step.output].body()).build(source, step.options, context, kinds[kind]);
     }
     context.addStats(await describe(source, context));
     return context;

@@ -1,8 +1,8 @@
 // Inputs within the limits on which work in the square of their size would take minutes, or overflow the stack.
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { ProjectWriter } from '../../src/samples/world/project-writer.ts';
-import { SceneWriter } from '../../src/samples/world/scene-writer.ts';
+import { ProjectWriter } from '../../src/cli/samples/world/project-writer.ts';
+import { SceneWriter } from '../../src/cli/samples/world/scene-writer.ts';
 import { gltf, SQUARE } from '../avatars/support.ts';
 import { pointsAlong as times } from '../trails/support.ts';
 import { fbx, MODEL_ROOT, unityPackage } from '../worlds/support.ts';

@@ -6,18 +6,18 @@ import { zipSync } from 'fflate';
 import { pack } from 'tar-stream';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { decodeQvPenJson, decodeTilt, decodeUnityModel } from '../../src/codecs.ts';
+import { sampleCaptureRows } from '../../src/cli/samples/capture.ts';
+import { CAPTURE_FORMATS } from '../../src/cli/samples/capture-formats/index.ts';
+import { ProjectWriter } from '../../src/cli/samples/world/project-writer.ts';
+import { SceneWriter, shape } from '../../src/cli/samples/world/scene-writer.ts';
 import { diagnose } from '../../src/engine/task/diagnose.ts';
 import { GlbBuilder } from '../../src/formats/glb/builder.ts';
-import { parseUnityYaml } from '../../src/formats/unity-read/documents.ts';
-import { decodeUnityPackage } from '../../src/formats/unity-read/package.ts';
+import { parseUnityYaml } from '../../src/formats/unity-yaml/documents.ts';
+import { decodeUnityPackage } from '../../src/formats/unity-yaml/package.ts';
 import { readZip } from '../../src/formats/zip.ts';
 import { openMeshKernels } from '../../src/kernels/mesh.ts';
-import { build as buildTurntable } from '../../src/outputs/turntable.ts';
-import { sampleCaptureRows } from '../../src/samples/capture.ts';
-import { CAPTURE_FORMATS } from '../../src/samples/capture-formats/index.ts';
-import { ProjectWriter } from '../../src/samples/world/project-writer.ts';
-import { SceneWriter, shape } from '../../src/samples/world/scene-writer.ts';
+import { decodeQvPenJson, decodeTilt, decodeUnityModel } from '../../src/library/codecs.ts';
+import { build as buildTurntable } from '../../src/outputs/turntable/build.ts';
 import { gltf, SQUARE } from '../avatars/support.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { drawingJson, stroke } from '../trails/support.ts';
@@ -157,7 +157,7 @@ test('prefabs nested too deep are left out, with a warning', async () => {
 
 test('a gradient of too many colours, and a name that is too long', async () => {
   const drawing = Buffer.from(drawingJson(stroke([[1, 2, 3]], Array(257).fill('FF0000'))));
-  await assertRefused(() => decodeQvPenJson(drawing), 'bad-stroke', /256 colours/);
+  await assertRefused(() => decodeQvPenJson(drawing), 'bad-stroke', /256 colors/);
   const model = Buffer.from(`${Buffer.from('UNMO').toString('hex')}01feffffff08${'00'.repeat(11)}ffffffff`, 'hex');
   await assertRefused(() => decodeUnityModel(model), 'bad-unitymodel', /2 MB/);
 });

@@ -16,9 +16,9 @@ const CORNERS = [
   [0, 0, 255, 255],
   [255, 255, 255, 255],
 ];
-const paint = (width, height, colourAt) =>
+const paint = (width, height, colorAt) =>
   Uint8Array.from(
-    Array.from({ length: width * height }, (_, at) => colourAt(at % width, Math.floor(at / width))).flat(),
+    Array.from({ length: width * height }, (_, at) => colorAt(at % width, Math.floor(at / width))).flat(),
   );
 const quarters = paint(WIDTH, HEIGHT, (x, y) => CORNERS[(x >> 5) + 2 * (y >> 4)]);
 const source = () => sharp(quarters, { raw: { width: WIDTH, height: HEIGHT, channels: 4 } });
@@ -27,7 +27,7 @@ const abgr = Buffer.from(quarters).swap32();
 
 const FILES = {
   png: () => source().png().toBuffer(),
-  'png of 16 bits': () => source().toColourspace('rgb16').png().toBuffer(),
+  'png of 16 bits': () => source().toColorspace('rgb16').png().toBuffer(),
   'png with a palette': () => source().png({ palette: true }).toBuffer(),
   'png interlaced': () => source().png({ progressive: true }).toBuffer(),
   jpeg: () => source().jpeg({ quality: 100, chromaSubsampling: '4:4:4' }).toBuffer(),
@@ -115,7 +115,7 @@ test('a header that claims a huge picture is refused before decoding', async () 
 });
 
 test('grey images and padded BMP rows decode', async () => {
-  const grey = sharp(Uint8Array.of(70, 200), { raw: { width: 1, height: 1, channels: 2 } }).toColourspace('b-w');
+  const grey = sharp(Uint8Array.of(70, 200), { raw: { width: 1, height: 1, channels: 2 } }).toColorspace('b-w');
   assert.equal([...(await decodeImage(await grey.png().toBuffer())).pixels], [70, 70, 70, 200]);
   const { data } = encodeBmp({ width: 1, height: 2, data: Buffer.of(255, 3, 2, 1, 255, 6, 5, 4), bitPP: 24 });
   assert.equal([...(await decodeImage(data)).pixels], [1, 2, 3, 255, 4, 5, 6, 255]);

@@ -2,11 +2,11 @@ import { readFileSync } from 'node:fs';
 import { vec3 } from 'gl-matrix';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
+import { bakeMesh, transformMesh } from '../../src/data/model/bake.ts';
+import { boundsOf } from '../../src/data/model/bounds.ts';
+import { invertMatrix, updateWorldMatrices } from '../../src/data/model/nodes.ts';
 import { decodeFbx } from '../../src/formats/fbx/index.ts';
 import { decodeObj } from '../../src/formats/obj/index.ts';
-import { bakeMesh, transformMesh } from '../../src/model/bake.ts';
-import { boundsOf } from '../../src/model/bounds.ts';
-import { invertMatrix, updateWorldMatrices } from '../../src/model/nodes.ts';
 import { shared, withShared } from '../support/shared.ts';
 import { assertClose, vectorsOf } from './support.ts';
 

@@ -1,13 +1,13 @@
 import fc from 'fast-check';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
+import { sampleAvatarFbx, sampleAvatarObj } from '../../src/cli/samples/avatar.ts';
+import { encodeAsciiFbx, encodeBinaryFbx } from '../../src/cli/samples/fbx-writer.ts';
 import { AssetError } from '../../src/core/errors.ts';
+import { bakeModel } from '../../src/data/model/bake.ts';
+import { withNormals } from '../../src/data/model/normals.ts';
 import { decodeFbx } from '../../src/formats/fbx/index.ts';
 import { decodeObj } from '../../src/formats/obj/index.ts';
-import { bakeModel } from '../../src/model/bake.ts';
-import { withNormals } from '../../src/model/normals.ts';
-import { sampleAvatarFbx, sampleAvatarObj } from '../../src/samples/avatar.ts';
-import { encodeAsciiFbx, encodeBinaryFbx } from '../../src/samples/fbx-writer.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { assertRefused, object, sections, triangles } from './support.ts';
 

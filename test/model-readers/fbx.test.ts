@@ -1,10 +1,10 @@
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
+import { sampleAvatarFbx } from '../../src/cli/samples/avatar.ts';
+import { encodeBinaryFbx, integer, properties } from '../../src/cli/samples/fbx-writer.ts';
+import { bakeModel } from '../../src/data/model/bake.ts';
+import { boundsOf } from '../../src/data/model/bounds.ts';
 import { decodeFbx } from '../../src/formats/fbx/index.ts';
-import { bakeModel } from '../../src/model/bake.ts';
-import { boundsOf } from '../../src/model/bounds.ts';
-import { sampleAvatarFbx } from '../../src/samples/avatar.ts';
-import { encodeBinaryFbx, integer, properties } from '../../src/samples/fbx-writer.ts';
 import { assertClose, inBothEncodings, layer, object, sections, triangles, vectorsOf } from './support.ts';
 
 const node = (id, name, ...settings) => object('Model', id, name, 'Mesh', properties(...settings));
@@ -77,7 +77,7 @@ test('attributes are read by corner, point, polygon or for all, and missing ones
   inBothEncodings([node(1, 'a'), geometry(...triangles(2), ...layers)], ONE_MESH, ({ meshes: [mesh], nodes }) => {
     assertClose(mesh.normals.subarray(15), [0, 0, 1]);
     assertClose(mesh.tangents.subarray(8, 16), [1, 0, 0, 1, 1, 0, 0, -1]);
-    assertClose(mesh.colours.subarray(8, 16), [1, 0, 0, 1, 0, 1, 0, 0.5]);
+    assertClose(mesh.colors.subarray(8, 16), [1, 0, 0, 1, 0, 1, 0, 0.5]);
     assertClose(mesh.uv0.subarray(0, 4), [0.25, 0.5, 0, 0]);
     assert.is(mesh.uv1, undefined);
     assert.equal(nodes[0].materials, [-1]);
@@ -200,8 +200,8 @@ test('a texture is found through layers, with its tiling, wrap and the content o
     [...ONE_MESH, [3, 1], [4, 3, 'DiffuseColor'], [5, 4], [6, 5]],
     ({ materials: [material] }) => {
       assert.is(material.alphaMode, 'blend');
-      assertClose(material.colour, [1, 1, 1, 0.25]);
-      assertClose(material.flatColour, [1, 0.21404, 0, 0.25]);
+      assertClose(material.color, [1, 1, 1, 0.25]);
+      assertClose(material.flatColor, [1, 0.21404, 0, 0.25]);
       const { image, uvTransform, wrap } = material.texture;
       assert.equal([image.names, [...image.bytes], wrap], [path[1], [1, 2, 3, 4], ['repeat', 'clamp']]);
       assertClose(uvTransform, [2, 0, 0, 3, 0.5, 0]);
@@ -212,7 +212,7 @@ test('a texture is found through layers, with its tiling, wrap and the content o
 test('a model whose every material is invisible is drawn opaque', () => {
   const material = object('Material', 3, '', '', properties(['Opacity', 'double', 0]));
   inBothEncodings([node(1, 'a'), geometry(...triangles(1)), material], [...ONE_MESH, [3, 1]], ({ materials }) => {
-    assert.equal([materials[0].alphaMode, materials[0].colour[3]], ['unstated', 1]);
+    assert.equal([materials[0].alphaMode, materials[0].color[3]], ['unstated', 1]);
   });
 });
 

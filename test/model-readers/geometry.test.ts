@@ -2,14 +2,14 @@ import fc from 'fast-check';
 import { vec3 } from 'gl-matrix';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
+import { sampleAvatarFbx } from '../../src/cli/samples/avatar.ts';
+import { applyBlendShapes, transformMesh } from '../../src/data/model/bake.ts';
+import { matrixOf } from '../../src/data/model/nodes.ts';
+import { withNormals } from '../../src/data/model/normals.ts';
+import { triangulatePolygons } from '../../src/data/model/polygons.ts';
 import { decodeFbx } from '../../src/formats/fbx/index.ts';
 import { openMeshKernels } from '../../src/kernels/mesh.ts';
 import { weld, weldBytes } from '../../src/kernels/weld.ts';
-import { applyBlendShapes, transformMesh } from '../../src/model/bake.ts';
-import { matrixOf } from '../../src/model/nodes.ts';
-import { withNormals } from '../../src/model/normals.ts';
-import { triangulatePolygons } from '../../src/model/polygons.ts';
-import { sampleAvatarFbx } from '../../src/samples/avatar.ts';
 import { assertClose, assertRefused, vectorsOf } from './support.ts';
 
 function polygon(points) {

@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
+import { sampleAvatarFbx, sampleAvatarObj } from '../../src/cli/samples/avatar.ts';
 import { decodeFbx } from '../../src/formats/fbx/index.ts';
 import { decodeObj } from '../../src/formats/obj/index.ts';
 import { isObj } from '../../src/formats/obj/signature.ts';
-import { sampleAvatarFbx, sampleAvatarObj } from '../../src/samples/avatar.ts';
 import { assertClose, assertRefused } from './support.ts';
 
 const TRIANGLE = 'v 0 0 0\nv 1 0 0\nv 0 1 0\n';
@@ -68,7 +68,7 @@ test('groups become meshes, with a submesh for each material and only the attrib
     ['left arm', ['b', 'a'], [6, 3], true, true],
     ['other', ['a'], [3], false, false],
   ]);
-  assertClose(model.meshes[0].colours.subarray(0, 8), [1, 0, 0, 1, 1, 1, 1, 1]);
+  assertClose(model.meshes[0].colors.subarray(0, 8), [1, 0, 0, 1, 1, 1, 1, 1]);
 });
 
 test('each of many small groups gets its own vertices', () => {
@@ -96,7 +96,7 @@ test('materials come from every library, and a missing one is warned of', () => 
     uvTransform: [2, 0, 0, 3, 0.5, 0],
     wrap: ['clamp', 'clamp'],
   });
-  assertClose([...brick.colour, ...brick.flatColour, ...glass.colour], [1, 1, 1, 1, 1, 0, 0, 1, 1, 1, 1, 0.25]);
+  assertClose([...brick.color, ...brick.flatColor, ...glass.color], [1, 1, 1, 1, 1, 0, 0, 1, 1, 1, 1, 0.25]);
   assert.is(glass.alphaMode, 'blend');
   assert.is(warnings.length, 1);
   assert.match(warnings[0], 'gone.mtl');
@@ -106,8 +106,8 @@ test('maps start at their library, colours may run to 255, and a wholly clear mo
   const text = 'mtllib looks\\a.mtl\nusemtl a\nv 0 0 0 255 51 0\nv 1 0 0 1 1 1\nv 0 1 0 0 0 0 51\nf 1 2 3';
   const { meshes, materials } = decode(text, { 'looks\\a.mtl': 'newmtl a\nd 0\nmap_Kd skin.png' });
   assert.equal(materials[0].texture.image.names, ['looks/skin.png', 'skin.png']);
-  assert.equal([materials[0].alphaMode, materials[0].colour[3]], ['unstated', 1]);
-  assertClose(meshes[0].colours, [1, 0.2, 0, 1, 1 / 255, 1 / 255, 1 / 255, 1, 0, 0, 0, 0.2]);
+  assert.equal([materials[0].alphaMode, materials[0].color[3]], ['unstated', 1]);
+  assertClose(meshes[0].colors, [1, 0.2, 0, 1, 1 / 255, 1 / 255, 1 / 255, 1, 0, 0, 0, 0.2]);
 });
 
 test('a line that cannot be read is named', () => {

@@ -1,7 +1,7 @@
 import * as assert from 'uvu/assert';
+import { encodeAsciiFbx, encodeBinaryFbx, integer } from '../../src/cli/samples/fbx-writer.ts';
 import { AssetError } from '../../src/core/errors.ts';
 import { decodeFbx } from '../../src/formats/fbx/index.ts';
-import { encodeAsciiFbx, encodeBinaryFbx, integer } from '../../src/samples/fbx-writer.ts';
 
 export function assertClose(actual, expected, tolerance = 1e-5) {
   const close =

@@ -6,8 +6,8 @@ import { pathToFileURL } from 'node:url';
 import sharp from 'sharp';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
+import { sampleAvatarFbx } from '../../src/cli/samples/avatar.ts';
 import { distFile } from '../../src/core/dist.ts';
-import { sampleAvatarFbx } from '../../src/samples/avatar.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { exampleFiles, examples } from './examples.ts';
 

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import sharp from 'sharp';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { sampleCapturePly } from '../../src/samples/capture.ts';
+import { sampleCapturePly } from '../../src/cli/samples/capture.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { readPicture } from './support.ts';
 

@@ -1,6 +1,6 @@
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { GpuHost } from '../../src/gpu/host.ts';
+import { GpuHost } from '../../src/render/gpu/host.ts';
 import { assertNear, byteOf, card, difference, draw, failureOf, sceneOf } from './support.ts';
 
 const host = new GpuHost();

@@ -1,13 +1,13 @@
 import sharp from 'sharp';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
+import { sampleCaptureRows } from '../../src/cli/samples/capture.ts';
+import { seededRandom } from '../../src/cli/samples/random.ts';
+import { memorySource } from '../../src/data/splat/source.ts';
 import { standalone } from '../../src/engine/standalone.ts';
-import { GpuHost } from '../../src/gpu/host.ts';
+import { buildScene } from '../../src/kinds/splats/scene.ts';
 import { axesOf } from '../../src/render/camera.ts';
-import { sampleCaptureRows } from '../../src/samples/capture.ts';
-import { seededRandom } from '../../src/samples/random.ts';
-import { buildScene } from '../../src/scenes/splats.ts';
-import { memorySource } from '../../src/splat/source.ts';
+import { GpuHost } from '../../src/render/gpu/host.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { assertNear, byteOf, difference, draw, failureOf } from './support.ts';
 

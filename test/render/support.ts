@@ -1,8 +1,8 @@
 import sharp from 'sharp';
 import * as assert from 'uvu/assert';
 import { linearToSrgb } from '../../src/core/srgb.ts';
-import { takePictures } from '../../src/gpu/pictures.ts';
 import { fitCamera } from '../../src/render/camera.ts';
+import { takePictures } from '../../src/render/gpu/pictures.ts';
 
 export const byteOf = (linear) => linearToSrgb(linear) * 255;
 

@@ -2,7 +2,7 @@ import { pathToFileURL } from 'node:url';
 import sharp from 'sharp';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { galleryPage } from '../../src/report/gallery.ts';
+import { galleryPage } from '../../src/ui/report/gallery.ts';
 import { inBrowser, withBrowser } from '../support/browser.ts';
 import { sandbox } from '../support/sandbox.ts';
 

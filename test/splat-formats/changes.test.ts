@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { splatAttributes, splatGlbOf } from '../../src/samples/capture-formats/gltf.ts';
-import { valuesOf } from '../../src/samples/capture-formats/values.ts';
-import { encodeSplats } from '../../src/splat/codecs.ts';
+import { splatAttributes, splatGlbOf } from '../../src/cli/samples/capture-formats/gltf.ts';
+import { valuesOf } from '../../src/cli/samples/capture-formats/values.ts';
+import { encodeSplats } from '../../src/library/splats.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { assertAlike, assertMapped, assertNear, decoded, loaded, randomSplats } from './support.ts';
 

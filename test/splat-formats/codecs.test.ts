@@ -2,16 +2,16 @@ import { gunzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
+import { splatAttributes, splatGlbOf } from '../../src/cli/samples/capture-formats/gltf.ts';
+import { CAPTURE_FORMATS } from '../../src/cli/samples/capture-formats/index.ts';
+import { ksplatOf } from '../../src/cli/samples/capture-formats/ksplat.ts';
+import { compressedPlyOf } from '../../src/cli/samples/capture-formats/ply.ts';
+import { sogOf } from '../../src/cli/samples/capture-formats/sog.ts';
+import { spzVersion4Of } from '../../src/cli/samples/capture-formats/spz.ts';
+import { valuesOf } from '../../src/cli/samples/capture-formats/values.ts';
+import { seededRandom } from '../../src/cli/samples/random.ts';
 import { AssetError } from '../../src/core/errors.ts';
-import { splatAttributes, splatGlbOf } from '../../src/samples/capture-formats/gltf.ts';
-import { CAPTURE_FORMATS } from '../../src/samples/capture-formats/index.ts';
-import { ksplatOf } from '../../src/samples/capture-formats/ksplat.ts';
-import { compressedPlyOf } from '../../src/samples/capture-formats/ply.ts';
-import { sogOf } from '../../src/samples/capture-formats/sog.ts';
-import { spzVersion4Of } from '../../src/samples/capture-formats/spz.ts';
-import { valuesOf } from '../../src/samples/capture-formats/values.ts';
-import { seededRandom } from '../../src/samples/random.ts';
-import { decodeSplats, encodeSplats } from '../../src/splat/codecs.ts';
+import { decodeSplats, encodeSplats } from '../../src/library/splats.ts';
 import { assertAlike, assertRefused, decoded, randomSplats } from './support.ts';
 
 // Each limit is half a step of the format.

@@ -3,11 +3,11 @@ import { zipSync } from 'fflate';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { loadSplats } from '../../bench/splats/differences.ts';
+import { sogFilesOf } from '../../src/cli/samples/capture-formats/sog.ts';
+import { spzVersion4Of } from '../../src/cli/samples/capture-formats/spz.ts';
+import { valuesOf } from '../../src/cli/samples/capture-formats/values.ts';
 import { readZip } from '../../src/formats/zip.ts';
-import { sogFilesOf } from '../../src/samples/capture-formats/sog.ts';
-import { spzVersion4Of } from '../../src/samples/capture-formats/spz.ts';
-import { valuesOf } from '../../src/samples/capture-formats/values.ts';
-import { encodeSplats } from '../../src/splat/codecs.ts';
+import { encodeSplats } from '../../src/library/splats.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { assertAlike, assertMapped, assertNear, assertRefused, decoded, loaded, randomSplats } from './support.ts';
 

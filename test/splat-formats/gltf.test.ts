@@ -1,9 +1,9 @@
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { loadSplats } from '../../bench/splats/differences.ts';
-import { splatAttributes, splatGlbOf } from '../../src/samples/capture-formats/gltf.ts';
-import { valuesOf } from '../../src/samples/capture-formats/values.ts';
-import { encodeSplats } from '../../src/splat/codecs.ts';
+import { splatAttributes, splatGlbOf } from '../../src/cli/samples/capture-formats/gltf.ts';
+import { valuesOf } from '../../src/cli/samples/capture-formats/values.ts';
+import { encodeSplats } from '../../src/library/splats.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { assertAlike, assertMapped, assertNear, assertRefused, decoded, loaded, randomSplats } from './support.ts';
 

@@ -1,8 +1,8 @@
 import { gzipSync } from 'node:zlib';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { openSpz } from '../../src/formats/splats/spz/container.ts';
-import { HEADER_BYTES, MAGIC, streamWidths } from '../../src/formats/splats/spz/format.ts';
+import { openSpz } from '../../src/formats/spz/container.ts';
+import { HEADER_BYTES, MAGIC, streamWidths } from '../../src/formats/spz/format.ts';
 
 test('an SPZ that is unpacked in several slices comes out whole, padded or not', async () => {
   const count = 500_000;

@@ -1,7 +1,7 @@
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { plyOf, splatVertices } from '../../src/samples/capture-formats/ply.ts';
-import { valuesOf } from '../../src/samples/capture-formats/values.ts';
+import { plyOf, splatVertices } from '../../src/cli/samples/capture-formats/ply.ts';
+import { valuesOf } from '../../src/cli/samples/capture-formats/values.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { assertAlike, assertNear, assertRefused, decoded, randomSplats } from './support.ts';
 

@@ -1,9 +1,9 @@
 import * as assert from 'uvu/assert';
 import { differences, loadSplats } from '../../bench/splats/differences.ts';
+import { valuesOf } from '../../src/cli/samples/capture-formats/values.ts';
+import { seededRandom } from '../../src/cli/samples/random.ts';
 import { AssetError } from '../../src/core/errors.ts';
-import { valuesOf } from '../../src/samples/capture-formats/values.ts';
-import { seededRandom } from '../../src/samples/random.ts';
-import { decodeSplats } from '../../src/splat/codecs.ts';
+import { decodeSplats } from '../../src/library/splats.ts';
 import { sandbox } from '../support/sandbox.ts';
 
 /** Splats within what every format can hold, with no two values alike. */

@@ -3,9 +3,9 @@ import { rmSync } from 'node:fs';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { loadSplats } from '../../bench/splats/differences.ts';
-import { plyOf } from '../../src/samples/capture-formats/ply.ts';
-import { valuesOf } from '../../src/samples/capture-formats/values.ts';
-import { encodeSplats } from '../../src/splat/codecs.ts';
+import { plyOf } from '../../src/cli/samples/capture-formats/ply.ts';
+import { valuesOf } from '../../src/cli/samples/capture-formats/values.ts';
+import { encodeSplats } from '../../src/library/splats.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { assertNear, assertRefused, axesOf, decoded, dot, randomSplats } from './support.ts';
 
@@ -163,7 +163,7 @@ test('an ordinary mesh is refused as one', async () => {
   ]);
   for (const faces of [cube, halves, halves.slice(0, 1)])
     await assertRefused(meshOf(faces), 'ordinary-mesh', /Export a Gaussian splat PLY/);
-  await assertRefused(meshOf([sheared(0)], COLORED.slice(0, 3)), 'ordinary-mesh', /vertex colours/);
+  await assertRefused(meshOf([sheared(0)], COLORED.slice(0, 3)), 'ordinary-mesh', /vertex colors/);
 });
 
 test('slapsplat assets are read back through their sidecar or their image', async () => {

@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { sampleCapturePly } from '../../src/samples/capture.ts';
+import { sampleCapturePly } from '../../src/cli/samples/capture.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { shared, withShared } from '../support/shared.ts';
 import { pack } from './pack.ts';

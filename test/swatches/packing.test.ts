@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { seededRandom } from '../../src/samples/random.ts';
+import { seededRandom } from '../../src/cli/samples/random.ts';
 import { pack } from './pack.ts';
 import { assertFaithful, decodePart, makeSplats, plyOf, shapeOf } from './support.ts';
 

@@ -1,9 +1,9 @@
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { PartAssets } from '../../src/formats/slapsplat/part-assets.ts';
-import { plainLayout } from '../../src/splat/source.ts';
-import { splitForPrecision } from '../../src/splat/swatch/split.ts';
-import { readSwatches } from '../../src/splat/swatch/swatches.ts';
+import { PartAssets } from '../../src/capture/slapsplat/part-assets.ts';
+import { splitForPrecision } from '../../src/capture/swatch/split.ts';
+import { readSwatches } from '../../src/capture/swatch/swatches.ts';
+import { plainLayout } from '../../src/data/splat/source.ts';
 import { pack } from './pack.ts';
 import { assertFaithful, makeSplats, plyOf } from './support.ts';
 

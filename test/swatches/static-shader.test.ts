@@ -4,7 +4,7 @@ import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { sandbox } from '../support/sandbox.ts';
 
-const shader = readFileSync(new URL('../../src/formats/slapsplat/static.shader', import.meta.url), 'utf8');
+const shader = readFileSync(new URL('../../src/capture/slapsplat/static.shader', import.meta.url), 'utf8');
 const program = shader.slice(shader.indexOf('CGPROGRAM') + 'CGPROGRAM'.length, shader.indexOf('ENDCG'));
 
 /** Stands in for what the shader uses of Unity's include, with instancing, stereo and fog all on. */

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import * as assert from 'uvu/assert';
-import { seededRandom } from '../../src/samples/random.ts';
-import { SH_C0 } from '../../src/splat/source.ts';
+import { seededRandom } from '../../src/cli/samples/random.ts';
+import { SH_C0 } from '../../src/data/splat/source.ts';
 
 /** Random splats. Each one's colour spells its index, so that it can be found again after packing. */
 export function makeSplats(count, { seed = 1, degree = 0, change = (_splat, _index, _random) => {} } = {}) {

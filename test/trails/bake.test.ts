@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { simplify } from '../../src/trail/polyline.ts';
+import { simplify } from '../../src/data/trail/polyline.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { bake, drawingJson, pointsAlong, readBaked, segmentsIn, stroke } from './support.ts';
 

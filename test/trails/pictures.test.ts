@@ -2,13 +2,13 @@ import { readFileSync } from 'node:fs';
 import sharp from 'sharp';
 import { suite } from 'uvu';
 import * as assert from 'uvu/assert';
+import { catalog } from '../../src/engine/catalog.ts';
 import { standalone } from '../../src/engine/standalone.ts';
-import { GpuHost } from '../../src/gpu/host.ts';
-import { takePictures } from '../../src/gpu/pictures.ts';
-import { load } from '../../src/kinds/trails.ts';
-import { trails } from '../../src/options/trails.ts';
+import { load } from '../../src/kinds/trails/load.ts';
+import { buildScene } from '../../src/kinds/trails/scene.ts';
 import { fitCamera } from '../../src/render/camera.ts';
-import { buildScene } from '../../src/scenes/trails.ts';
+import { GpuHost } from '../../src/render/gpu/host.ts';
+import { takePictures } from '../../src/render/gpu/pictures.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { shared, withShared } from '../support/shared.ts';
 import { drawingJson, pointsAlong, stroke } from './support.ts';
@@ -46,7 +46,7 @@ async function draw(json, { orbit, ...options } = {}) {
   const box = sandbox({ drawing: json });
   const picture = { width: SIZE, height: SIZE, background: 'transparent' };
   const { value: scene } = await standalone({}, async (context) =>
-    buildScene(await load(box.path('drawing'), trails.job.parse(options), context), picture, context),
+    buildScene(await load(box.path('drawing'), catalog.trails.job.parse(options), context), picture, context),
   );
   const camera = orbit ? { ...LENS, ...orbit } : fitCamera(scene.framing, picture);
   return imageOf((await takePictures(port, scene, [camera], picture)).pixels);

@@ -1,15 +1,15 @@
 import fc from 'fast-check';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
+import { sampleSketch, sampleTilt } from '../../src/cli/samples/sketch.ts';
 import { AssetError } from '../../src/core/errors.ts';
+import { MAX_POINTS } from '../../src/data/trail/drawing.ts';
 import { standalone } from '../../src/engine/standalone.ts';
+import { readDrawing } from '../../src/files/read-drawing.ts';
 import { decodeQvPenJson } from '../../src/formats/strokes/qvpen-json.ts';
 import { decodeQvPenLog } from '../../src/formats/strokes/qvpen-log.ts';
-import { readDrawing } from '../../src/formats/strokes/readers.ts';
 import { decodeSketch } from '../../src/formats/strokes/sketch.ts';
 import { decodeTilt } from '../../src/formats/strokes/tilt.ts';
-import { sampleSketch, sampleTilt } from '../../src/samples/sketch.ts';
-import { MAX_POINTS } from '../../src/trail/drawing.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { shared, withShared } from '../support/shared.ts';
 import { drawingJson, stroke } from './support.ts';

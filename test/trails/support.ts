@@ -1,9 +1,9 @@
+import { catalog } from '../../src/engine/catalog.ts';
 import { standalone } from '../../src/engine/standalone.ts';
-import { parseDocument, splitDocuments } from '../../src/formats/unity-read/documents.ts';
-import { hexOf, listOf, mapOf, numberOf, vectorOf } from '../../src/formats/unity-read/values.ts';
-import { load } from '../../src/kinds/trails.ts';
-import { trails } from '../../src/options/trails.ts';
-import { build } from '../../src/outputs/trail.ts';
+import { parseDocument, splitDocuments } from '../../src/formats/unity-yaml/documents.ts';
+import { hexOf, listOf, mapOf, numberOf, vectorOf } from '../../src/formats/unity-yaml/values.ts';
+import { load } from '../../src/kinds/trails/load.ts';
+import { build } from '../../src/outputs/trail/build.ts';
 import { sandbox } from '../support/sandbox.ts';
 
 /** A stroke in QvPen's form, from a list of points. */
@@ -59,8 +59,8 @@ export function readBaked(box, name) {
 export async function bake(json, jobOptions = {}, outputOptions = {}) {
   const box = sandbox({ 'in.json': json });
   const { warnings } = await standalone({ destination: (suffix) => box.path(`out${suffix}`) }, async (context) => {
-    const source = await load(box.path('in.json'), trails.job.parse(jobOptions), context);
-    await build(source, trails.outputs.trail.parse(outputOptions), context);
+    const source = await load(box.path('in.json'), catalog.trails.job.parse(jobOptions), context);
+    await build(source, catalog.trails.outputs.trail.parse(outputOptions), context);
   });
   return { ...readBaked(box, 'out'), warnings: warnings.map(({ code }) => code) };
 }

@@ -2,8 +2,8 @@ import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { encodeMaterial } from '../../src/formats/unity-write/material.ts';
-import { mergeMaterial } from '../../src/formats/unity-write/material-merge.ts';
+import { encodeMaterial } from '../../src/unity/write/material.ts';
+import { mergeMaterial } from '../../src/unity/write/material-merge.ts';
 import { shared, withShared } from '../support/shared.ts';
 
 const reference = (digit, type = 2) => ({ fileID: 2800000, guid: String(digit).repeat(32), type });

@@ -1,14 +1,14 @@
 import { basename } from 'node:path';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { ProjectWriter } from '../../src/samples/world/project-writer.ts';
-import { link, SceneWriter, shape } from '../../src/samples/world/scene-writer.ts';
-import { hashedId } from '../../src/world/imported-model.ts';
+import { ProjectWriter } from '../../src/cli/samples/world/project-writer.ts';
+import { link, SceneWriter, shape } from '../../src/cli/samples/world/scene-writer.ts';
+import { hashedId } from '../../src/unity/project/imported-model.ts';
 import { fbx, importer, loadScene, MODEL_ROOT } from './support.ts';
 
 const ABSENT_SHADER = link('f'.repeat(32), 4800000);
 
-function saved({ shader = ABSENT_SHADER, fields = '', textures = {}, floats = {}, colours = {} }) {
+function saved({ shader = ABSENT_SHADER, fields = '', textures = {}, floats = {}, colors = {} }) {
   const list = (values, format) =>
     Object.entries(values)
       .map(([name, value]) => `\n    - ${name}:${format(value)}`)
@@ -20,7 +20,7 @@ ${fields}
   m_SavedProperties:
     m_TexEnvs:${list(textures, (guid) => `\n        m_Texture: ${link(guid, 2800000)}\n        m_Scale: {x: 2, y: 3}\n        m_Offset: {x: 0.5, y: 0}`)}
     m_Floats:${list(floats, (value) => ` ${value}`)}
-    m_Colors:${list(colours, ([r, g, b, a = 1]) => ` {r: ${r}, g: ${g}, b: ${b}, a: ${a}}`)}`;
+    m_Colors:${list(colors, ([r, g, b, a = 1]) => ` {r: ${r}, g: ${g}, b: ${b}, a: ${a}}`)}`;
   file.add(21, 'Material', body, '2100000');
   return String(file);
 }
@@ -38,11 +38,11 @@ test('colours are linear, and textures keep their tiling and wrapping', async ()
   const project = new ProjectWriter();
   const image = project.add('Wood.png', '', 'TextureImporter:\n  textureSettings:\n    wrapU: 1\n    wrapV: -1\n');
   const material = await materialOf(
-    saved({ textures: { _MainTex: image }, colours: { _Color: [0.5, 1, 4, 0.2] } }),
+    saved({ textures: { _MainTex: image }, colors: { _Color: [0.5, 1, 4, 0.2] } }),
     project,
   );
   assert.equal(
-    material.colour.map((value) => value.toFixed(3)),
+    material.color.map((value) => value.toFixed(3)),
     ['0.214', '1.000', '1.000', '1.000'],
   );
   assert.equal(
@@ -55,7 +55,7 @@ test('values left over from an earlier shader are not used', async () => {
   const project = new ProjectWriter();
   const values = {
     textures: { _MainTex: project.add('Main.png', ''), _BaseMap: project.add('Base.png', '') },
-    colours: { _Color: [1, 0, 0], _BaseColor: [0, 1, 0] },
+    colors: { _Color: [1, 0, 0], _BaseColor: [0, 1, 0] },
     floats: { _Surface: 0 },
   };
   const builtIn = (id) => link('0000000000000000f000000000000000', id);
@@ -68,7 +68,7 @@ test('values left over from an earlier shader are not used', async () => {
   );
   const look = async (shader) => {
     const material = await materialOf(saved({ ...values, shader }), project);
-    return [imageOf(material), ...material.colour.slice(0, 3)];
+    return [imageOf(material), ...material.color.slice(0, 3)];
   };
   assert.equal(await look(ABSENT_SHADER), ['Base.png', 0, 1, 0]);
   assert.equal(await look(builtIn(46)), ['Main.png', 1, 0, 0]);
@@ -81,7 +81,7 @@ test('the alpha mode follows the material, or the main pass of its shader', asyn
     const project = new ProjectWriter();
     const source = `Shader "A" { Properties { _Color ("", Color) = (1,1,1,1)\n_DstBlend ("", Int) = 0 } SubShader { ${subShader} } }`;
     const shader = subShader && link(project.add('A.shader', source), 4800000);
-    return (await materialOf(saved({ shader, floats, colours: { _Color: [1, 1, 1, alpha] } }), project))?.alphaMode;
+    return (await materialOf(saved({ shader, floats, colors: { _Color: [1, 1, 1, alpha] } }), project))?.alphaMode;
   };
   assert.is(await modeOf({ _Surface: 0, _DstBlend: 0 }, undefined, 0), 'opaque');
   assert.is(await modeOf({}, undefined, 0), undefined);
@@ -114,18 +114,18 @@ test('a variant inherits what it does not set, and may not be its own parent for
   const project = new ProjectWriter();
   const parent = project.add(
     'Parent.mat',
-    saved({ textures: { _MainTex: project.add('Main.png', '') }, colours: { _Color: [1, 0, 0] } }),
+    saved({ textures: { _MainTex: project.add('Main.png', '') }, colors: { _Color: [1, 0, 0] } }),
   );
-  const variantOf = (guid) => saved({ fields: `  m_Parent: ${link(guid, 2100000)}`, colours: { _Color: [0, 0, 1] } });
+  const variantOf = (guid) => saved({ fields: `  m_Parent: ${link(guid, 2100000)}`, colors: { _Color: [0, 0, 1] } });
   const material = await materialOf(variantOf(parent), project);
-  assert.equal([imageOf(material), material.colour], ['Main.png', [0, 0, 1, 1]]);
-  assert.equal((await materialOf(variantOf(project.add('Saved.mat', '')), project)).colour, [0, 0, 1, 1]);
+  assert.equal([imageOf(material), material.color], ['Main.png', [0, 0, 1, 1]]);
+  assert.equal((await materialOf(variantOf(project.add('Saved.mat', '')), project)).color, [0, 0, 1, 1]);
 });
 
 test("Unity 5's layout of properties is read", async () => {
-  const colours =
+  const colors =
     'm_Colors:\n      data:\n        first:\n          name: _Color\n        second: {r: 0, g: 1, b: 0, a: 1}';
-  assert.equal((await materialOf(saved({}).replace('m_Colors:', colours))).colour, [0, 1, 0, 1]);
+  assert.equal((await materialOf(saved({}).replace('m_Colors:', colors))).color, [0, 1, 0, 1]);
 });
 
 test("a slot takes its own material, then the remap, then the model's, then grey", async () => {
@@ -159,7 +159,7 @@ test('an old model finds its materials by name in a Materials folder', async () 
     project.add('Houses/Model.fbx', fbx([{ name: 'A', material: 'Brick' }]), importer({}, settings)),
     MODEL_ROOT,
   );
-  assert.equal((await loadScene(project, scene)).drawn[0].materials[0].colour, [1, 0, 0, 1]);
+  assert.equal((await loadScene(project, scene)).drawn[0].materials[0].color, [1, 0, 0, 1]);
 });
 
 test.run();

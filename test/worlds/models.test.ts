@@ -1,12 +1,12 @@
 import { vec3 } from 'gl-matrix';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { writeAsset } from '../../src/formats/unity-write/asset.ts';
-import { meshAsset } from '../../src/formats/unity-write/mesh.ts';
-import { ProjectWriter } from '../../src/samples/world/project-writer.ts';
-import { link, local, SceneWriter, shape } from '../../src/samples/world/scene-writer.ts';
-import { builtInMesh } from '../../src/world/built-in-meshes.ts';
-import { hashedId } from '../../src/world/imported-model.ts';
+import { ProjectWriter } from '../../src/cli/samples/world/project-writer.ts';
+import { link, local, SceneWriter, shape } from '../../src/cli/samples/world/scene-writer.ts';
+import { builtInMesh } from '../../src/unity/project/built-in-meshes.ts';
+import { hashedId } from '../../src/unity/project/imported-model.ts';
+import { writeAsset } from '../../src/unity/write/asset.ts';
+import { meshAsset } from '../../src/unity/write/mesh.ts';
 import { fbx, idOf, importer, loadScene, MODEL_ROOT } from './support.ts';
 
 function placed(model, meta, options = {}) {

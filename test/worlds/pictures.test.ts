@@ -2,17 +2,17 @@ import { vec3 } from 'gl-matrix';
 import sharp from 'sharp';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
+import { sampleAvatarFbx } from '../../src/cli/samples/avatar.ts';
+import { ProjectWriter, UNLIT_TEXTURE } from '../../src/cli/samples/world/project-writer.ts';
+import { paintImage } from '../../src/cli/samples/world/props.ts';
+import { SceneWriter, shape } from '../../src/cli/samples/world/scene-writer.ts';
+import { sampleWorldFiles } from '../../src/cli/samples/world.ts';
 import { standalone } from '../../src/engine/standalone.ts';
 import { RecordingContext } from '../../src/engine/task/read-context.ts';
-import { load as loadModel } from '../../src/kinds/models.ts';
-import { load } from '../../src/kinds/worlds.ts';
-import { sampleAvatarFbx } from '../../src/samples/avatar.ts';
-import { ProjectWriter, UNLIT_TEXTURE } from '../../src/samples/world/project-writer.ts';
-import { paintImage } from '../../src/samples/world/props.ts';
-import { SceneWriter, shape } from '../../src/samples/world/scene-writer.ts';
-import { sampleWorldFiles } from '../../src/samples/world.ts';
-import { buildScene as buildModelScene } from '../../src/scenes/models.ts';
-import { buildScene } from '../../src/scenes/worlds.ts';
+import { load as loadModel } from '../../src/kinds/models/load.ts';
+import { load } from '../../src/kinds/worlds/load.ts';
+import { buildScene } from '../../src/kinds/worlds/scene.ts';
+import { buildScene as buildModelScene } from '../../src/preview/model/scene.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { fbx, MODEL_ROOT, patchOf } from './support.ts';
 
@@ -124,7 +124,7 @@ async function run() {
   assets = Object.fromEntries(JSON.parse(stdout).assets.map((asset) => [asset.job, asset]));
 }
 const pictureOf = (job) => box.read(`out/${assets[job].outputs[0].path}`);
-const patch = (job, colour) => patchOf(pictureOf(job), colour);
+const patch = (job, color) => patchOf(pictureOf(job), color);
 
 test.before(run);
 
@@ -150,7 +150,7 @@ test('a sky dome, a sea, a stray and an invisible box neither shrink nor hide th
 });
 
 test('a sign is seen from its front, and it and a model read the right way', async () => {
-  const [left, right, bottom] = await Promise.all(['red', 'green', 'blue'].map((colour) => patch('sign', colour)));
+  const [left, right, bottom] = await Promise.all(['red', 'green', 'blue'].map((color) => patch('sign', color)));
   assert.ok(left.x < right.x && left.y < bottom.y);
   const letter = await patch('letter', 'blue');
   assert.ok(letter.x < 0.45 && letter.y > 0.55, 'the corner of the triangle is at the bottom left');

@@ -1,10 +1,10 @@
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { detectKind } from '../../src/kinds/detect.ts';
-import { ProjectWriter } from '../../src/samples/world/project-writer.ts';
-import { link, local, SceneWriter, shape } from '../../src/samples/world/scene-writer.ts';
-import { subjectOf } from '../../src/scenes/world/subject.ts';
-import { nestedId } from '../../src/world/read-hierarchy.ts';
+import { ProjectWriter } from '../../src/cli/samples/world/project-writer.ts';
+import { link, local, SceneWriter, shape } from '../../src/cli/samples/world/scene-writer.ts';
+import { detectKind } from '../../src/files/detect.ts';
+import { subjectOf } from '../../src/preview/world/subject.ts';
+import { nestedId } from '../../src/unity/project/read-hierarchy.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { loadScene, loadWorld, refusal, unityPackage } from './support.ts';
 

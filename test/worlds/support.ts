@@ -2,10 +2,10 @@ import { gzipSync } from 'node:zlib';
 import sharp from 'sharp';
 import { pack } from 'tar-stream';
 import * as assert from 'uvu/assert';
+import { encodeBinaryFbx, properties } from '../../src/cli/samples/fbx-writer.ts';
 import { standalone } from '../../src/engine/standalone.ts';
-import { describe, load } from '../../src/kinds/worlds.ts';
-import { encodeBinaryFbx, properties } from '../../src/samples/fbx-writer.ts';
-import { hashedId } from '../../src/world/imported-model.ts';
+import { describe, load } from '../../src/kinds/worlds/load.ts';
+import { hashedId } from '../../src/unity/project/imported-model.ts';
 import { sandbox } from '../support/sandbox.ts';
 
 export const MODEL_ROOT = '-8679921383154817045';
@@ -121,9 +121,9 @@ export async function unityPackage(files) {
 }
 
 /** The part of a picture that is mostly one primary colour, and where those pixels lie, from 0 to 1. */
-export async function patchOf(png, colour) {
+export async function patchOf(png, color) {
   const { data, info } = await sharp(png).removeAlpha().raw().toBuffer({ resolveWithObject: true });
-  const channel = ['red', 'green', 'blue'].indexOf(colour);
+  const channel = ['red', 'green', 'blue'].indexOf(color);
   let [count, x, y] = [0, 0, 0];
   for (let at = 0; at < data.length; at += 3) {
     if (data[at + channel] < 2 * Math.max(data[at + ((channel + 1) % 3)], data[at + ((channel + 2) % 3)]) + 20)

@@ -5,9 +5,9 @@ import { pack } from 'tar-stream';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { stringify } from 'yaml';
-import { parseDocument, parseUnityYaml, splitDocuments } from '../../src/formats/unity-read/documents.ts';
-import { decodeUnityPackage } from '../../src/formats/unity-read/package.ts';
-import { hexOf, pairsOf, referenceOf } from '../../src/formats/unity-read/values.ts';
+import { parseDocument, parseUnityYaml, splitDocuments } from '../../src/formats/unity-yaml/documents.ts';
+import { decodeUnityPackage } from '../../src/formats/unity-yaml/package.ts';
+import { hexOf, pairsOf, referenceOf } from '../../src/formats/unity-yaml/values.ts';
 import { refusal, unityPackage } from './support.ts';
 
 const HEADER = '%YAML 1.1\n%TAG !u! tag:unity3d.com,2011:\n';

@@ -1,13 +1,13 @@
 import { availableParallelism, cpus } from 'node:os';
 import { setImmediate as breathe } from 'node:timers/promises';
-import { type Baseline, measureAgainst, readBaseline } from '../../bench/baseline.ts';
-import { CHARTS_SIGNATURE, chartsPage } from '../../bench/charts.ts';
-import { chooseCases, measureCase, measureMemoryCopy } from '../../bench/codecs.ts';
-import { profileManifest } from '../../bench/profile.ts';
-import { type BenchRun, tablesOf, tableText } from '../../bench/tables.ts';
 import { UsageError } from '../../core/errors.ts';
 import { standalone } from '../../engine/standalone.ts';
-import { refuseToReplace } from '../../report/foreign.ts';
+import { refuseToReplace } from '../../ui/report/foreign.ts';
+import { type Baseline, measureAgainst, readBaseline } from '../bench/baseline.ts';
+import { CHARTS_SIGNATURE, chartsPage } from '../bench/charts.ts';
+import { chooseCases, measureCase, measureMemoryCopy } from '../bench/codecs.ts';
+import { profileManifest } from '../bench/profile.ts';
+import { type BenchRun, tablesOf, tableText } from '../bench/tables.ts';
 import type { Invocation } from '../invocation.ts';
 import { printable } from '../progress.ts';
 

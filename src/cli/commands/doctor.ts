@@ -2,8 +2,8 @@ import { availableParallelism } from 'node:os';
 import bytes from 'bytes';
 import { messageOf } from '../../core/errors.ts';
 import { defaultMemoryBudget } from '../../engine/memory.ts';
-import { describeAdapter } from '../../gpu/doctor.ts';
 import { openMeshKernels } from '../../kernels/mesh.ts';
+import { describeAdapter } from '../../render/gpu/doctor.ts';
 
 const LEAST_NODE = '20.19';
 

@@ -1,8 +1,8 @@
 import { extname } from 'node:path';
 import { UsageError } from '../../core/errors.ts';
+import { kinds, outputs } from '../../engine/catalog.ts';
 import { standalone } from '../../engine/standalone.ts';
-import { importOutput } from '../../engine/task/modules.ts';
-import { GpuHost } from '../../gpu/host.ts';
+import { GpuHost } from '../../render/gpu/host.ts';
 import { aboutFile, printWarnings } from '../about-file.ts';
 import type { Invocation } from '../invocation.ts';
 import { chooseSubject } from '../subject.ts';
@@ -18,7 +18,7 @@ export async function execute(invocation: Invocation): Promise<number> {
     const { warnings } = await aboutFile(path, () =>
       standalone(place, async (context) => {
         const source = await load(context);
-        await (await importOutput('png')).build(source, picture, context, kind);
+        await (await outputs.png.body()).build(source, picture, context, kinds[kind]);
       }),
     );
     printWarnings(path, warnings);

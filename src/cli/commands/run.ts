@@ -2,7 +2,7 @@ import { UsageError } from '../../core/errors.ts';
 import { build, type PreparedRun } from '../../engine/build.ts';
 import type { Shard } from '../../engine/plan/select.ts';
 import { prepareRun } from '../../engine/prepare-run.ts';
-import { type RunOptions, withQueue } from '../../queue/options.ts';
+import { type RunOptions, withQueue } from '../../engine/queue/options.ts';
 import { buildOptions } from '../build-flags.ts';
 import type { Invocation } from '../invocation.ts';
 import { Progress, printable } from '../progress.ts';

@@ -1,9 +1,10 @@
 import { createRequire } from 'node:module';
 import { basename, resolve } from 'node:path';
+import { kinds } from '../../engine/catalog.ts';
 import { standalone } from '../../engine/standalone.ts';
-import { sceneOf } from '../../outputs/picture/photograph.ts';
-import { packExhibit } from '../../viewer/exhibit.ts';
-import { serveViewer } from '../../viewer/server.ts';
+import { sceneOf } from '../../preview/photograph.ts';
+import { packExhibit } from '../../ui/viewer/exhibit.ts';
+import { serveViewer } from '../../ui/viewer/server.ts';
 import { aboutFile, printWarnings } from '../about-file.ts';
 import type { Invocation } from '../invocation.ts';
 import { chooseSubject } from '../subject.ts';
@@ -15,7 +16,7 @@ export async function execute(invocation: Invocation): Promise<number> {
   const { path, kind, picture, load } = await chooseSubject(invocation);
   const { value: exhibit, warnings } = await aboutFile(path, () =>
     standalone({}, async (context) => {
-      const scene = await sceneOf(await load(context), picture, context, kind);
+      const scene = await sceneOf(await load(context), picture, context, kinds[kind]);
       return packExhibit(basename(resolve(path)), scene, picture);
     }),
   );

@@ -1,8 +1,8 @@
 import { resolve } from 'node:path';
 import { tuneForLongBatch } from '../../engine/long-batch.ts';
+import { parseQueueUrl } from '../../engine/queue/options.ts';
+import { serveQueue } from '../../engine/queue/worker.ts';
 import { statOf } from '../../engine/store/stamps.ts';
-import { parseQueueUrl } from '../../queue/options.ts';
-import { serveQueue } from '../../queue/worker.ts';
 import { poolOptions } from '../build-flags.ts';
 import type { Invocation } from '../invocation.ts';
 import { printable } from '../progress.ts';

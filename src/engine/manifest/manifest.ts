@@ -1,10 +1,10 @@
 import { dirname, resolve } from 'node:path';
 import * as z from 'zod/mini';
-import type { KindName } from '../../core/context.ts';
+import type { KindName } from '../../core/descriptors.ts';
 import type { UsageError } from '../../core/errors.ts';
+import type { Options } from '../../core/options.ts';
 import { fold, resolveTyped } from '../../core/paths.ts';
-import { KIND_NAMES } from '../../options/catalog.ts';
-import type { Options } from '../task/task.ts';
+import { catalog, KIND_NAMES } from '../catalog.ts';
 import { check, type Mistake, suggest } from './mistakes.ts';
 import { jobSchema, manifestSchema, TOP_LEVEL_KEYS } from './schema.ts';
 import { readYamlFile } from './yaml-file.ts';
@@ -47,6 +47,12 @@ function layerOf({ outputs = [], ...options }: Options): Layer {
   };
 }
 
+/** One kind's name may be a picture option of another, as `trails` is. */
+function kindsOf(fields: Options): KindName[] {
+  const named = KIND_NAMES.filter((kind) => kind in fields);
+  return named.filter((kind) => !named.some((other) => kind in catalog[other].staging.shape));
+}
+
 function checkJob(name: string, fields: Options, earlierNames: Set<string>): Mistake[] {
   const path = ['jobs', name];
   if (BAD_JOB_NAME.test(name)) {
@@ -56,9 +62,7 @@ function checkJob(name: string, fields: Options, earlierNames: Set<string>): Mis
     return [{ path, inKey: true, message: 'differs from another job only in letter case. Rename one.' }];
   }
   earlierNames.add(fold(name));
-  const kinds = KIND_NAMES.filter((kind) => kind in fields);
-  // `trails` is also a picture option of models and worlds.
-  const [kind, other] = kinds.length > 1 ? kinds.filter((candidate) => candidate !== 'trails') : kinds;
+  const [kind, other] = kindsOf(fields);
   if (other) return [{ path: [...path, other], inKey: true, message: `cannot go with "${kind}". Make two jobs.` }];
   if (kind) return check(jobSchema(kind), fields, path).mistakes;
   const stray = Object.keys(fields).find((key) =>
@@ -70,7 +74,7 @@ function checkJob(name: string, fields: Options, earlierNames: Set<string>): Mis
 }
 
 function jobOf(name: string, fields: Options): Job {
-  const kind = KIND_NAMES.find((candidate) => candidate in fields) as KindName;
+  const [kind] = kindsOf(fields);
   const { [kind]: patterns, overrides, ...rest } = fields;
   return {
     name,

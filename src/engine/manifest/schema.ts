@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
-import type { KindName } from '../../core/context.ts';
-import { catalog, KIND_NAMES, kindsWithOutput, OUTPUT_NAMES } from '../../options/catalog.ts';
-import { optional, path } from '../../options/fields.ts';
+import type { KindName } from '../../core/descriptors.ts';
+import { optional, path } from '../../core/options.ts';
+import { catalog, KIND_NAMES, kindsWithOutput, OUTPUT_NAMES } from '../catalog.ts';
 
 /** `png:` with nothing after it, `png: true` and `png: {}` all mean the defaults; `false` leaves it out. */
 const switchable = (options: z.ZodMiniType): z.ZodMiniType => z.optional(z.union([options, z.boolean(), z.null()]));

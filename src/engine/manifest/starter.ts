@@ -1,10 +1,10 @@
 import { extname, join, posix } from 'node:path';
 import { stringify } from 'yaml';
-import type { KindName } from '../../core/context.ts';
+import type { KindName } from '../../core/descriptors.ts';
 import { portablePath } from '../../core/paths.ts';
-import { detectKind, EXTENSIONS, kindOfContent } from '../../kinds/detect.ts';
-import { kindOfFolder } from '../../kinds/folders.ts';
-import { catalog, KIND_NAMES } from '../../options/catalog.ts';
+import { detectKind, EXTENSIONS, kindOfContent } from '../../files/detect.ts';
+import { kindOfFolder } from '../../files/folders.ts';
+import { catalog, KIND_NAMES } from '../catalog.ts';
 import { DiskIndex, type Entry } from '../store/disk-index.ts';
 
 /** A project's caches, its packages, and a tool's own folders hold nothing of the user's. */

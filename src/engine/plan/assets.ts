@@ -1,13 +1,14 @@
 import { readFileSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
-import type { KindName } from '../../core/context.ts';
+import type { KindName } from '../../core/descriptors.ts';
 import { distFile } from '../../core/dist.ts';
-import { catalog } from '../../options/catalog.ts';
+import type { Options } from '../../core/options.ts';
+import { catalog, isPicture, kinds, wantsGpu } from '../catalog.ts';
 import type { Layer } from '../manifest/manifest.ts';
 import { check, type KeyPath, type Mistake } from '../manifest/mistakes.ts';
 import type { DiskIndex } from '../store/disk-index.ts';
 import { statOf } from '../store/stamps.ts';
-import { type Asset, isPicture, type Options, STATS_STEP } from '../task/task.ts';
+import { type Asset, STATS_STEP } from '../task/task.ts';
 
 /** What is to be made of one or more inputs, with every default filled in. */
 export interface Recipe {
@@ -54,9 +55,14 @@ export function recipeOf(
   };
   const options = parse(job, only(job.shape, typed), path);
   const stage = parse(staging, only(staging.shape, typed), path);
-  const steps = [...wanted].map(([output, given]) => ({
+  const parsed = new Map(
+    [...wanted].map(([output, given]) => [output, parse(outputs[output], given, [...path, 'outputs', output])]),
+  );
+  const shown = kinds[kind].shipped?.find((output) => parsed.has(output));
+  const ships = shown && { ships: { output: shown, options: parsed.get(shown) } };
+  const steps = [...parsed].map(([output, own]) => ({
     output,
-    options: { ...parse(outputs[output], given, [...path, 'outputs', output]), ...(isPicture(output) && stage) },
+    options: isPicture(output) ? { ...own, ...stage, ...ships } : own,
   }));
   return {
     mistakes,
@@ -94,7 +100,8 @@ export function assetOf(index: DiskIndex, path: string, identity: AssetIdentity,
     steps: recipe.steps.map(({ output, options, settings }) => ({
       output,
       options,
-      code: codeFingerprints()[`${recipe.kind}/${output}`],
+      code:
+        codeFingerprints()[`${recipe.kind}/${output}`] + (wantsGpu({ output, options }) ? codeFingerprints().gpu : ''),
       settings: input + settings,
     })),
     inputBytes: bytesOf(index, path),

@@ -1,8 +1,8 @@
 import { basename, dirname, join, parse, posix, resolve } from 'node:path';
-import type { KindName } from '../../core/context.ts';
+import type { KindName } from '../../core/descriptors.ts';
 import { UsageError } from '../../core/errors.ts';
 import { fold, isWithin, portablePath, withForwardSlashes } from '../../core/paths.ts';
-import { isFolderInput } from '../../kinds/folders.ts';
+import { isFolderInput } from '../../files/folders.ts';
 import type { DiskIndex } from '../store/disk-index.ts';
 import { statOf } from '../store/stamps.ts';
 

@@ -1,11 +1,12 @@
-import type { KindName } from '../../core/context.ts';
+import type { KindName } from '../../core/descriptors.ts';
 import { type Diagnostic, UsageError } from '../../core/errors.ts';
+import type { Options } from '../../core/options.ts';
 import { isWithin, portablePath } from '../../core/paths.ts';
-import { detectKind } from '../../kinds/detect.ts';
-import { catalog, KIND_NAMES, kindsWithOutput, OUTPUT_NAMES } from '../../options/catalog.ts';
+import { detectKind } from '../../files/detect.ts';
+import { catalog, KIND_NAMES, kindsWithOutput, OUTPUT_NAMES } from '../catalog.ts';
 import { suggest } from '../manifest/mistakes.ts';
 import { DiskIndex } from '../store/disk-index.ts';
-import type { Folders, Options } from '../task/task.ts';
+import type { Folders } from '../task/task.ts';
 import { assetOf, type Recipe, recipeOf } from './assets.ts';
 import { compilePattern, type Match, withDistinctNames } from './patterns.ts';
 import { type Plan, refuseNameClashes, unreadableNotices } from './plan.ts';

@@ -3,14 +3,14 @@ import { join, resolve } from 'node:path';
 import type { MessagePort } from 'node:worker_threads';
 import { now } from '../../core/clock.ts';
 import { AssetError } from '../../core/errors.ts';
+import { kinds, outputs } from '../catalog.ts';
 import { DiskIndex } from '../store/disk-index.ts';
 import { COMMIT_FILE } from '../store/layout.ts';
 import { readRecord } from '../store/records.ts';
 import { diagnose, writingIn } from './diagnose.ts';
-import { importKind, importOutput } from './modules.ts';
 import { type Destination, StagingContext } from './output-context.ts';
 import { type BuiltStep, prepareCommit } from './prepare-commit.ts';
-import { STATS_STEP, type Task, type TaskResult } from './task.ts';
+import { STATS_STEP, staleSteps, type Task, type TaskResult } from './task.ts';
 import { confine, type RunMemory, Workspace } from './workspace.ts';
 
 let remembered: { runId: string; memory: RunMemory } | undefined;
@@ -31,7 +31,7 @@ export async function executeTask(task: Task, gpuPort: MessagePort | null): Prom
   const start = now();
   const workspace = new Workspace(memoryOf(task));
   const outcome: Pick<TaskResult, 'commit' | 'error' | 'warnings'> = { commit: null, error: null, warnings: [] };
-  const steps = asset.steps.filter(({ output }) => task.stale.includes(output));
+  const steps = staleSteps(task);
   const contexts: StagingContext[] = [];
   let stagedFiles = 0;
   const destination: Destination = {
@@ -53,9 +53,9 @@ export async function executeTask(task: Task, gpuPort: MessagePort | null): Prom
     // Its parent goes when the run ends, and a late worker must not bring that back.
     inStaging(task, (folder) => mkdirSync(folder));
     const previous = readRecord(folders.out, asset.assetPath);
-    const [kind, ...outputs] = await Promise.all([
-      importKind(asset.kind),
-      ...steps.map(({ output }) => (output === STATS_STEP ? null : importOutput(output))),
+    const [kind, ...bodies] = await Promise.all([
+      kinds[asset.kind].body(),
+      ...steps.map(({ output }) => (output === STATS_STEP ? null : outputs[output].body())),
     ]);
 
     const built: BuiltStep[] = [];
@@ -65,10 +65,10 @@ export async function executeTask(task: Task, gpuPort: MessagePort | null): Prom
       const source = await context.once('source', (loading) =>
         context.stage('load', () => kind.load(input, asset.options, loading)),
       );
-      const output = outputs[index];
+      const output = bodies[index];
       try {
         await context.stage(step.output, async () => {
-          if (output) await output.build(source, step.options, context, asset.kind);
+          if (output) await output.build(source, step.options, context, kinds[asset.kind]);
           else context.addStats(await kind.describe(source, context));
         });
         built.push({ step, context });

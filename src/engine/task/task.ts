@@ -1,13 +1,11 @@
 import { now } from '../../core/clock.ts';
-import type { FileSearch, KindName } from '../../core/context.ts';
+import type { FileSearch } from '../../core/context.ts';
+import type { KindName } from '../../core/descriptors.ts';
 import type { Diagnostic } from '../../core/errors.ts';
+import type { Options } from '../../core/options.ts';
 
 /** The step that describes an asset. It is kept up to date like an output, but writes no file. */
 export const STATS_STEP = 'stats';
-
-export const isPicture = (output: string): boolean => output === 'png' || output === 'turntable';
-
-export type Options = Record<string, unknown>;
 
 export interface Step {
   /** An output's name, or `STATS_STEP`. */
@@ -159,6 +157,9 @@ export interface Runner {
   stop(options: { running: boolean }): void;
   close(): Promise<void>;
 }
+
+export const staleSteps = ({ asset, stale }: Task): Step[] =>
+  asset.steps.filter(({ output }) => stale.includes(output));
 
 export function failedResult(error: Diagnostic, start: number, lane: string): TaskResult {
   return { commit: null, error, warnings: [], attempted: null, spans: [], start, end: now(), lane, adapter: null };

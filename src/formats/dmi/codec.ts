@@ -1,7 +1,7 @@
 import { AssetError } from '../../core/errors.ts';
+import { joinArrays } from '../../data/model/join-arrays.ts';
+import { checkPartCount } from '../../data/model/limits.ts';
 import { openMeshCodecKernels } from '../../kernels/mesh-codecs.ts';
-import { joinArrays } from '../../model/join-arrays.ts';
-import { checkPartCount } from '../../model/limits.ts';
 import {
   checkUnityMesh,
   createUnityMesh,

@@ -1,5 +1,5 @@
-import type { Model } from '../../model/model.ts';
-import { multiplyMatrices } from '../../model/nodes.ts';
+import type { Model } from '../../data/model/model.ts';
+import { multiplyMatrices } from '../../data/model/nodes.ts';
 import { type FlatModel, flattenSurface } from '../unity-mesh/flatten.ts';
 import { MAX_VERTICES, type UnityMesh, vertexCountOf } from '../unity-mesh/mesh.ts';
 import { cutMesh, separateSubmeshes, splitMesh, weldUnityMesh } from '../unity-mesh/split.ts';

@@ -1,4 +1,4 @@
-import type { Colour, Material } from '../../model/model.ts';
+import type { Color, Material } from '../../data/model/model.ts';
 import type { UpAxis } from './codec.ts';
 
 export const SIDECAR_SUFFIX = '.dmi.json';
@@ -25,17 +25,17 @@ export interface SidecarSubmesh {
   triangles: number;
   texture: string | null;
   /** Linear. It multiplies the texture. */
-  colour: Colour;
+  colour: Color;
   alpha: Material['alphaMode'];
 }
 
 const ALPHA_MODES: unknown[] = ['opaque', 'mask', 'blend'];
 
-function materialOf({ material, texture, colour, alpha }: SidecarSubmesh): Material {
-  const [red = 1, green = 1, blue = 1, opacity = 1] = colour.filter(Number.isFinite);
+function materialOf({ material, texture, colour: color, alpha }: SidecarSubmesh): Material {
+  const [red = 1, green = 1, blue = 1, opacity = 1] = color.filter(Number.isFinite);
   return {
     name: String(material ?? 'Material'),
-    colour: [red, green, blue, opacity],
+    color: [red, green, blue, opacity],
     alphaMode: ALPHA_MODES.includes(alpha) ? alpha : 'unstated',
     texture: texture ? { image: { names: [String(texture)] }, uvSet: 0, wrap: ['repeat', 'repeat'] } : undefined,
   };

@@ -1,6 +1,6 @@
+import type { Model } from '../../data/model/model.ts';
+import { updateWorldMatrices } from '../../data/model/nodes.ts';
 import { mirrorVectors } from '../../kernels/mesh-codecs.ts';
-import type { Model } from '../../model/model.ts';
-import { updateWorldMatrices } from '../../model/nodes.ts';
 import type { UnityMesh } from '../unity-mesh/mesh.ts';
 import { meshFromUnity, modelOfUnityMeshes } from '../unity-mesh/to-model.ts';
 import type { DmiImage } from './codec.ts';

@@ -1,7 +1,8 @@
 import { mat4, vec3 } from 'gl-matrix';
-import { influencesOfJoints, type JointWeights } from '../../model/influences.ts';
-import type { BlendShape, Influences, Matrix, ShapeOffsets, Skin, Vector3 } from '../../model/model.ts';
-import { identityMatrix } from '../../model/nodes.ts';
+import type { Vec3 } from '../../core/geometry.ts';
+import { influencesOfJoints, type JointWeights } from '../../data/model/influences.ts';
+import type { BlendShape, Influences, Matrix, ShapeOffsets, Skin } from '../../data/model/model.ts';
+import { identityMatrix } from '../../data/model/nodes.ts';
 import type { FbxElement } from './element.ts';
 import type { PlacedNode } from './hierarchy.ts';
 import type { FbxObject } from './objects.ts';
@@ -25,7 +26,7 @@ export function readInfluences(clusters: FbxObject[], pointCount: number): Influ
 }
 
 /** In a file, unlike in the SDK, a cluster's `Transform` already leads from the mesh's node to the bone. */
-function inverseBind(cluster: FbxElement, meshPivot: Vector3, bonePivot: Vector3, unit: number): Matrix {
+function inverseBind(cluster: FbxElement, meshPivot: Vec3, bonePivot: Vec3, unit: number): Matrix {
   const stored = cluster.doublesOf('Transform');
   const matrix = stored.length === 16 && stored.every(Number.isFinite) ? stored.slice() : identityMatrix();
   for (let axis = 0; axis < 3; axis++) matrix[12 + axis] = matrix[12 + axis] * unit - bonePivot[axis];
@@ -35,7 +36,7 @@ function inverseBind(cluster: FbxElement, meshPivot: Vector3, bonePivot: Vector3
 
 export function readSkin(
   clusters: FbxObject[],
-  meshPivot: Vector3,
+  meshPivot: Vec3,
   placed: Map<FbxObject, PlacedNode>,
   unit: number,
 ): Skin {

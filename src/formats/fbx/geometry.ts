@@ -1,7 +1,7 @@
-import { selectInfluences } from '../../model/influences.ts';
-import type { Mesh } from '../../model/model.ts';
-import { type Layer, triangulatePolygons } from '../../model/polygons.ts';
-import { selectShape } from '../../model/select-vertices.ts';
+import { selectInfluences } from '../../data/model/influences.ts';
+import type { Mesh } from '../../data/model/model.ts';
+import { type Layer, triangulatePolygons } from '../../data/model/polygons.ts';
+import { selectShape } from '../../data/model/select-vertices.ts';
 import { deformerParts, readBlendShapes, readInfluences } from './deformers.ts';
 import type { FbxElement } from './element.ts';
 import type { FbxObject } from './objects.ts';
@@ -121,7 +121,7 @@ export function readGeometry(owner: FbxObject, name: string, materialCount: numb
       binormals: tangents && firstLayer('Binormal', 3),
       uv0: readLayer(uvSets[0], ['UV', 'UVIndex'], 2, corners.length),
       uv1: readLayer(uvSets[1], ['UV', 'UVIndex'], 2, corners.length),
-      colours: readLayer(layersOf(element, 'LayerElementColor')[0], ['Colors', 'ColorIndex'], 4, corners.length),
+      colors: readLayer(layersOf(element, 'LayerElementColor')[0], ['Colors', 'ColorIndex'], 4, corners.length),
     },
     polygonMaterials: polygonSlots,
     materialCount: slots.length,

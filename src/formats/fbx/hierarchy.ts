@@ -1,6 +1,7 @@
 import { mat4, vec3 } from 'gl-matrix';
-import type { Matrix, ModelNode, Vector3 } from '../../model/model.ts';
-import { invertMatrix, matrixOf, multiplyMatrices, transformOf } from '../../model/nodes.ts';
+import type { Vec3 } from '../../core/geometry.ts';
+import type { Matrix, ModelNode } from '../../data/model/model.ts';
+import { invertMatrix, matrixOf, multiplyMatrices, transformOf } from '../../data/model/nodes.ts';
 import { damagedFbx } from './element.ts';
 import type { FbxObject, FbxScene } from './objects.ts';
 import { type NodeTransform, readTransform } from './transforms.ts';
@@ -10,7 +11,7 @@ const SCALE_AFTER_ROTATION = 0;
 const IGNORE_PARENT_SCALE = 2;
 
 const BONE_SUBTYPES = ['LimbNode', 'Limb', 'Root'];
-const NO_SCALE: Vector3 = [1, 1, 1];
+const NO_SCALE: Vec3 = [1, 1, 1];
 
 /** Where a node is, and what it passes on to its children. */
 interface Frame {
@@ -18,20 +19,20 @@ interface Frame {
   world: Matrix;
   /** `world` is this times `scale`. */
   unscaledWorld: Matrix;
-  scale: Vector3;
+  scale: Vec3;
   /** The part of `scale` that came from above. */
-  inheritedScale: Vector3;
+  inheritedScale: Vec3;
 }
 
 export interface PlacedNode {
   index: number;
   node: ModelNode;
-  pivot: Vector3;
+  pivot: Vec3;
   frame: Frame;
 }
 
-const product = (first: Vector3, second: Vector3): Vector3 => vec3.multiply([0, 0, 0], first, second) as Vector3;
-const isEven = ([x, y, z]: Vector3): boolean => Math.abs(x - y) + Math.abs(x - z) <= Math.abs(x) * 1e-6;
+const product = (first: Vec3, second: Vec3): Vec3 => vec3.multiply([0, 0, 0], first, second) as Vec3;
+const isEven = ([x, y, z]: Vec3): boolean => Math.abs(x - y) + Math.abs(x - z) <= Math.abs(x) * 1e-6;
 
 function frameOf(object: FbxObject, parent: Frame, unit: number): Frame {
   const local = readTransform(object.properties, parent.local.pivot, unit);

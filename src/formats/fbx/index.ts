@@ -1,9 +1,9 @@
 import { cached } from '../../core/cached.ts';
 import { AssetError } from '../../core/errors.ts';
-import { transformMesh } from '../../model/bake.ts';
-import { revealIfAllClear } from '../../model/invisible.ts';
-import { checkTriangleCount } from '../../model/limits.ts';
-import type { Mesh, Model } from '../../model/model.ts';
+import { transformMesh } from '../../data/model/bake.ts';
+import { revealIfAllClear } from '../../data/model/invisible.ts';
+import { checkTriangleCount } from '../../data/model/limits.ts';
+import type { Mesh, Model } from '../../data/model/model.ts';
 import { openAsciiFbx } from './ascii.ts';
 import { openBinaryFbx } from './binary.ts';
 import { readSkin, transformShape } from './deformers.ts';

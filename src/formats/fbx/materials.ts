@@ -1,11 +1,12 @@
 import { mat2d } from 'gl-matrix';
-import { linearColour } from '../../model/colour.ts';
-import type { ImageSource, Material, TextureUse, Vector2 } from '../../model/model.ts';
+import type { Vec2 } from '../../core/geometry.ts';
+import { linearColor } from '../../data/model/color.ts';
+import type { ImageSource, Material, TextureUse } from '../../data/model/model.ts';
 import type { FbxObject, FbxScene, Properties } from './objects.ts';
 
 /** Where the standard materials, and those of Arnold, Stingray and 3ds Max, take their base colour from. */
 const BASE_TEXTURE = /(^|\|)(DiffuseColor|Diffuse|base_?color(_?map)?|TEX_color_map|texmap_diffuse)$/i;
-const BASE_COLOURS = [
+const BASE_COLORS = [
   'Maya|baseColor',
   'Maya|base_color',
   '3dsMax|Parameters|base_color',
@@ -39,7 +40,7 @@ function fileTexture(start: FbxObject): FbxObject | undefined {
 }
 
 function uvTransformOf(properties: Properties): TextureUse['uvTransform'] {
-  function pair(name: string, fallback = 0, sign = 1): Vector2 {
+  function pair(name: string, fallback = 0, sign = 1): Vec2 {
     const [u, v] = properties.vector(name, fallback);
     return [u * sign, v * sign];
   }
@@ -97,11 +98,11 @@ export class MaterialTable {
 
   private read(material: FbxObject | undefined, texture: FbxObject | undefined, secondUvName?: string): Material {
     const opacity = material ? opacityOf(material) : 1;
-    const colourName = BASE_COLOURS.find((name) => material?.properties.has(name)) ?? 'DiffuseColor';
-    const colour = linearColour(material?.properties.vector(colourName, 0.8) ?? [0.8, 0.8, 0.8], opacity);
+    const colorName = BASE_COLORS.find((name) => material?.properties.has(name)) ?? 'DiffuseColor';
+    const color = linearColor(material?.properties.vector(colorName, 0.8) ?? [0.8, 0.8, 0.8], opacity);
     const plain: Material = {
       name: (material ?? texture)?.name ?? '',
-      colour,
+      color,
       alphaMode: opacity < NEARLY_OPAQUE ? 'blend' : 'unstated',
     };
     const file = texture && fileTexture(texture);
@@ -118,7 +119,7 @@ export class MaterialTable {
       ],
     };
     // A texture takes the colour's place; it is not tinted by it.
-    return { ...plain, colour: [1, 1, 1, opacity], flatColour: colour, texture: use };
+    return { ...plain, color: [1, 1, 1, opacity], flatColor: color, texture: use };
   }
 
   private imageOf(texture: FbxObject): ImageSource {

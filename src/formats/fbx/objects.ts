@@ -1,4 +1,4 @@
-import type { Vector3 } from '../../model/model.ts';
+import type { Vec3 } from '../../core/geometry.ts';
 import { damagedFbx, type FbxElement, type FbxFile, type FbxValue } from './element.ts';
 
 /** The sorts of object that shape a still model. Animation, poses, cameras and lights are never read. */
@@ -51,7 +51,7 @@ export class Properties {
     return finiteOr(this.values(name)[0], fallback);
   }
 
-  vector(name: string, fallback = 0): Vector3 {
+  vector(name: string, fallback = 0): Vec3 {
     const values = this.values(name);
     return [finiteOr(values[0], fallback), finiteOr(values[1], fallback), finiteOr(values[2], fallback)];
   }

@@ -1,6 +1,7 @@
 import { quat, vec3 } from 'gl-matrix';
-import type { Matrix, Quaternion, Transform, Vector3 } from '../../model/model.ts';
-import { identityMatrix, matrixOf } from '../../model/nodes.ts';
+import type { Vec3 } from '../../core/geometry.ts';
+import type { Matrix, Quaternion, Transform } from '../../data/model/model.ts';
+import { identityMatrix, matrixOf } from '../../data/model/nodes.ts';
 import type { Properties } from './objects.ts';
 
 /** The axes in the order that they turn, by the value of `RotationOrder`. */
@@ -13,7 +14,7 @@ const ROTATION_ORDERS = [
   [2, 1, 0],
 ];
 
-function eulerRotation(degrees: Vector3, order = 0): Quaternion {
+function eulerRotation(degrees: Vec3, order = 0): Quaternion {
   const rotation: Quaternion = [0, 0, 0, 1];
   for (const axis of ROTATION_ORDERS[order] ?? ROTATION_ORDERS[0]) {
     if (degrees[axis] === 0) continue;
@@ -40,13 +41,13 @@ function nodeRotation(properties: Properties): Quaternion {
 
 export interface NodeTransform extends Transform {
   /** The rotation pivot, to which the node's origin has been moved, as Unity does. */
-  pivot: Vector3;
+  pivot: Vec3;
 }
 
 /**
  * FBX's chain T Roff Rp Rpre R Rpost⁻¹ Rp⁻¹ Soff Sp S Sp⁻¹, in metres, from the node's pivot to its parent's.
  */
-export function readTransform(properties: Properties, parentPivot: Vector3, unit: number): NodeTransform {
+export function readTransform(properties: Properties, parentPivot: Vec3, unit: number): NodeTransform {
   const rotation = nodeRotation(properties);
   const scale = properties.vector('Lcl Scaling', 1);
   const pivot = properties.vector('RotationPivot');
@@ -66,7 +67,7 @@ export function readTransform(properties: Properties, parentPivot: Vector3, unit
 }
 
 /** From a mesh's control points to its node's space. Children do not inherit it. */
-export function geometricMatrix(properties: Properties, pivot: Vector3, unit: number): Matrix {
+export function geometricMatrix(properties: Properties, pivot: Vec3, unit: number): Matrix {
   const translation = properties.vector('GeometricTranslation');
   for (let axis = 0; axis < 3; axis++) translation[axis] = translation[axis] * unit - pivot[axis];
   const rotation = eulerRotation(properties.vector('GeometricRotation'));

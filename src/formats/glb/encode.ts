@@ -1,13 +1,13 @@
 import type { GLTF } from '@gltf-transform/core';
 import { cached } from '../../core/cached.ts';
-import type { Mesh, Model, ModelNode } from '../../model/model.ts';
-import { identityMatrix } from '../../model/nodes.ts';
-import { nothingDrawn } from '../../model/nothing-drawn.ts';
-import { type PlacedMesh, placeMesh, plainTreeOf } from '../../model/plain-tree.ts';
-import { indexListsOf } from '../../model/submeshes.ts';
-import { withTextureUvs } from '../../model/texture-uvs.ts';
+import type { Mesh, Model, ModelNode } from '../../data/model/model.ts';
+import { identityMatrix } from '../../data/model/nodes.ts';
+import { nothingDrawn } from '../../data/model/nothing-drawn.ts';
+import { type PlacedMesh, placeMesh, plainTreeOf } from '../../data/model/plain-tree.ts';
+import { indexListsOf } from '../../data/model/submeshes.ts';
+import { withTextureUvs } from '../../data/model/texture-uvs.ts';
 import { GlbBuilder, INDICES } from './builder.ts';
-import { addAttributes, addMorphTargets, colourAttributes } from './geometry.ts';
+import { addAttributes, addMorphTargets, colorAttributes } from './geometry.ts';
 import { addMaterials, type EncodedImages } from './materials.ts';
 
 /** glTF keeps 65,535 free, to restart a strip. */
@@ -30,13 +30,13 @@ function addMesh(
   const { mesh, moved = identityMatrix(), rig } = placed;
   const vertices = mesh.positions.length / 3;
   const shared = addAttributes(glb, mesh, rig);
-  const coloursFor = colourAttributes(glb, mesh);
+  const colorsFor = colorAttributes(glb, mesh);
   const targets = addMorphTargets(glb, blendShapes, vertices, moved);
   const primitives = indexListsOf(mesh.indices, mesh.submeshes).flatMap((list, slot) => {
     if (list.length === 0) return [];
     const indices = glb.addValues(vertices <= SHORT_INDEX_VERTICES ? new Uint16Array(list) : list, 1, INDICES);
     const material = node.materials[slot] >= 0 ? node.materials[slot] : undefined;
-    const attributes = { ...shared, ...coloursFor(materials[node.materials[slot]]) };
+    const attributes = { ...shared, ...colorsFor(materials[node.materials[slot]]) };
     return [{ attributes, indices, material, targets: targets.length > 0 ? targets : undefined }];
   });
   if (targets.length === 0) return { name, primitives };

@@ -1,12 +1,12 @@
 import type { GLTF } from '@gltf-transform/core';
 import { cached } from '../../core/cached.ts';
 import { srgbToLinear } from '../../core/srgb.ts';
-import { boundsOf } from '../../model/bounds.ts';
-import { fourWeightsOf } from '../../model/four-weights.ts';
-import type { BlendShape, Material, Matrix, Mesh } from '../../model/model.ts';
-import { fillBlankNormals } from '../../model/normals.ts';
-import type { Rig } from '../../model/plain-tree.ts';
-import { showsColours } from '../../model/vertex-colours.ts';
+import { boundsOf } from '../../data/model/bounds.ts';
+import { fourWeightsOf } from '../../data/model/four-weights.ts';
+import type { BlendShape, Material, Matrix, Mesh } from '../../data/model/model.ts';
+import { fillBlankNormals } from '../../data/model/normals.ts';
+import type { Rig } from '../../data/model/plain-tree.ts';
+import { showsColors } from '../../data/model/vertex-colors.ts';
 import { componentTypeOf, type GlbBuilder, VERTICES } from './builder.ts';
 
 /** Normals or tangents of unit length, as glTF demands. One with no direction gets any. */
@@ -36,10 +36,10 @@ function flipUvs(uvs: Float32Array): Float32Array {
   return flipped;
 }
 
-function fractionsOf(colours: Float32Array, fromSrgb: boolean): Float32Array {
-  const fractions = new Float32Array(colours.length);
-  for (let at = 0; at < colours.length; at++) {
-    const value = colours[at] > 0 ? Math.min(colours[at], 1) : 0;
+function fractionsOf(colors: Float32Array, fromSrgb: boolean): Float32Array {
+  const fractions = new Float32Array(colors.length);
+  for (let at = 0; at < colors.length; at++) {
+    const value = colors[at] > 0 ? Math.min(colors[at], 1) : 0;
     fractions[at] = fromSrgb && at % 4 !== 3 ? srgbToLinear(value) : value;
   }
   return fractions;
@@ -49,14 +49,14 @@ function fractionsOf(colours: Float32Array, fromSrgb: boolean): Float32Array {
  * Gives the colour attribute for each material. glTF always multiplies COLOR_0 in, so colours that are only
  * a shader's mask go under a name of their own.
  */
-export function colourAttributes(glb: GlbBuilder, mesh: Mesh): (material?: Material) => Record<string, number> {
+export function colorAttributes(glb: GlbBuilder, mesh: Mesh): (material?: Material) => Record<string, number> {
   const accessors = new Map<boolean, number>();
   return (material) => {
-    const { colours } = mesh;
-    if (!colours) return {};
-    const shown = showsColours(material ?? {}, mesh);
-    const fromSrgb = shown && !material?.vertexColours;
-    const accessor = cached(accessors, fromSrgb, () => glb.addValues(fractionsOf(colours, fromSrgb), 4, VERTICES));
+    const { colors } = mesh;
+    if (!colors) return {};
+    const shown = showsColors(material ?? {}, mesh);
+    const fromSrgb = shown && !material?.vertexColors;
+    const accessor = cached(accessors, fromSrgb, () => glb.addValues(fractionsOf(colors, fromSrgb), 4, VERTICES));
     return { [shown ? 'COLOR_0' : '_COLOR']: accessor };
   };
 }

@@ -1,6 +1,6 @@
 import type { GLTF } from '@gltf-transform/core';
 import { cached } from '../../core/cached.ts';
-import type { ImageSource, Material, TextureUse } from '../../model/model.ts';
+import type { ImageSource, Material, TextureUse } from '../../data/model/model.ts';
 import type { GlbBuilder } from './builder.ts';
 
 const WRAP = { repeat: 10497, clamp: 33071, mirror: 33648 } as const;
@@ -38,13 +38,13 @@ export function addMaterials(glb: GlbBuilder, materials: Material[], encoded: En
   };
 
   for (const material of materials) {
-    const { name, colour, texture, alphaCutoff, unlit, cullsBack } = material;
+    const { name, color, texture, alphaCutoff, unlit, cullsBack } = material;
     const image = texture && encoded.get(texture.image);
     const alphaMode = material.alphaMode === 'unstated' ? 'opaque' : material.alphaMode;
     lists.materials.push({
       name,
       pbrMetallicRoughness: {
-        baseColorFactor: colour.map(fraction),
+        baseColorFactor: color.map(fraction),
         baseColorTexture: image && { index: addTexture(image, texture) },
         metallicFactor: 0,
         roughnessFactor: ROUGHNESS,

@@ -1,5 +1,5 @@
-import type { Model } from '../../model/model.ts';
-import { identityMatrix, updateWorldMatrices } from '../../model/nodes.ts';
+import type { Model } from '../../data/model/model.ts';
+import { identityMatrix, updateWorldMatrices } from '../../data/model/nodes.ts';
 import { openBufferViews, type ReadSibling } from './buffers.ts';
 import { openDocument, readingJson } from './document.ts';
 import { DRACO_EXTENSION, loadDraco } from './draco.ts';

@@ -1,5 +1,5 @@
 import type { GLTF } from '@gltf-transform/core';
-import type { Colour, ImageSource, Material, TextureUse, Wrap } from '../../model/model.ts';
+import type { Color, ImageSource, Material, TextureUse, Wrap } from '../../data/model/model.ts';
 import type { BufferViews } from './buffers.ts';
 import { entryOf, extensionOf, inlineBytes, nameOf, numbersOf, pathsOf } from './document.ts';
 import { renderOrderOf } from './vrm.ts';
@@ -79,11 +79,11 @@ export function readMaterials(views: BufferViews, isVrm: boolean): Material[] {
   return (json.materials ?? []).map((material, index): Material => {
     const glossy = extensionOf<SpecularGlossiness>(material, 'KHR_materials_pbrSpecularGlossiness');
     const factor = glossy?.diffuseFactor ?? material.pbrMetallicRoughness?.baseColorFactor;
-    let colour = numbersOf<Colour>(factor, [1, 1, 1, 1], "a material's colour");
+    let color = numbersOf<Color>(factor, [1, 1, 1, 1], "a material's colour");
     let texture = readTexture(glossy?.diffuseTexture ?? material.pbrMetallicRoughness?.baseColorTexture);
     // Toon models are often made unlit by moving their colour to the emission.
-    if (Math.max(colour[0], colour[1], colour[2]) === 0 && material.emissiveFactor) {
-      colour = [...numbersOf<[number, number, number]>(material.emissiveFactor, [0, 0, 0], 'an emission'), colour[3]];
+    if (Math.max(color[0], color[1], color[2]) === 0 && material.emissiveFactor) {
+      color = [...numbersOf<[number, number, number]>(material.emissiveFactor, [0, 0, 0], 'an emission'), color[3]];
       texture = readTexture(material.emissiveTexture) ?? texture;
     }
     // glTF's default is opaque, but exporters leave the mode off hair, and VRM 0.x keeps it among shader properties.
@@ -93,18 +93,18 @@ export function readMaterials(views: BufferViews, isVrm: boolean): Material[] {
       'KHR_materials_transmission',
     );
     if (glass && !glass.transmissionTexture && Number(glass.transmissionFactor) > 0.5) {
-      colour = [colour[0], colour[1], colour[2], colour[3] * GLASS_ALPHA];
+      color = [color[0], color[1], color[2], color[3] * GLASS_ALPHA];
       alphaMode = 'blend';
     }
     return {
       name: nameOf(material, `Material ${index}`),
-      colour,
+      color,
       alphaMode,
       alphaCutoff: alphaMode === 'mask' && Number.isFinite(material.alphaCutoff) ? material.alphaCutoff : undefined,
       texture,
       otherImages: texturesIn(material).flatMap((info) => readTexture(info)?.image ?? []),
       // MToon takes no vertex colours, and VRM models use them as masks.
-      vertexColours: isVrm ? 'ignored' : 'linear',
+      vertexColors: isVrm ? 'ignored' : 'linear',
       renderOrder: renderOrderOf(json, index),
     };
   });

@@ -1,7 +1,7 @@
 import type { GLTF } from '@gltf-transform/core';
 import type { DecoderModule } from 'draco3dgltf';
-import { joinArrays } from '../../model/join-arrays.ts';
-import type { BlendShape, Influences, Mesh, ShapeOffsets, Submesh } from '../../model/model.ts';
+import { joinArrays } from '../../data/model/join-arrays.ts';
+import type { BlendShape, Influences, Mesh, ShapeOffsets, Submesh } from '../../data/model/model.ts';
 import { accessorOf, readFloats } from './accessors.ts';
 import type { BufferViews } from './buffers.ts';
 import { damaged, nameOf, readingJson } from './document.ts';
@@ -30,7 +30,7 @@ function readUvs(block: VertexBlock, name: string): Float32Array | undefined {
   return uvs && flipV(uvs);
 }
 
-function readColours(views: BufferViews, block: VertexBlock): Float32Array | undefined {
+function readColors(views: BufferViews, block: VertexBlock): Float32Array | undefined {
   const index = block.primitive.attributes.COLOR_0;
   if (index === undefined || accessorOf(views, index).type !== 'VEC3') return block.read('COLOR_0', 4);
   const opaque = block.read('COLOR_0', 3) as Float32Array;
@@ -155,7 +155,7 @@ export function readMesh(views: BufferViews, draco: DecoderModule | undefined, m
     tangents: whereAllHave('TANGENT', 4),
     uv0: gather(2, (block) => readUvs(block, 'TEXCOORD_0')),
     uv1: gather(2, (block) => readUvs(block, 'TEXCOORD_1')),
-    colours: gather(4, (block) => readColours(views, block), 1),
+    colors: gather(4, (block) => readColors(views, block), 1),
     indices,
     submeshes,
     influences: readInfluences(blocks, vertexCount),

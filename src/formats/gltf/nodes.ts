@@ -1,7 +1,8 @@
 import type { GLTF } from '@gltf-transform/core';
 import { quat } from 'gl-matrix';
-import type { ModelNode, Quaternion, Skin, Transform, Vector3 } from '../../model/model.ts';
-import { createNode, identityMatrix, transformOf } from '../../model/nodes.ts';
+import type { Vec3 } from '../../core/geometry.ts';
+import type { ModelNode, Quaternion, Skin, Transform } from '../../data/model/model.ts';
+import { createNode, identityMatrix, transformOf } from '../../data/model/nodes.ts';
 import { readFloats } from './accessors.ts';
 import type { BufferViews } from './buffers.ts';
 import { damaged, entryOf, extensionOf, nameOf, numbersOf } from './document.ts';
@@ -16,9 +17,9 @@ function localTransform(node: GLTF.INode): Transform {
   const rotation: Quaternion = [0, 0, 0, 1];
   quat.normalize(rotation, numbersOf(node.rotation, rotation, "a node's rotation"));
   return {
-    translation: numbersOf<Vector3>(node.translation, [0, 0, 0], "a node's translation"),
+    translation: numbersOf<Vec3>(node.translation, [0, 0, 0], "a node's translation"),
     rotation,
-    scale: numbersOf<Vector3>(node.scale, [1, 1, 1], "a node's scale"),
+    scale: numbersOf<Vec3>(node.scale, [1, 1, 1], "a node's scale"),
   };
 }
 

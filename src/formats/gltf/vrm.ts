@@ -1,5 +1,5 @@
 import type { GLTF } from '@gltf-transform/core';
-import type { Model } from '../../model/model.ts';
+import type { Model } from '../../data/model/model.ts';
 import { extensionOf } from './document.ts';
 
 interface Vrm0 {

@@ -22,10 +22,7 @@ export async function decodeWithSharp(
   if (isCheaper || isHuge) {
     image.resize(width, height, { fit: 'fill', kernel: 'linear' });
   }
-  const { data, info } = await image
-    .toColourspace('srgb')
-    .raw({ depth: 'uchar' })
-    .toBuffer({ resolveWithObject: true });
+  const { data, info } = await image.toColorspace('srgb').raw({ depth: 'uchar' }).toBuffer({ resolveWithObject: true });
   if (info.channels !== 3 && info.channels !== 4) throw new Error(`it has ${info.channels} channels`);
   return { width: info.width, height: info.height, pixels: data, channels: info.channels };
 }

@@ -9,31 +9,31 @@ const OPAQUE = 0xff000000;
 const widen = (fiveBits: number): number => ((fiveBits & 31) << 3) | ((fiveBits & 31) >> 2);
 
 /** A stored colour as BGRA in one word. The attribute bit of 16-bit colours is seldom meant as alpha. */
-function colourOf(value: number, bytes: number): number {
+function colorOf(value: number, bytes: number): number {
   if (bytes === 2) return widen(value) | (widen(value >> 5) << 8) | (widen(value >> 10) << 16) | OPAQUE;
   return bytes === 3 ? value | OPAQUE : value;
 }
 
 /** The colour of every value that a pixel of one or two bytes can have. */
-function colourTable(bytes: Buffer, pixelBytes: number, entryBytes: number): Uint32Array {
+function colorTable(bytes: Buffer, pixelBytes: number, entryBytes: number): Uint32Array {
   const table = new Uint32Array(256 ** pixelBytes);
   const type = bytes[2] & ~RUN_LENGTH;
   if (type === GREY)
     return table.map((_, value) => (value & 255) * 0x10101 + (pixelBytes === 2 ? (value >> 8) << 24 : OPAQUE));
-  if (type !== MAPPED) return table.map((_, value) => colourOf(value, 2));
+  if (type !== MAPPED) return table.map((_, value) => colorOf(value, 2));
   for (let entry = 0; entry < bytes.readUInt16LE(5); entry++) {
     const value = bytes.readUIntLE(HEADER_BYTES + bytes[0] + entry * entryBytes, entryBytes);
-    table[bytes.readUInt16LE(3) + entry] = colourOf(value, entryBytes);
+    table[bytes.readUInt16LE(3) + entry] = colorOf(value, entryBytes);
   }
   return table;
 }
 
 function lookUp(values: Uint8Array, pixelBytes: number, table: Uint32Array): Uint8Array {
-  const colours = new Uint32Array(values.length / pixelBytes);
-  for (let pixel = 0; pixel < colours.length; pixel++) {
-    colours[pixel] = table[pixelBytes === 1 ? values[pixel] : values[pixel * 2] | (values[pixel * 2 + 1] << 8)];
+  const colors = new Uint32Array(values.length / pixelBytes);
+  for (let pixel = 0; pixel < colors.length; pixel++) {
+    colors[pixel] = table[pixelBytes === 1 ? values[pixel] : values[pixel * 2] | (values[pixel * 2 + 1] << 8)];
   }
-  return new Uint8Array(colours.buffer);
+  return new Uint8Array(colors.buffer);
 }
 
 function mirrorRows({ pixels, width, height, channels }: RawImage): Uint8Array {
@@ -63,7 +63,7 @@ export function decodeTga(bytes: Buffer, { width, height }: ImageHeader): RawIma
   const raw: RawImage = {
     width,
     height,
-    pixels: pixelBytes > 2 ? values : lookUp(values, pixelBytes, colourTable(bytes, pixelBytes, entryBytes)),
+    pixels: pixelBytes > 2 ? values : lookUp(values, pixelBytes, colorTable(bytes, pixelBytes, entryBytes)),
     channels: pixelBytes === 3 ? 3 : 4,
     blueFirst: true,
     bottomUp: (bytes[17] & TOP_DOWN) === 0,

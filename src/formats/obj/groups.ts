@@ -1,6 +1,6 @@
 import { cached } from '../../core/cached.ts';
-import type { Mesh } from '../../model/model.ts';
-import { type Layer, triangulatePolygons } from '../../model/polygons.ts';
+import type { Mesh } from '../../data/model/model.ts';
+import { type Layer, triangulatePolygons } from '../../data/model/polygons.ts';
 import type { ObjLines, Statement } from './lines.ts';
 import { splitStatement } from './mtl.ts';
 
@@ -99,7 +99,7 @@ export function readGroup(
   }
 
   const usedPoints = narrowed(corners, lines.points.length);
-  const colours = pick(lines.colours, 4, usedPoints);
+  const colors = pick(lines.colors, 4, usedPoints);
   const uvIndices = cornersOf(lines.cornerUvs, runs);
   const normalIndices = cornersOf(lines.cornerNormals, runs);
   const { attributes, positions, indices, submeshes, submeshMaterials } = triangulatePolygons(name, {
@@ -110,7 +110,7 @@ export function readGroup(
       // Where only some faces have normals, all are better computed.
       normals: normalIndices.includes(-1) ? undefined : layer(lines.normals, 3, normalIndices),
       uv0: uvIndices.some((index) => index >= 0) ? layer(lines.uvs, 2, uvIndices) : undefined,
-      colours: colours.length > 0 ? { values: colours, width: 4, per: 'point' } : undefined,
+      colors: colors.length > 0 ? { values: colors, width: 4, per: 'point' } : undefined,
     },
     polygonMaterials,
     materialCount: slots.size,

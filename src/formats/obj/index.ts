@@ -1,8 +1,8 @@
 import { cached } from '../../core/cached.ts';
-import { revealIfAllClear } from '../../model/invisible.ts';
-import { checkTriangleCount } from '../../model/limits.ts';
-import type { Material, Model } from '../../model/model.ts';
-import { createNode, identityMatrix } from '../../model/nodes.ts';
+import { revealIfAllClear } from '../../data/model/invisible.ts';
+import { checkTriangleCount } from '../../data/model/limits.ts';
+import type { Material, Model } from '../../data/model/model.ts';
+import { createNode, identityMatrix } from '../../data/model/nodes.ts';
 import { listGroups, readGroup } from './groups.ts';
 import { readObjLines } from './lines.ts';
 import { decodeMtl } from './mtl.ts';
@@ -54,5 +54,5 @@ export function decodeObj(bytes: Uint8Array, readLibrary?: ReadLibrary, warn?: W
 }
 
 function blankMaterial(name: string): Material {
-  return { name, colour: [0.6, 0.6, 0.6, 1], alphaMode: 'unstated' };
+  return { name, color: [0.6, 0.6, 0.6, 1], alphaMode: 'unstated' };
 }

@@ -15,7 +15,7 @@ export interface Statement {
 interface Arrays {
   points: Float64Array;
   /** Red, green, blue and alpha for each point; empty if no point has a colour. */
-  colours: Float64Array;
+  colors: Float64Array;
   uvs: Float64Array;
   normals: Float64Array;
   /** Zero-based, or -1 for none. A polygon's last point is complemented. */
@@ -55,12 +55,12 @@ function readPiece(file: Buffer, start: number, end: number, totals: Totals, sta
   text[length] = 0;
   const room = (leastBytes: number, width: number): number => (Math.ceil(length / leastBytes) + 2) * width;
   const points = arena.allocate(Float64Array, room(8, 3));
-  const colours = arena.allocate(Float64Array, room(8, 4));
+  const colors = arena.allocate(Float64Array, room(8, 4));
   const uvs = arena.allocate(Float64Array, room(5, 2));
   const normals = arena.allocate(Float64Array, room(9, 3));
   const corners = [0, 1, 2].map(() => arena.allocate(Int32Array, room(2, 1)));
   const found = arena.allocate(Uint32Array, room(2, 4));
-  const inputs = [points, colours, uvs, normals, ...corners, found].map((array) => array.byteOffset);
+  const inputs = [points, colors, uvs, normals, ...corners, found].map((array) => array.byteOffset);
   inputs.push(totals.points, totals.uvs, totals.normals);
   const piece = arena.zeros(Uint32Array, inputs.length + 7);
   piece.set(inputs);
@@ -68,7 +68,7 @@ function readPiece(file: Buffer, start: number, end: number, totals: Totals, sta
   const fault = arena.kernels.parseObjLines(text.byteOffset, length, piece.byteOffset);
   if (fault >= 0) throw unreadableLine(file, start + fault);
   const counts = piece.subarray(inputs.length);
-  const [pointCount, colouredCount, uvCount, normalCount, cornerCount, polygonCount, statementCount] = counts;
+  const [pointCount, coloredCount, uvCount, normalCount, cornerCount, polygonCount, statementCount] = counts;
   for (let at = 0; at < statementCount * 4; at += 4) {
     statements.push({
       text: file.toString('utf8', start + found[at], start + found[at + 1]),
@@ -84,7 +84,7 @@ function readPiece(file: Buffer, start: number, end: number, totals: Totals, sta
   const [cornerPoints, cornerUvs, cornerNormals] = corners.map((array) => array.slice(0, cornerCount));
   return {
     points: points.slice(0, pointCount * 3),
-    colours: colours.slice(0, colouredCount > 0 ? pointCount * 4 : 0),
+    colors: colors.slice(0, coloredCount > 0 ? pointCount * 4 : 0),
     uvs: uvs.slice(0, uvCount * 2),
     normals: normals.slice(0, normalCount * 3),
     cornerPoints,
@@ -102,10 +102,10 @@ function pieceEnd(file: Buffer, start: number): number {
 }
 
 /** Scanners write colours from 0 to 255, and other programs from 0 to 1, give or take some overshoot. */
-function asFractions(colours: Float64Array): Float64Array {
-  if (!colours.some((value) => value > 2)) return colours;
+function asFractions(colors: Float64Array): Float64Array {
+  if (!colors.some((value) => value > 2)) return colors;
   // An alpha that the file leaves out is 1 on either scale.
-  return colours.map((value, at) => (at % 4 === 3 && value === 1 ? 1 : value / 255));
+  return colors.map((value, at) => (at % 4 === 3 && value === 1 ? 1 : value / 255));
 }
 
 export function readObjLines(bytes: Buffer): ObjLines {
@@ -125,14 +125,14 @@ export function readObjLines(bytes: Buffer): ObjLines {
     let at = 0;
     for (const piece of pieces) {
       joined.set(piece[name], at);
-      at += name === 'colours' ? (piece.points.length / 3) * 4 : piece[name].length;
+      at += name === 'colors' ? (piece.points.length / 3) * 4 : piece[name].length;
     }
     return joined;
   }
-  const coloured = pieces.some((piece) => piece.colours.length > 0);
+  const colored = pieces.some((piece) => piece.colors.length > 0);
   return {
     points: join('points', new Float64Array(totals.points * 3)),
-    colours: coloured ? asFractions(join('colours', new Float64Array(totals.points * 4).fill(1))) : new Float64Array(0),
+    colors: colored ? asFractions(join('colors', new Float64Array(totals.points * 4).fill(1))) : new Float64Array(0),
     uvs: join('uvs', new Float64Array(totals.uvs * 2)),
     normals: join('normals', new Float64Array(totals.normals * 3)),
     cornerPoints: join('cornerPoints', new Int32Array(totals.corners)),

@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
 import { cached } from '../../core/cached.ts';
 import { withForwardSlashes } from '../../core/paths.ts';
-import { linearColour } from '../../model/colour.ts';
-import type { ImageSource, Material, TextureUse } from '../../model/model.ts';
+import { linearColor } from '../../data/model/color.ts';
+import type { ImageSource, Material, TextureUse } from '../../data/model/model.ts';
 
 /** An option before a map's file name: a flag with up to three numbers, or with one word. */
 const MAP_OPTION =
@@ -49,11 +49,11 @@ function toMaterial(name: string, fields: Map<string, string>, imageNamed: Image
   const [transparency = 0] = numbersIn(fields.get('tr'));
   const [dissolve = transparency < 1 ? 1 - transparency : 1] = numbersIn(fields.get('d'));
   const opacity = Math.min(Math.max(dissolve, 0), 1);
-  const colour = linearColour([red, green, blue], opacity);
-  const plain: Material = { name, colour, alphaMode: opacity < 1 ? 'blend' : 'unstated' };
+  const color = linearColor([red, green, blue], opacity);
+  const plain: Material = { name, color, alphaMode: opacity < 1 ? 'blend' : 'unstated' };
   const map = fields.get('map_kd');
   // Exporters leave Kd at grey or black beside a texture, so it is no tint.
-  return map ? { ...plain, colour: [1, 1, 1, opacity], flatColour: colour, texture: readMap(map, imageNamed) } : plain;
+  return map ? { ...plain, color: [1, 1, 1, opacity], flatColor: color, texture: readMap(map, imageNamed) } : plain;
 }
 
 /** `path` is the library's, as the model names it. */

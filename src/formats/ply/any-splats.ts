@@ -1,8 +1,8 @@
 import type { InputFile } from '../../core/context.ts';
 import { AssetError } from '../../core/errors.ts';
-import type { SplatSource } from '../../splat/source.ts';
-import { Block, plainSource } from '../splats/blocks.ts';
-import { COLOR, FIRST_HARMONIC, OPACITY, POSITION, ROTATION, SCALE } from '../splats/columns.ts';
+import type { SplatSource } from '../../data/splat/source.ts';
+import { Block, plainSource } from '../splat-rows/blocks.ts';
+import { COLOR, FIRST_HARMONIC, OPACITY, POSITION, ROTATION, SCALE } from '../splat-rows/columns.ts';
 import { checkCounts, ELEMENT_READER_BYTES, ElementReader, type PlyColumn } from './elements.ts';
 import type { PlyHeader } from './header.ts';
 import { findHarmonics } from './splat-layout.ts';

@@ -1,8 +1,8 @@
 import type { InputFile } from '../../core/context.ts';
 import { AssetError } from '../../core/errors.ts';
-import type { SplatSource } from '../../splat/source.ts';
-import { Block, MAX_RECORD_BYTES, plainSource, readBytes, type Step, withLighter } from '../splats/blocks.ts';
-import { asOpacity, type Column, compileColumns, constant, FIRST_HARMONIC, OPACITY } from '../splats/columns.ts';
+import type { SplatSource } from '../../data/splat/source.ts';
+import { Block, MAX_RECORD_BYTES, plainSource, readBytes, type Step, withLighter } from '../splat-rows/blocks.ts';
+import { asOpacity, type Column, compileColumns, constant, FIRST_HARMONIC, OPACITY } from '../splat-rows/columns.ts';
 import { checkCounts, fixedSize, locate } from './elements.ts';
 import type { PlyElement, PlyHeader, PlyType } from './header.ts';
 import { findHarmonics } from './splat-layout.ts';

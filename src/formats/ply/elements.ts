@@ -1,8 +1,8 @@
 import type { InputFile } from '../../core/context.ts';
 import { AssetError } from '../../core/errors.ts';
 import type { CaptureArena } from '../../kernels/capture.ts';
-import { BLOCK_ROWS, cutShort } from '../splats/blocks.ts';
-import { type Column, compileColumns } from '../splats/columns.ts';
+import { BLOCK_ROWS, cutShort } from '../splat-rows/blocks.ts';
+import { type Column, compileColumns } from '../splat-rows/columns.ts';
 import { type PlyElement, type PlyHeader, type PlyProperty, type PlyType, TYPE_BYTES } from './header.ts';
 
 const WINDOW_BYTES = 2 ** 20;

@@ -1,6 +1,6 @@
 import type { InputFile, ReadContext } from '../../core/context.ts';
 import { AssetError } from '../../core/errors.ts';
-import type { SplatCursor, SplatSource } from '../../splat/source.ts';
+import type { SplatCursor, SplatSource } from '../../data/splat/source.ts';
 import type { PlyHeader } from './header.ts';
 import { findSplatLayout } from './splat-layout.ts';
 

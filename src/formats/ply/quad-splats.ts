@@ -1,8 +1,8 @@
 import type { InputFile, ReadContext } from '../../core/context.ts';
 import { AssetError } from '../../core/errors.ts';
+import { memorySource, plainLayout, type SplatSource } from '../../data/splat/source.ts';
 import { type CaptureArena, openCaptureKernels } from '../../kernels/capture.ts';
-import { memorySource, plainLayout, type SplatSource } from '../../splat/source.ts';
-import { BLOCK_ROWS } from '../splats/blocks.ts';
+import { BLOCK_ROWS } from '../splat-rows/blocks.ts';
 import { checkCounts, ELEMENT_READER_BYTES, ElementReader, LIST_WORDS, type PlyColumn } from './elements.ts';
 import type { PlyElement, PlyHeader } from './header.ts';
 import { Properties } from './vertex-properties.ts';

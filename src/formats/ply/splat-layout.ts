@@ -1,6 +1,6 @@
 import { AssetError } from '../../core/errors.ts';
-import type { Vec3 } from '../../core/stats.ts';
-import { coefficientCount, type SplatLayout } from '../../splat/source.ts';
+import type { Vec3 } from '../../core/geometry.ts';
+import { coefficientCount, type SplatLayout } from '../../data/splat/source.ts';
 
 const HIGHEST_DEGREE = 3;
 

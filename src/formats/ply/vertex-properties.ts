@@ -1,4 +1,4 @@
-import { asColor, asOpacity } from '../splats/columns.ts';
+import { asColor, asOpacity } from '../splat-rows/columns.ts';
 import type { PlyColumn } from './elements.ts';
 import type { PlyElement, PlyProperty, PlyType } from './header.ts';
 

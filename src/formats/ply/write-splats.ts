@@ -1,7 +1,7 @@
 import type { OutputFile, ReadContext } from '../../core/context.ts';
-import { columnPicker, ZEROS } from '../../splat/plain-rows.ts';
-import type { SplatLayout, SplatSource } from '../../splat/source.ts';
-import { type RecordFormat, writeRecords } from '../splats/records.ts';
+import { columnPicker, ZEROS } from '../../data/splat/plain-rows.ts';
+import type { SplatLayout, SplatSource } from '../../data/splat/source.ts';
+import { type RecordFormat, writeRecords } from '../splat-rows/records.ts';
 
 /** The properties of the original 3DGS code, in its order, which the strictest importers need. */
 function propertiesOf(layout: SplatLayout): [name: string, column: number][] {

@@ -1,8 +1,15 @@
 import { cached } from '../../core/cached.ts';
 import { AssetError, messageOf } from '../../core/errors.ts';
 import { rgbOf } from '../../core/srgb.ts';
-import { withoutFlatGradient } from '../../trail/color.ts';
-import { badStroke, checkPointCount, type Drawing, pointCount, type Rgb, type Stroke } from '../../trail/drawing.ts';
+import { withoutFlatGradient } from '../../data/trail/color.ts';
+import {
+  badStroke,
+  checkPointCount,
+  type Drawing,
+  pointCount,
+  type Rgb,
+  type Stroke,
+} from '../../data/trail/drawing.ts';
 import { liftPositions } from './lifted-json.ts';
 
 const DEFAULT_WIDTH = 0.005;

@@ -1,5 +1,5 @@
 import { AssetError } from '../../core/errors.ts';
-import { badStroke, type Drawing, type Warn } from '../../trail/drawing.ts';
+import { badStroke, type Drawing, type Warn } from '../../data/trail/drawing.ts';
 import { decodeQvPenJson, jsonFault } from './qvpen-json.ts';
 import { LOG_MARKER } from './signature.ts';
 

@@ -1,5 +1,5 @@
 import { AssetError } from '../../core/errors.ts';
-import { badStroke, checkPointCount, type Rgb, type Stroke } from '../../trail/drawing.ts';
+import { badStroke, checkPointCount, type Rgb, type Stroke } from '../../data/trail/drawing.ts';
 import { ByteReader } from '../byte-reader.ts';
 
 export const METRES_PER_UNIT = 0.1;

@@ -1,8 +1,8 @@
 import { mat4, quat, vec3 } from 'gl-matrix';
 import { AssetError } from '../../core/errors.ts';
-import type { Vec3 } from '../../core/stats.ts';
-import type { Drawing, Warn } from '../../trail/drawing.ts';
-import { transformPoints } from '../../trail/polyline.ts';
+import type { Vec3 } from '../../core/geometry.ts';
+import type { Drawing, Warn } from '../../data/trail/drawing.ts';
+import { transformPoints } from '../../data/trail/polyline.ts';
 import { readZip } from '../zip.ts';
 import { isTilt, SKETCH_FILE } from './signature.ts';
 import { decodeSketch, METRES_PER_UNIT } from './sketch.ts';

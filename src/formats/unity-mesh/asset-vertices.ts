@@ -1,11 +1,11 @@
 import type { Arena } from '../../kernels/arena.ts';
 import type { MeshCodecKernels } from '../../kernels/mesh-codecs.ts';
-import { hexOf, listOf, mapOf, numberOf, type UnityMap } from '../unity-read/values.ts';
+import { hexOf, listOf, mapOf, numberOf, type UnityMap } from '../unity-yaml/values.ts';
 import { damagedMesh } from './mesh.ts';
 
-const CHANNELS = { position: 0, normal: 1, tangent: 2, colour: 3, uv0: 4, uv1: 5, weights: 12, bones: 13 };
+const CHANNELS = { position: 0, normal: 1, tangent: 2, color: 3, uv0: 4, uv1: 5, weights: 12, bones: 13 };
 /** Unity 2017 and earlier list six or eight channels, in this order, with the tangent last. */
-const OLD_CHANNELS = ['position', 'normal', 'colour', 'uv0', 'uv1'];
+const OLD_CHANNELS = ['position', 'normal', 'color', 'uv0', 'uv1'];
 /** The size of one component, by VertexAttributeFormat. */
 const FORMAT_BYTES = [4, 2, 1, 1, 2, 2, 1, 1, 2, 2, 4, 4];
 const UNORM8 = 2;

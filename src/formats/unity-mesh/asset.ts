@@ -1,9 +1,9 @@
 import { AssetError } from '../../core/errors.ts';
+import { joinArrays } from '../../data/model/join-arrays.ts';
+import type { BlendShape, Mesh, Model, ShapeOffsets } from '../../data/model/model.ts';
 import { openMeshCodecKernels } from '../../kernels/mesh-codecs.ts';
-import { joinArrays } from '../../model/join-arrays.ts';
-import type { BlendShape, Mesh, Model, ShapeOffsets } from '../../model/model.ts';
-import { parseDocument, splitDocuments } from '../unity-read/documents.ts';
-import { hexOf, listOf, mapOf, numberOf, textOf, type UnityMap, vectorOf } from '../unity-read/values.ts';
+import { parseDocument, splitDocuments } from '../unity-yaml/documents.ts';
+import { hexOf, listOf, mapOf, numberOf, textOf, type UnityMap, vectorOf } from '../unity-yaml/values.ts';
 import { decodeHex, VertexData, wholeNumberOf } from './asset-vertices.ts';
 import { checkUnityMesh, createUnityMesh, damagedMesh } from './mesh.ts';
 import { type MeshWithBinds, meshFromUnity, modelOfUnityMeshes } from './to-model.ts';
@@ -130,7 +130,7 @@ export function meshFromUnityDocument(fields: UnityMap): MeshWithBinds {
   const converted = meshFromUnity(checkUnityMesh(unityMesh), textOf(fields.m_Name));
   const mesh: Mesh = {
     ...converted.mesh,
-    colours: unityMesh.positions.length > 0 ? vertices.read('colour', 4) : undefined,
+    colors: unityMesh.positions.length > 0 ? vertices.read('color', 4) : undefined,
     blendShapes: readBlendShapes(mapOf(fields.m_Shapes), unityMesh.positions.length / 3),
   };
   return { ...converted, mesh };

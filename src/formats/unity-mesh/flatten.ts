@@ -1,11 +1,11 @@
 import { mat4 } from 'gl-matrix';
-import { bakeModel, type DrawnMesh } from '../../model/bake.ts';
-import { fourWeightsOf } from '../../model/four-weights.ts';
-import { joinArrays } from '../../model/join-arrays.ts';
-import type { Model, ModelNode } from '../../model/model.ts';
-import { identityMatrix, invertMatrix } from '../../model/nodes.ts';
-import { hasLooseVertices } from '../../model/plain-tree.ts';
-import { indexListsOf, submeshesOf } from '../../model/submeshes.ts';
+import { bakeModel, type DrawnMesh } from '../../data/model/bake.ts';
+import { fourWeightsOf } from '../../data/model/four-weights.ts';
+import { joinArrays } from '../../data/model/join-arrays.ts';
+import type { Model, ModelNode } from '../../data/model/model.ts';
+import { identityMatrix, invertMatrix } from '../../data/model/nodes.ts';
+import { hasLooseVertices } from '../../data/model/plain-tree.ts';
+import { indexListsOf, submeshesOf } from '../../data/model/submeshes.ts';
 import { readyForUnity, unityMeshOf } from './from-model.ts';
 import {
   ARRAY_TYPES,
@@ -27,7 +27,7 @@ export interface FlatModel {
 
 /** What a vertex gets when only other meshes of the model have the attribute. */
 function fillerOf(name: Attribute, vertices: number): UnityMesh[Attribute] {
-  if (name === 'colours') return new Uint8Array(vertices * 4).fill(255);
+  if (name === 'colors') return new Uint8Array(vertices * 4).fill(255);
   const filler = new Float32Array(vertices * WIDTHS[name]);
   if (name === 'tangents') for (let at = 0; at < filler.length; at += 4) filler[at] = filler[at + 3] = 1;
   return filler;
@@ -70,7 +70,7 @@ function drawnMeshesOf(model: Model): DrawnMesh[] {
 export function flattenSurface(model: Model): FlatModel {
   const pieces = drawnMeshesOf(model).map(({ node, mesh }) => {
     const uv0 = mesh.uv0 ?? new Float32Array((mesh.positions.length / 3) * 2);
-    const surface = { ...mesh, uv0, uv1: undefined, tangents: undefined, colours: undefined };
+    const surface = { ...mesh, uv0, uv1: undefined, tangents: undefined, colors: undefined };
     return { mesh: unityMeshOf(surface), materials: node.materials };
   });
   return merge(pieces);

@@ -1,9 +1,9 @@
+import { joinArrays } from '../../data/model/join-arrays.ts';
+import type { Material, Mesh, ModelNode } from '../../data/model/model.ts';
+import { fillBlankNormals, withNormals } from '../../data/model/normals.ts';
+import { indexListsOf } from '../../data/model/submeshes.ts';
+import { withTextureUvs } from '../../data/model/texture-uvs.ts';
 import { mirrorVectors, reverseWinding } from '../../kernels/mesh-codecs.ts';
-import { joinArrays } from '../../model/join-arrays.ts';
-import type { Material, Mesh, ModelNode } from '../../model/model.ts';
-import { fillBlankNormals, withNormals } from '../../model/normals.ts';
-import { indexListsOf } from '../../model/submeshes.ts';
-import { withTextureUvs } from '../../model/texture-uvs.ts';
 import { createUnityMesh, MAX_VERTICES, type UnityMesh } from './mesh.ts';
 
 /** `mesh` mirrored into Unity's space, without its weights. */
@@ -17,13 +17,13 @@ export function unityMeshOf(mesh: Mesh): UnityMesh {
   if (mesh.tangents) result.tangents = mirrorVectors(mesh.tangents, 4);
   if (mesh.uv0) result.uv0 = mesh.uv0;
   if (mesh.uv1) result.uv1 = mesh.uv1;
-  if (mesh.colours) result.colours = colourBytesOf(mesh.colours);
+  if (mesh.colors) result.colors = colorBytesOf(mesh.colors);
   return result;
 }
 
-export function colourBytesOf(colours: ArrayLike<number>): Uint8Array {
-  const bytes = new Uint8ClampedArray(colours.length);
-  for (let at = 0; at < bytes.length; at++) bytes[at] = colours[at] * 255;
+export function colorBytesOf(colors: ArrayLike<number>): Uint8Array {
+  const bytes = new Uint8ClampedArray(colors.length);
+  for (let at = 0; at < bytes.length; at++) bytes[at] = colors[at] * 255;
   return new Uint8Array(bytes.buffer);
 }
 

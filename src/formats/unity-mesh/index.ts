@@ -1,4 +1,4 @@
-import type { Model } from '../../model/model.ts';
+import type { Model } from '../../data/model/model.ts';
 import { meshFromUnity, modelOfUnityMeshes, modelOfUnityModel } from './to-model.ts';
 import { decodeUnityMesh } from './unm.ts';
 import { decodeUnityModel } from './unmo.ts';

@@ -16,7 +16,7 @@ export interface UnityMesh {
   uv0: Float32Array;
   uv1: Float32Array;
   /** Red, green, blue and alpha. */
-  colours: Uint8Array;
+  colors: Uint8Array;
   /** Eight words a vertex: four bone indices, then the bits of four float weights. */
   boneWeights: Uint32Array;
   /** A column-major 4 x 4 matrix for each bone. */
@@ -28,7 +28,7 @@ export interface UnityMesh {
 }
 
 /** The numbers that each attribute has for a vertex. */
-export const WIDTHS = { positions: 3, normals: 3, tangents: 4, uv0: 2, uv1: 2, colours: 4, boneWeights: 8 } as const;
+export const WIDTHS = { positions: 3, normals: 3, tangents: 4, uv0: 2, uv1: 2, colors: 4, boneWeights: 8 } as const;
 
 export type Attribute = keyof typeof WIDTHS;
 
@@ -40,7 +40,7 @@ export const ARRAY_TYPES = {
   tangents: Float32Array,
   uv0: Float32Array,
   uv1: Float32Array,
-  colours: Uint8Array,
+  colors: Uint8Array,
   boneWeights: Uint32Array,
 };
 
@@ -52,7 +52,7 @@ export function createUnityMesh(fields: Partial<UnityMesh> = {}): UnityMesh {
     tangents: none,
     uv0: none,
     uv1: none,
-    colours: new Uint8Array(),
+    colors: new Uint8Array(),
     boneWeights: new Uint32Array(),
     bindPoses: none,
     indices: new Uint32Array(),

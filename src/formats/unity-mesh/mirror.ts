@@ -1,4 +1,4 @@
-import type { Transform } from '../../model/model.ts';
+import type { Transform } from '../../data/model/model.ts';
 
 // A model's space and Unity's differ by a mirror in X, so each of these serves both ways.
 

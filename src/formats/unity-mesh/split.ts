@@ -1,7 +1,7 @@
+import { submeshesOf } from '../../data/model/submeshes.ts';
 import { openMeshKernels } from '../../kernels/mesh.ts';
 import { assignParts, compactLists, gatherRows, groupTriangles } from '../../kernels/mesh-codecs.ts';
 import { weld, weldBytes } from '../../kernels/weld.ts';
-import { submeshesOf } from '../../model/submeshes.ts';
 import {
   ARRAY_TYPES,
   ATTRIBUTES,

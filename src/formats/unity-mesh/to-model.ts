@@ -1,8 +1,8 @@
 import { srgbToLinear } from '../../core/srgb.ts';
+import type { Influences, Material, Mesh, Model, ModelNode } from '../../data/model/model.ts';
+import { createNode, identityMatrix, invertMatrix, transformOf, updateWorldMatrices } from '../../data/model/nodes.ts';
+import { submeshesOf } from '../../data/model/submeshes.ts';
 import { mirrorVectors, reverseWinding } from '../../kernels/mesh-codecs.ts';
-import type { Influences, Material, Mesh, Model, ModelNode } from '../../model/model.ts';
-import { createNode, identityMatrix, invertMatrix, transformOf, updateWorldMatrices } from '../../model/nodes.ts';
-import { submeshesOf } from '../../model/submeshes.ts';
 import { damagedMesh, type UnityMesh } from './mesh.ts';
 import { mirrorMatrices, mirrorTransform } from './mirror.ts';
 import type { UnityMaterial, UnityModel } from './unmo.ts';
@@ -33,10 +33,10 @@ function influencesOf({ boneWeights, bindPoses }: UnityMesh): Influences {
   return { offsets, joints, weights };
 }
 
-function coloursOf(bytes: Uint8Array): Float32Array {
-  const colours = new Float32Array(bytes.length);
-  for (let at = 0; at < bytes.length; at++) colours[at] = bytes[at] / 255;
-  return colours;
+function colorsOf(bytes: Uint8Array): Float32Array {
+  const colors = new Float32Array(bytes.length);
+  for (let at = 0; at < bytes.length; at++) colors[at] = bytes[at] / 255;
+  return colors;
 }
 
 export function meshFromUnity(source: UnityMesh, name: string): MeshWithBinds {
@@ -47,7 +47,7 @@ export function meshFromUnity(source: UnityMesh, name: string): MeshWithBinds {
   if (source.tangents.length > 0) mesh.tangents = mirrorVectors(source.tangents, 4);
   if (source.uv0.length > 0) mesh.uv0 = source.uv0;
   if (source.uv1.length > 0) mesh.uv1 = source.uv1;
-  if (source.colours.length > 0) mesh.colours = coloursOf(source.colours);
+  if (source.colors.length > 0) mesh.colors = colorsOf(source.colors);
   if (source.boneWeights.length === 0 || source.bindPoses.length === 0)
     return { mesh, inverseBinds: new Float32Array() };
   if (!source.bindPoses.every(Number.isFinite)) throw damagedMesh('a bind pose is not a number');
@@ -62,10 +62,10 @@ function emptyModel(format: string, nodes: ModelNode[]): Model {
 function attach(model: Model, node: ModelNode, mesh: Mesh, saved: UnityMaterial[] = []): void {
   node.mesh = model.meshes.push(mesh) - 1;
   node.materials = mesh.submeshes.map((_, slot) => {
-    const [red, green, blue, alpha] = (saved[slot]?.colour ?? [255, 255, 255, 255]).map((byte) => byte / 255);
+    const [red, green, blue, alpha] = (saved[slot]?.color ?? [255, 255, 255, 255]).map((byte) => byte / 255);
     const material: Material = {
       name: `Material ${model.materials.length + 1}`,
-      colour: [srgbToLinear(red), srgbToLinear(green), srgbToLinear(blue), alpha],
+      color: [srgbToLinear(red), srgbToLinear(green), srgbToLinear(blue), alpha],
       alphaMode: 'unstated',
     };
     return model.materials.push(material) - 1;

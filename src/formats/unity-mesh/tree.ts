@@ -1,12 +1,13 @@
+import type { Vec3 } from '../../core/geometry.ts';
 import { partInfix } from '../../core/parts.ts';
 import { linearToSrgb } from '../../core/srgb.ts';
-import { applyBlendShapes } from '../../model/bake.ts';
-import { boundsOf } from '../../model/bounds.ts';
-import { fourWeightsOf } from '../../model/four-weights.ts';
-import type { Material, Model, Vector3 } from '../../model/model.ts';
-import { createNode } from '../../model/nodes.ts';
-import { placeMesh, plainTreeOf } from '../../model/plain-tree.ts';
-import { colourBytesOf, readyForUnity, unityMeshOf } from './from-model.ts';
+import { applyBlendShapes } from '../../data/model/bake.ts';
+import { boundsOf } from '../../data/model/bounds.ts';
+import { fourWeightsOf } from '../../data/model/four-weights.ts';
+import type { Material, Model } from '../../data/model/model.ts';
+import { createNode } from '../../data/model/nodes.ts';
+import { placeMesh, plainTreeOf } from '../../data/model/plain-tree.ts';
+import { colorBytesOf, readyForUnity, unityMeshOf } from './from-model.ts';
 import type { UnityMesh } from './mesh.ts';
 import { mirrorMatrices, mirrorTransform } from './mirror.ts';
 import { fitMesh } from './split.ts';
@@ -15,17 +16,17 @@ import type { UnityMaterial, UnityModel, UnityRenderer } from './unmo.ts';
 const AUTOMATIC_QUALITY = 0;
 
 function unityMaterialOf(material: Material | undefined): UnityMaterial {
-  const [red, green, blue, alpha] = material?.colour ?? [1, 1, 1, 1];
-  const colour = [...colourBytesOf([...[red, green, blue].map(linearToSrgb), alpha])];
+  const [red, green, blue, alpha] = material?.color ?? [1, 1, 1, 1];
+  const color = [...colorBytesOf([...[red, green, blue].map(linearToSrgb), alpha])];
   // The shader of the format's own time: the original reader throws on a name that Unity does not know.
-  return { shader: 'Diffuse', colour: colour.every((byte) => byte === 255) ? undefined : colour };
+  return { shader: 'Diffuse', color: color.every((byte) => byte === 255) ? undefined : color };
 }
 
 function boxOf({ positions }: UnityMesh): Pick<UnityRenderer, 'centre' | 'size'> {
   const { min, max } = boundsOf([positions]);
   return {
-    centre: min.map((low, axis) => (low + max[axis]) / 2) as Vector3,
-    size: min.map((low, axis) => max[axis] - low) as Vector3,
+    centre: min.map((low, axis) => (low + max[axis]) / 2) as Vec3,
+    size: min.map((low, axis) => max[axis] - low) as Vec3,
   };
 }
 
@@ -39,7 +40,7 @@ export function unityModelOf(model: Model, rootName: string): UnityModel {
     const owner = index + tree.shift;
     const ready = readyForUnity(applyBlendShapes(model.meshes[node.mesh], node.shapeWeights), node, model.materials);
     const { mesh, rig } = placeMesh(model, tree, index, ready, tree.nodes[owner].world);
-    const whole = unityMeshOf({ ...mesh, colours: undefined });
+    const whole = unityMeshOf({ ...mesh, colors: undefined });
     if (rig) {
       whole.boneWeights = fourWeightsOf(mesh, rig.boneOfJoint, rig.looseBone);
       whole.bindPoses = mirrorMatrices(rig.inverseBinds);

@@ -1,5 +1,5 @@
 import { AssetError } from '../../core/errors.ts';
-import { checkPartCount } from '../../model/limits.ts';
+import { checkPartCount } from '../../data/model/limits.ts';
 import { ByteReader } from '../byte-reader.ts';
 import { ByteWriter } from '../byte-writer.ts';
 import { checkUnityMesh, createUnityMesh, damagedMesh, type UnityMesh } from './mesh.ts';
@@ -12,7 +12,7 @@ const CHUNK = {
   submeshes: 4,
   normals: 5,
   tangents: 6,
-  colours: 7,
+  colors: 7,
   boneWeights: 8,
   bindPoses: 9,
 } as const;
@@ -36,7 +36,7 @@ export function writeUnityMesh(mesh: UnityMesh, { triangles }: UnityMeshEncoding
     [CHUNK.boneWeights, mesh.boneWeights],
     [CHUNK.bindPoses, mesh.bindPoses],
   ];
-  if (mesh.colours.length > 0) chunks.push([CHUNK.colours, mesh.colours]);
+  if (mesh.colors.length > 0) chunks.push([CHUNK.colors, mesh.colors]);
   else if (triangles) chunks.push([CHUNK.triangles, mesh.indices]);
 
   const writer = new ByteWriter().text('UNM').uint8(2).int32(chunks.length);
@@ -83,8 +83,8 @@ function readChunk(mesh: UnityMesh, id: number, chunk: ByteReader): void {
     case CHUNK.tangents:
       mesh.tangents = new Float32Array(copyWords(chunk));
       break;
-    case CHUNK.colours:
-      mesh.colours = new Uint8Array(chunk.copy(chunk.remaining));
+    case CHUNK.colors:
+      mesh.colors = new Uint8Array(chunk.copy(chunk.remaining));
       break;
     case CHUNK.boneWeights:
       mesh.boneWeights = new Uint32Array(copyWords(chunk));

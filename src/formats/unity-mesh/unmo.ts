@@ -1,5 +1,6 @@
 import { AssetError } from '../../core/errors.ts';
-import type { Transform, Vector3 } from '../../model/model.ts';
+import type { Vec3 } from '../../core/geometry.ts';
+import type { Transform } from '../../data/model/model.ts';
 import { ByteReader } from '../byte-reader.ts';
 import { ByteWriter } from '../byte-writer.ts';
 import type { UnityMesh } from './mesh.ts';
@@ -26,15 +27,15 @@ export interface UnityRenderer {
   materials: UnityMaterial[];
   /** Bones a vertex: 1, 2 or 4, or 0 for the project's setting. */
   quality: number;
-  centre: Vector3;
-  size: Vector3;
+  centre: Vec3;
+  size: Vec3;
   mesh: UnityMesh;
 }
 
 export interface UnityMaterial {
   shader: string;
   /** `_Color`, as sRGB bytes and alpha. */
-  colour?: number[];
+  color?: number[];
 }
 
 const RECORD = { hierarchy: -2, placeholder: -1, material: 2, renderer: 4 } as const;
@@ -93,14 +94,14 @@ function writeHierarchy(file: ByteWriter, nodes: UnityNode[]): number[] {
 function writeRenderer({ bones, materials, quality, centre, size, mesh }: UnityRenderer, ids: number[]): ByteWriter {
   const writer = new ByteWriter().int32(bones.length).array(Int32Array.from(bones, (bone) => ids[bone]));
   writer.int32(materials.length);
-  for (const { shader, colour } of materials) {
-    const material = writeString(new ByteWriter(), shader).int32(colour ? 1 : 0, 0, 0, 0);
-    if (colour) writeString(material, '_Color').uint8(...colour);
+  for (const { shader, color } of materials) {
+    const material = writeString(new ByteWriter(), shader).int32(color ? 1 : 0, 0, 0, 0);
+    if (color) writeString(material, '_Color').uint8(...color);
     writeRecord(writer, RECORD.material, NO_OWNER, material);
   }
   writer.int32(quality).float32(...centre, ...size);
   // The original reader would skip colours twice, overrun the record and throw.
-  return writer.append(writeUnityMesh({ ...mesh, colours: new Uint8Array() }));
+  return writer.append(writeUnityMesh({ ...mesh, colors: new Uint8Array() }));
 }
 
 export function encodeUnityModel({ nodes, renderers }: UnityModel): Uint8Array {
@@ -115,7 +116,7 @@ export function encodeUnityModel({ nodes, renderers }: UnityModel): Uint8Array {
   return file.finish();
 }
 
-const readVector = (reader: ByteReader): Vector3 => [reader.float32(), reader.float32(), reader.float32()];
+const readVector = (reader: ByteReader): Vec3 => [reader.float32(), reader.float32(), reader.float32()];
 
 function readHierarchy(reader: ByteReader): { nodes: UnityNode[]; indexOf(id: number): number } {
   const nodes: UnityNode[] = [];
@@ -151,12 +152,12 @@ function readHierarchy(reader: ByteReader): { nodes: UnityNode[]; indexOf(id: nu
 function readMaterial({ type, payload }: ReturnType<typeof readRecord>): UnityMaterial {
   if (type !== RECORD.material) return { shader: '' };
   const material: UnityMaterial = { shader: readString(payload) };
-  const colourCount = payload.int32();
+  const colorCount = payload.int32();
   payload.skip(12);
-  for (let index = 0; index < colourCount; index++) {
+  for (let index = 0; index < colorCount; index++) {
     const property = readString(payload);
-    const colour = [...payload.take(4)];
-    if (property === '_Color') material.colour = colour;
+    const color = [...payload.take(4)];
+    if (property === '_Color') material.color = color;
   }
   return material;
 }

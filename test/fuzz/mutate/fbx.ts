@@ -1,6 +1,6 @@
 import { inflateSync } from 'node:zlib';
+import { encodeBinaryFbx, integer } from '../../../src/cli/samples/fbx-writer.ts';
 import { ByteReader } from '../../../src/formats/byte-reader.ts';
-import { encodeBinaryFbx, integer } from '../../../src/samples/fbx-writer.ts';
 import { manyTimes, oddFloat, oddNumber, oddText, oddWhole } from '../dice.ts';
 
 const HEADER_BYTES = 27;

@@ -1,0 +1,39 @@
+import * as z from 'zod/mini';
+import { between, optional, positive, vector, wholeBetween } from '../core/options.ts';
+
+const crop = z
+  .strictObject({
+    min: z.optional(vector),
+    max: z.optional(vector),
+    center: z.optional(vector),
+    radius: z.optional(positive),
+  })
+  .check(
+    z.refine(
+      ({ min, max, center, radius }) => radius || (!center && (min || max)),
+      'needs min and max, or center and radius.',
+    ),
+    z.refine(
+      ({ min, max }) => !min || !max || min.every((least, axis) => least <= max[axis]),
+      'has a min above its max.',
+    ),
+  );
+
+export const splatJob = z.strictObject({
+  up: optional(
+    z.enum(['x', 'y', 'z', '+x', '+y', '+z', '-x', '-y', '-z']),
+    "The file's own axis that points up. By default the format's: -y for PLY, y for SPZ and GLB.",
+  ),
+  scale: optional(positive, 'Enlarges by this factor, about the origin.'),
+  rotate: optional(vector, 'Degrees about x (right), then y (up), then z (toward the viewer), after scale.'),
+  translate: optional(vector, 'Moves right, up and toward the viewer, after rotate.'),
+  crop: optional(crop, 'Keeps a box { min, max } or a sphere { center, radius }, in the same axes, after translate.'),
+  maxSplats: optional(z.int().check(z.gte(1)), 'Keeps at most this many: those with the most opacity times area.'),
+  shDegree: optional(wholeBetween(0, 3), 'Drops the harmonics above this degree.'),
+  minOpacity: optional(
+    between(0, 1),
+    'Drops fainter splats. By default 0.3 for swatches, and 0 for ply, spz and splat.',
+  ),
+});
+
+export type SplatJobOptions = z.output<typeof splatJob>;

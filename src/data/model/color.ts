@@ -1,0 +1,9 @@
+import type { Vec3 } from '../../core/geometry.ts';
+import { srgbToLinear } from '../../core/srgb.ts';
+import type { Color } from './model.ts';
+
+/** FBX and MTL do not say how their colours are encoded. Unity takes them as sRGB. */
+export function linearColor(srgb: Vec3, alpha: number): Color {
+  const [red, green, blue] = srgb.map((value) => srgbToLinear(Math.min(Math.max(value, 0), 1)));
+  return [red, green, blue, alpha];
+}

@@ -1,0 +1,105 @@
+import { setImmediate } from 'node:timers/promises';
+import type { ReadContext } from '../../core/context.ts';
+import type { Bounds, Vec3 } from '../../core/geometry.ts';
+import type { Arena } from '../../kernels/arena.ts';
+import { openSwatchKernels } from '../../kernels/swatch.ts';
+import { type SplatLayout, type SplatSource, withoutHarmonics } from './source.ts';
+
+/** Large enough that handing a read to another thread is cheap, small enough to stay in cache. */
+const CHUNK_BYTES = 2 ** 20;
+/** A source in memory never waits, so the pass pauses this often to let a signal be heard. */
+const CHUNKS_BETWEEN_PAUSES = 128;
+
+/** An arena whose module exports `selectRows` from `assembly/common/splat-rows.ts`. */
+type RowArena = Arena<Pick<typeof import('#dist/kernels/swatch.js'), 'selectRows'>>;
+
+/** What a pass learns of all the splats, faint ones included. */
+export interface Survey {
+  sound: number;
+  /** Splats with values that are not finite. */
+  broken: number;
+  bounds: Bounds | null;
+}
+
+const surveys = new WeakMap<SplatSource, Survey>();
+
+/** The most rows that `scanSplats` hands over at once. */
+export function chunkRows({ count, layout }: SplatSource): number {
+  return Math.max(1, Math.min(count, Math.floor(CHUNK_BYTES / (4 * layout.stride))));
+}
+
+/** The room that `scanSplats` takes in its arena. */
+export function scanBytes(source: SplatSource): number {
+  return chunkRows(source) * (8 * source.layout.stride + 4) + 1024;
+}
+
+/** The kernels' `Columns` record for a layout. */
+export function columnsOf(layout: SplatLayout, arena: Arena<unknown>): Uint32Array {
+  const { stride, position, scale, rotation, color, opacity, harmonics } = layout;
+  const toBytes = (column: number): number => 4 * column;
+  const fixed = [stride, ...position, ...scale, ...rotation, ...color, opacity].map(toBytes);
+  return arena.adopt(Uint32Array.from([...fixed, harmonics.length, ...harmonics.map(toBytes)]));
+}
+
+/** The least float32 whose sigmoid is at least `opacity`. */
+export function leastLogit(opacity: number): number {
+  // The sigmoid of a double reaches 1 here.
+  const exact = Math.min(Math.log(opacity / (1 - opacity)), 37);
+  const rounded = Math.fround(exact);
+  return rounded >= exact ? rounded : Math.fround(rounded + Math.abs(rounded) * 2 ** -24 * 1.001);
+}
+
+/**
+ * Streams a source through an arena, reading one chunk ahead. `visit` gets the arena addresses of a
+ * chunk's sound rows that are opaque enough; the rows last until it settles.
+ */
+export async function scanSplats(
+  source: SplatSource,
+  minOpacity: number,
+  arena: RowArena,
+  context: ReadContext,
+  visit?: (rowAddresses: Uint32Array) => void | Promise<void>,
+): Promise<Survey> {
+  using _ = arena.scope();
+  const capacity = chunkRows(source);
+  const chunks = [0, 1].map(() => arena.allocate(Float32Array, capacity * source.layout.stride));
+  const kept = arena.allocate(Uint32Array, capacity + 4);
+  const columns = columnsOf(source.layout, arena).byteOffset;
+  const box = arena.allocate(Float32Array, 8).fill(Infinity, 0, 4).fill(-Infinity, 4);
+  const brokenCount = arena.zeros(Uint32Array, 1);
+  const minLogit = leastLogit(minOpacity);
+
+  const cursor = await source.open(context, minOpacity);
+  const read = async (rows: Float32Array): Promise<number> => cursor.read(rows);
+  let total = 0;
+  let reading = read(chunks[0]);
+  try {
+    for (let turn = 0, count = await reading; count > 0; turn++, count = await reading) {
+      reading = read(chunks[(turn + 1) % 2]);
+      // Its failure is met at the next turn; until then it must not count as unhandled.
+      reading.catch(() => {});
+      total += count;
+      const rows = chunks[turn % 2].byteOffset;
+      const keptCount = arena.kernels.selectRows(rows, count, columns, minLogit, kept.byteOffset, box.byteOffset);
+      if (keptCount > 0) await visit?.(kept.subarray(0, keptCount));
+      if ((turn + 1) % CHUNKS_BETWEEN_PAUSES === 0) await setImmediate();
+    }
+  } finally {
+    // A read still under way would write into the arena's next user.
+    await Promise.allSettled([reading]);
+  }
+
+  const [broken] = brokenCount;
+  const corner = (start: number): Vec3 => [box[start], box[start + 1], box[start + 2]];
+  const survey = { sound: total - broken, broken, bounds: total > broken ? { min: corner(0), max: corner(4) } : null };
+  surveys.set(source, survey);
+  return survey;
+}
+
+/** The survey from any pass already made over `source`, or else from a pass of its own. */
+export async function surveySplats(source: SplatSource, context: ReadContext): Promise<Survey> {
+  const known = surveys.get(source) ?? surveys.get(withoutHarmonics(source));
+  if (known) return known;
+  using arena = openSwatchKernels(scanBytes(source));
+  return await scanSplats(source, 0, arena, context);
+}

@@ -1,0 +1,160 @@
+import { basename, dirname, join } from 'node:path';
+import type { ReadContext } from '../../core/context.ts';
+import { AssetError } from '../../core/errors.ts';
+import type { Vec3 } from '../../core/geometry.ts';
+import type { PartFrame } from '../../data/splat/packed-part.ts';
+import { GRID_STEPS, HALF_SIZE, OBJECT_WIDTH } from '../../data/splat/packed-part.ts';
+import type { SplatSource } from '../../data/splat/source.ts';
+import { JsonFields } from '../json-fields.ts';
+import { Block, cutShort, joinSources, plainSource, type Step, withLighter } from '../splat-rows/blocks.ts';
+import {
+  adjacent,
+  type Column,
+  compileColumns,
+  FIRST_HARMONIC,
+  POSITION,
+  ROTATION,
+  rgbaBytes,
+  SCALE,
+} from '../splat-rows/columns.ts';
+import { parseDocument, splitDocuments } from '../unity-yaml/documents.ts';
+import { hexOf, numberOf } from '../unity-yaml/values.ts';
+
+const TEXTURE_CLASS = 28;
+const IMAGE = { format: 20, pixelBytes: 16, name: 'image' };
+const HARMONICS = { format: 3, pixelBytes: 3, name: 'harmonics' };
+/** Hex digits are decoded this many at a time, since a string's length is limited. */
+const HEX_PIECE = 2 ** 20;
+
+interface Texture {
+  width: number;
+  data: Buffer;
+}
+
+interface Part extends PartFrame {
+  image: Texture;
+  harmonics: Texture | null;
+}
+
+/** The bytes up to the first digit that is not hex. */
+function decodeHex(digits: Buffer): Buffer {
+  const bytes = Buffer.allocUnsafe(Math.floor(digits.length / 2));
+  let length = 0;
+  for (let at = 0; at < digits.length && at === 2 * length; at += HEX_PIECE) {
+    length += bytes.write(digits.toString('latin1', at, at + HEX_PIECE), length, 'hex');
+  }
+  return bytes.subarray(0, length);
+}
+
+function readTexture(path: string, kind: typeof IMAGE, context: ReadContext): Texture {
+  const document = splitDocuments(context.read(path)).find(({ classId }) => classId === TEXTURE_CLASS);
+  const fields = document ? parseDocument(document) : {};
+  const width = numberOf(fields.m_Width);
+  if (numberOf(fields.m_TextureFormat) !== kind.format || !Number.isInteger(width) || width < 1) {
+    const remedy = 'Name the .slapsplat.json or the .image.asset.';
+    throw new AssetError('not-slapsplat', `${basename(path)} is not a slapsplat ${kind.name} texture. ${remedy}`);
+  }
+  const data = decodeHex(hexOf(fields._typelessdata));
+  if (data.length !== width * numberOf(fields.m_Height) * kind.pixelBytes)
+    throw cutShort(`${basename(path)} lacks pixels`);
+  return { width, data };
+}
+
+function imageColumns({ center, extent, customScale }: PartFrame): Column[] {
+  const unit = (customScale * extent) / OBJECT_WIDTH / HALF_SIZE;
+  return [
+    ...adjacent(POSITION, { type: 'short', offset: 0, gain: extent / GRID_STEPS }).map((column, axis) => ({
+      ...column,
+      bias: center[axis],
+    })),
+    ...adjacent(SCALE, { type: 'uchar', offset: 6, gain: 1 / 32, bias: Math.log(unit) - 7 - 0.5 / 32 }),
+    ...adjacent(ROTATION.slice(1), { type: 'char', offset: 9, gain: 1 / 127 }),
+    ...rgbaBytes(12),
+  ];
+}
+
+/** The signed square roots of the coefficients in one of the four lines of a splat's 4 x 4 pixels. */
+function rootColumns(line: number, shImpact: number): Column[] {
+  return [0, 1, 2, 3].flatMap((pixel) => {
+    const coefficient = 4 * line + pixel;
+    const gain = shImpact * (coefficient === 11 ? 2 ** 0.25 : 1);
+    const targets = coefficient > 0 ? [0, 1, 2].map((channel) => FIRST_HARMONIC + 15 * channel + coefficient - 1) : [];
+    return adjacent(targets, { type: 'uchar', offset: 3 * pixel, gain: gain / 255, bias: -gain / 2 });
+  });
+}
+
+function harmonicsStep(block: Block, { width, data }: Texture, shImpact: number): Step {
+  const { arena, rows, rowBytes } = block;
+  const across = width / 4;
+  const load = block.window(data, 12);
+  const lines = [0, 1, 2, 3].map((line) =>
+    compileColumns(arena, rootColumns(line, shImpact), { recordBytes: 12, rowBytes }),
+  );
+  return (first, count) => {
+    for (let done = 0, run = 0; done < count; done += run) {
+      const [row, column] = [Math.floor((first + done) / across), (first + done) % across];
+      run = Math.min(count - done, across - column);
+      for (const [line, read] of lines.entries())
+        read(load((4 * row + line) * across + column, run), run, rows + done * rowBytes);
+    }
+    arena.kernels.squareHarmonics(rows + 4 * FIRST_HARMONIC, rowBytes, count, 45);
+  };
+}
+
+function partSource(part: Part, shDegree: number): SplatSource {
+  return plainSource('slapsplat', part.count, shDegree, () => {
+    const block = new Block(shDegree);
+    return block.cursor(part.count, [
+      block.columns(part.image.data, IMAGE.pixelBytes, imageColumns(part)),
+      (_, count) => block.arena.kernels.completeRotations(block.rows, block.rowBytes, count),
+      ...(part.harmonics && shDegree > 0 ? [harmonicsStep(block, part.harmonics, part.shImpact)] : []),
+    ]);
+  });
+}
+
+function readPart(fields: JsonFields, folder: string, context: ReadContext): Part {
+  const count = fields.count('count');
+  const [extent, customScale] = [fields.number('extent'), fields.number('customScale')];
+  const image = readTexture(join(folder, fields.fileName('image')), IMAGE, context);
+  const harmonics = fields.has('sh') ? readTexture(join(folder, fields.fileName('sh')), HARMONICS, context) : null;
+  if (count * IMAGE.pixelBytes > image.data.length) throw fields.wrong('count', 'within its image');
+  if (harmonics && (harmonics.width !== 4 * image.width || harmonics.data.length < 3 * image.data.length)) {
+    throw fields.wrong('sh', 'four times as wide and high as its image');
+  }
+  const center = fields.numbers('center', 3) as Vec3;
+  return { count, center, extent, customScale, shImpact: harmonics ? fields.number('shImpact') : 0, image, harmonics };
+}
+
+function sourceOf(parts: Part[]): SplatSource {
+  return withLighter(parts.some(({ harmonics }) => harmonics) ? 3 : 0, (shDegree) =>
+    joinSources(
+      'slapsplat',
+      parts.map((part) => partSource(part, shDegree)),
+    ),
+  );
+}
+
+/** Every part that a `.slapsplat.json` lists. */
+export function readSlapsplat(sidecar: JsonFields, folder: string, context: ReadContext): SplatSource {
+  const parts = sidecar.children('parts');
+  if (new Set(parts.map((part) => part.fileName('image'))).size < parts.length)
+    throw sidecar.wrong('parts', 'a list of different images');
+  return sourceOf(parts.map((part) => readPart(part, folder, context)));
+}
+
+/** The one part in an `.image.asset`, placed and sized by the `.slapsplat.json` beside it. */
+export function readSlapsplatImage(path: string, context: ReadContext): SplatSource {
+  const sidecarPath = `${path.replace(/(\.part\d+)?(\.image)?\.asset$/i, '')}.slapsplat.json`;
+  if (context.typeOf(sidecarPath) === 'file') {
+    const parts = JsonFields.parse(context.read(sidecarPath), '.slapsplat.json').children('parts');
+    const part = parts.find((fields) => fields.fileName('image').toLowerCase() === basename(path).toLowerCase());
+    if (part) return sourceOf([readPart(part, dirname(path), context)]);
+  }
+  const image = readTexture(path, IMAGE, context);
+  context.warn('no-sidecar', 'No .slapsplat.json lists it, so it is read 65.535 units wide, with a _CustomScale of 1.');
+  // The last row of pixels is filled up with zeros.
+  const count = Math.ceil((image.data.findLastIndex((byte) => byte !== 0) + 1) / IMAGE.pixelBytes);
+  return sourceOf([
+    { count, center: [0, 0, 0], extent: OBJECT_WIDTH, customScale: 1, shImpact: 0, image, harmonics: null },
+  ]);
+}

@@ -1,0 +1,1 @@
+export { buildScene } from '../../preview/model/scene.ts';

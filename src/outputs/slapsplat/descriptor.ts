@@ -1,0 +1,8 @@
+import { slapsplatOptions } from '../../capture/slapsplat/options.ts';
+import type { OutputDescriptor } from '../../core/descriptors.ts';
+
+export const slapsplat: OutputDescriptor = {
+  kinds: ['splats'],
+  options: slapsplatOptions,
+  body: () => import('./build.ts'),
+};

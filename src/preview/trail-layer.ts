@@ -1,0 +1,64 @@
+import { vec3 } from 'gl-matrix';
+import { cached } from '../core/cached.ts';
+import { AssetError } from '../core/errors.ts';
+import type { Vec3 } from '../core/geometry.ts';
+import { boundsOf } from '../data/model/bounds.ts';
+import type { Rgb } from '../data/trail/drawing.ts';
+import { buildTrailMesh } from '../data/trail/mesh.ts';
+import { thin } from '../data/trail/polyline.ts';
+import type { Trail } from '../data/trail/trail.ts';
+import type { TrailLayer } from '../render/scene.ts';
+
+/** The part of a drawing's size by which framing may miss its ink. The picture's margin is wider. */
+const FRAMING_TOLERANCE = 0.005;
+/** Each takes about 1.5 KB on its way to a software adapter. */
+const MAX_DRAWN_POINTS = 2_000_000;
+
+/** `mirror` takes Unity's left-handed axes to the scene's. The trail must have a point. */
+export function trailLayerOf(trail: Trail, mirror: Vec3): TrailLayer {
+  const { lines, shades, emission } = trail;
+  if (shades.length > MAX_DRAWN_POINTS) {
+    throw new AssetError(
+      'too-large',
+      `A picture holds at most ${MAX_DRAWN_POINTS} points. Set \`simplify\` or \`minDistance\`.`,
+    );
+  }
+  const keys: number[] = [];
+  const firstKeys = new Map<Rgb[], number>();
+  const segments = new Float32Array(shades.length * 4);
+
+  function addKeys(colors: Rgb[]): number {
+    for (const [red, green, blue] of colors) keys.push(red * emission, green * emission, blue * emission, 1);
+    return keys.length / 4 - colors.length;
+  }
+
+  for (const { first, count, radius, colors } of lines) {
+    const firstKey = cached(firstKeys, colors, () => addKeys(colors));
+    for (let point = first; point < first + count; point++) {
+      segments[point * 4] = radius;
+      segments[point * 4 + 1] = firstKey;
+      segments[point * 4 + 2] = shades[Math.max(first, point - 1)] * (colors.length - 1);
+      segments[point * 4 + 3] = shades[point] * (colors.length - 1);
+    }
+  }
+  return { ...buildTrailMesh(trail), segments, keys: Float32Array.from(keys), mirror };
+}
+
+/** Points that hold the ink, in scene space: those of a fine line, and the corners of cubes along a wide one. */
+export function framingPointsOf({ points, lines }: Trail, mirror: Vec3): Float32Array {
+  const { min, max } = boundsOf([points]);
+  const tolerance = vec3.distance(min, max) * FRAMING_TOLERANCE;
+  const held: number[] = [];
+  for (const { first, count, radius } of lines) {
+    const centres = thin(points.slice(first * 3, (first + count) * 3), Math.max(tolerance, radius / 4));
+    const [corners, reach] = radius > tolerance ? [8, radius] : [1, 0];
+    for (let at = 0; at < centres.length; at += 3) {
+      for (let corner = 0; corner < corners; corner++) {
+        for (let axis = 0; axis < 3; axis++) {
+          held.push((centres[at + axis] + ((corner >> axis) & 1 ? reach : -reach)) * mirror[axis]);
+        }
+      }
+    }
+  }
+  return Float32Array.from(held);
+}

@@ -1,0 +1,70 @@
+import { vec3 } from 'gl-matrix';
+import type { Bounds, Vec3 } from '../../core/geometry.ts';
+import { centreOf, diagonalOf, medianOf, type Piece, unionOf } from '../../unity/project/survey.ts';
+
+/** A backdrop up to this many times the size of the rest still belongs in the picture. */
+const TOLERATED = 1.4;
+/** What is this many times further off than all the rest reaches, and this many metres, is not part of it. */
+const OUTLIER_GAP = 3;
+const NEAREST_OUTLIER = 20;
+/** An island is a dot in a picture this many times its size. It needs this part of all pieces to stand for the world. */
+const ISLAND = { dot: 6, leastShare: 0.15 };
+
+function distanceTo({ min, max }: Bounds, point: Vec3): number {
+  return Math.hypot(...point.map((value, axis) => Math.max(min[axis] - value, 0, value - max[axis])));
+}
+
+/** Drops what lies beyond a wide gap: creators park spare objects and whole extra rooms far away. */
+function withoutOutliers(pieces: Piece[], spawn: Vec3 | null): Piece[] {
+  if (pieces.length < 3) return pieces;
+  const centres = pieces.map(centreOf);
+  const anchor = spawn ?? ([0, 1, 2].map((axis) => medianOf(centres.map((centre) => centre[axis]))) as Vec3);
+  const byDistance = pieces.map((piece) => ({ piece, distance: distanceTo(piece, anchor) }));
+  byDistance.sort((first, second) => first.distance - second.distance);
+  let reach = 0;
+  for (const [count, { piece, distance }] of byDistance.entries()) {
+    if (count >= pieces.length / 2 && distance > Math.max(reach * OUTLIER_GAP, NEAREST_OUTLIER)) {
+      return byDistance.slice(0, count).map((entry) => entry.piece);
+    }
+    reach = Math.max(reach, vec3.distance(centreOf(piece), anchor) + diagonalOf(piece) / 2);
+  }
+  return pieces;
+}
+
+/** The groups of pieces that wide empty bands part along one axis. */
+function bandsAlong(pieces: Piece[], axis: number): Piece[][] {
+  const bands: Piece[][] = [];
+  let reach = -Infinity;
+  for (const piece of pieces.toSorted((first, second) => first.min[axis] - second.min[axis])) {
+    if (piece.min[axis] > reach + NEAREST_OUTLIER) bands.push([]);
+    bands[bands.length - 1].push(piece);
+    reach = Math.max(reach, piece.max[axis]);
+  }
+  return bands;
+}
+
+/** Games keep their stages far apart, and together those would be dots. The fullest then stands for them all. */
+function mainIsland(pieces: Piece[]): Piece[] {
+  const islands = [0, 2, 1].reduce((groups, axis) => groups.flatMap((group) => bandsAlong(group, axis)), [pieces]);
+  const fullest = islands.reduce((most, island) => (island.length > most.length ? island : most), []);
+  const largest = islands.reduce((most, island) => Math.max(most, diagonalOf(unionOf(island))), 0);
+  const areDots = largest * ISLAND.dot < diagonalOf(unionOf(pieces));
+  return areDots && fullest.length >= Math.max(2, pieces.length * ISLAND.leastShare) ? fullest : pieces;
+}
+
+/** The pieces that a picture of the whole world should hold: not its sky, its sea or its strays. */
+export function subjectOf(pieces: Piece[], spawn: Vec3 | null): Piece[] {
+  const scenery = pieces.filter((piece) => !piece.isBackdrop);
+  const subject = mainIsland(withoutOutliers(scenery, spawn));
+  const backdrops = pieces
+    .filter((piece) => piece.isBackdrop)
+    .sort((first, second) => diagonalOf(first) - diagonalOf(second));
+  let union = unionOf(subject);
+  for (const piece of backdrops) {
+    const grown = unionOf([union, piece]);
+    if (subject.length > 0 && diagonalOf(grown) > diagonalOf(union) * TOLERATED) continue;
+    subject.push(piece);
+    union = grown;
+  }
+  return subject;
+}

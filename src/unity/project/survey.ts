@@ -1,0 +1,67 @@
+import { vec3 } from 'gl-matrix';
+import type { Bounds, Vec3 } from '../../core/geometry.ts';
+import { bakeMesh } from '../../data/model/bake.ts';
+import { boundsOf } from '../../data/model/bounds.ts';
+import type { Model } from '../../data/model/model.ts';
+
+/** One drawn mesh, where it stands. */
+export interface Piece extends Bounds {
+  /** Large, and either flat like a sea or empty in the middle like a sky dome or a ring of hills. */
+  isBackdrop: boolean;
+}
+
+/** Metres along the diagonal. Anything smaller could be a room or its floor. */
+const SMALLEST_BACKDROP = 40;
+const NO_INDICES = new Uint32Array();
+
+export const diagonalOf = ({ min, max }: Bounds): number => vec3.distance(min, max);
+export const centreOf = ({ min, max }: Bounds): Vec3 => vec3.lerp([0, 0, 0], min, max, 0.5) as Vec3;
+
+export function unionOf(boxes: Bounds[]): Bounds {
+  const union = boundsOf([]);
+  for (const { min, max } of boxes) {
+    for (let axis = 0; axis < 3; axis++) {
+      union.min[axis] = Math.min(union.min[axis], min[axis]);
+      union.max[axis] = Math.max(union.max[axis], max[axis]);
+    }
+  }
+  return union;
+}
+
+export function medianOf(values: number[]): number {
+  return Float64Array.from(values).sort()[(values.length - 1) >> 1];
+}
+
+function isBackdrop(positions: Float32Array, box: Bounds): boolean {
+  if (diagonalOf(box) < SMALLEST_BACKDROP) return false;
+  const [width, height, depth] = vec3.subtract([], box.max, box.min);
+  if (height < Math.min(width, depth) * 0.02) return true;
+  const isRound = Math.min(width, depth) > Math.max(width, depth) / 2;
+  if (!isRound) return false;
+  const centre = centreOf(box);
+  // A half dome's middle is at its foot.
+  const middles = [centre, [centre[0], box.min[1], centre[2]]];
+  return middles.some(([x, y, z]) => {
+    let inside = 0;
+    for (let at = 0; at < positions.length; at += 3) {
+      const distance = Math.hypot(positions[at] - x, positions[at + 1] - y, positions[at + 2] - z);
+      if (distance < Math.max(width, depth) * 0.35) inside++;
+    }
+    return inside < positions.length / 3 / 10;
+  });
+}
+
+export function piecesOf(model: Model): Piece[] {
+  return model.nodes.flatMap((node) => {
+    if (node.mesh === undefined || node.hidden) return [];
+    const mesh = model.meshes[node.mesh];
+    const { positions } = bakeMesh(model, node, {
+      ...mesh,
+      normals: undefined,
+      tangents: undefined,
+      indices: NO_INDICES,
+    });
+    const box = boundsOf([positions]);
+    return Number.isFinite(diagonalOf(box)) ? [{ ...box, isBackdrop: isBackdrop(positions, box) }] : [];
+  });
+}
