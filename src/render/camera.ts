@@ -49,7 +49,7 @@ export function moved(point: Vec3, direction: Vec3, distance: number): Vec3 {
 
 export const eyeOf = (orbit: Orbit): Vec3 => moved(orbit.target, axesOf(orbit).back, orbit.distance);
 
-const slopeOf = (fieldOfView: number): number => Math.tan(glMatrix.toRadian(fieldOfView) / 2);
+export const slopeOf = (fieldOfView: number): number => Math.tan(glMatrix.toRadian(fieldOfView) / 2);
 
 /** Scene space to clip space. Depth falls from 1 at the near plane to 0 at infinity, so there is no far plane. */
 export function viewProjection(orbit: Orbit, { width, height }: Size): mat4 {

@@ -28,6 +28,9 @@ export interface PipelineRecipe {
   alphaToCoverage?: boolean;
   /** Premultiplied blending, with no depth write. */
   blended?: boolean;
+  /** In place of what `blended` implies. */
+  blend?: GPUBlendState;
+  depthWrite?: boolean;
   depthCompare?: GPUCompareFunction;
   writeMask?: GPUColorWriteFlags;
 }
@@ -75,15 +78,16 @@ export class Toolkit {
     return this.once(key, () => {
       const { code, layouts, vertex, fragment, primitive, ...state } = describe();
       const { alphaToCoverage = false, blended = false, depthCompare = 'greater-equal' } = state;
-      const { writeMask = GPUColorWrite.ALL } = state;
+      const { writeMask = GPUColorWrite.ALL, depthWrite = !blended } = state;
+      const { blend = blended ? { color: OVER, alpha: OVER } : undefined } = state;
       const module = this.once(code, () => this.device.createShaderModule({ code: this.#prelude + code }));
-      const target = { format: COLOR_FORMAT, writeMask, ...(blended && { blend: { color: OVER, alpha: OVER } }) };
+      const target = { format: COLOR_FORMAT, writeMask, ...(blend && { blend }) };
       return this.device.createRenderPipeline({
         layout: this.device.createPipelineLayout({ bindGroupLayouts: [this.viewLayout, ...layouts] }),
         vertex: { module, ...vertex },
         fragment: { module, targets: [target], ...fragment },
         primitive: primitive ?? {},
-        depthStencil: { format: DEPTH_FORMAT, depthWriteEnabled: !blended, depthCompare },
+        depthStencil: { format: DEPTH_FORMAT, depthWriteEnabled: depthWrite, depthCompare },
         multisample: { count: SAMPLES, alphaToCoverageEnabled: alphaToCoverage },
       });
     });

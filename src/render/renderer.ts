@@ -1,5 +1,5 @@
 import { mat4 } from 'gl-matrix';
-import { eyeOf, type Size, viewProjection } from './camera.ts';
+import { axesOf, eyeOf, type Size, slopeOf, viewProjection } from './camera.ts';
 import { type Layer, Toolkit, Uploads } from './layer.ts';
 import { uploadMesh } from './mesh-layer.ts';
 import restoreAlphaShader from './restore-alpha.wgsl';
@@ -9,7 +9,7 @@ import { uploadSplats } from './splat-layer.ts';
 import { type Frame, Targets } from './targets.ts';
 import { uploadTrail } from './trail-layer.ts';
 
-const VIEW_BYTES = 80;
+const VIEW_BYTES = 112;
 
 export interface Shot {
   orbit: Orbit;
@@ -70,7 +70,9 @@ export class Renderer {
 
   draw({ layers }: UploadedScene, { orbit, size, area, background }: Shot): Frame {
     const toClip = mat4.multiply([], cropMatrix(area, size), viewProjection(orbit, size));
-    this.device.queue.writeBuffer(this.#view, 0, Float32Array.of(...toClip, ...eyeOf(orbit)));
+    const { right, up } = axesOf(orbit);
+    const view = Float32Array.of(...toClip, ...eyeOf(orbit), 0, ...right, slopeOf(orbit.fieldOfView), ...up);
+    this.device.queue.writeBuffer(this.#view, 0, view);
 
     if (!this.#targets?.fits(area)) {
       this.releaseTargets();

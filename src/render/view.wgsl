@@ -4,6 +4,11 @@ struct View {
   toClip: mat4x4f,
   eye: vec3f,
   alwaysZero: u32,
+  // The camera's axes in scene space.
+  right: vec3f,
+  // Of the vertical field.
+  tanHalfFov: f32,
+  up: vec3f,
 }
 
 @group(0) @binding(0) var<uniform> view: View;
