@@ -1,0 +1,2 @@
+export { orderPoints } from './curve';
+export { buildTree, findNearest } from './tree';
