@@ -1,7 +1,7 @@
 import { MessageChannel, type MessagePort } from 'node:worker_threads';
 import type { Diagnostic } from '../../core/errors.ts';
 import { GpuChild } from './child.ts';
-import type { ProcessMessage, RenderReply } from './protocol.ts';
+import type { JobReply, ProcessMessage } from './protocol.ts';
 
 const ATTEMPTS = 2;
 
@@ -11,11 +11,12 @@ interface Job {
   failures: number;
   /** Set while the job waits behind another task's. */
   onTurn?: () => void;
+  onProgress(): void;
 }
 
 /**
- * Runs the one GPU process from the main thread, and feeds it one render at a time, so that a crash has one
- * suspect. A task waits for each of its renders, which bounds the queue by the number of workers.
+ * Runs the one GPU process from the main thread, and feeds it one job at a time, so that a crash has one
+ * suspect. A task waits for each of its jobs, which bounds the queue by the number of workers.
  */
 export class GpuHost {
   #adapter: string | null = null;
@@ -41,8 +42,9 @@ export class GpuHost {
   }
 
   /**
-   * A port for one task. Closing it abandons the task's renders. `onQueued` hears when the task starts and
-   * stops waiting behind another one, which is no fault of its own.
+   * A port for one task. Closing it abandons the task's jobs. `onQueued` hears when the task starts and
+   * stops waiting behind another one, which is no fault of its own. It hears `false` again whenever a long job
+   * makes progress, so that a clock that it restarts ends only a job that hangs.
    */
   connect(onQueued?: (isQueued: boolean) => void): MessagePort {
     const { port1: port, port2: taskPort } = new MessageChannel();
@@ -50,12 +52,13 @@ export class GpuHost {
     port.on('message', (parcel: Uint8Array) => {
       const mustWait = this.#jobs.length > 0;
       if (mustWait) onQueued?.(true);
-      this.#jobs.push({ port, parcel, failures: 0, onTurn: mustWait ? () => onQueued?.(false) : undefined });
+      const onProgress = (): void => onQueued?.(false);
+      this.#jobs.push({ port, parcel, failures: 0, onTurn: mustWait ? onProgress : undefined, onProgress });
       this.#advance();
     });
     port.on('close', () => {
       this.#ports.delete(port);
-      // Nothing else can interrupt a driver, and the render may be why its task timed out.
+      // Nothing else can interrupt a driver, and the job may be why its task timed out.
       if (this.#state === 'drawing' && this.#jobs[0].port === port) this.#stop();
       this.#jobs = this.#jobs.filter((job) => job.port !== port);
       this.#advance();
@@ -87,7 +90,7 @@ export class GpuHost {
     this.#child?.render(job.parcel);
   }
 
-  #finish(reply: RenderReply): void {
+  #finish(reply: JobReply): void {
     const job = this.#jobs.shift();
     job?.onTurn?.();
     job?.port.postMessage(reply);
@@ -95,7 +98,11 @@ export class GpuHost {
 
   #onMessage(message: ProcessMessage): void {
     if (this.#state === 'stopping' || message.type === 'lost') return;
-    if (message.type === 'capture') {
+    if (message.type === 'progress') {
+      this.#jobs[0].onProgress();
+      return;
+    }
+    if (message.type === 'piece') {
       this.#jobs[0].port.postMessage(message);
       return;
     }
@@ -116,7 +123,7 @@ export class GpuHost {
     this.#child = null;
     this.#state = 'stopping';
     if (suspect && ++suspect.failures === ATTEMPTS) {
-      const message = `The GPU process failed twice on this picture (it ${how}). Try a smaller picture, or VRKILN_ADAPTER=software.`;
+      const message = `The GPU process failed twice on this asset (it ${how}). Try a smaller picture or input, or VRKILN_ADAPTER=software.`;
       this.#finish({ type: 'failed', error: { code: 'gpu-crashed', message } });
     }
     this.#advance();

@@ -7,8 +7,9 @@ import { AssetError, type Diagnostic, messageOf } from '../../core/errors.ts';
 import { unpackParcel } from '../parcel.ts';
 import { Renderer, requestDevice } from '../renderer.ts';
 import { describe, findAdapter } from './adapter.ts';
-import { renderOffscreen } from './offscreen.ts';
-import type { ParcelNotice, ProcessMessage, RenderRequest } from './protocol.ts';
+import { Gpu } from './job.ts';
+import { JOBS } from './jobs.ts';
+import type { JobRequest, ParcelNotice, ProcessMessage } from './protocol.ts';
 
 const STDIN = 0;
 const MAX_READ_BYTES = 2 ** 30;
@@ -43,6 +44,12 @@ function readParcel({ bytes }: ParcelNotice): ArrayBuffer {
   return parcel.buffer;
 }
 
+async function runJob({ job, input }: JobRequest, renderer: Renderer): Promise<unknown> {
+  const { run } = await JOBS[job]();
+  using gpu = new Gpu<unknown>(renderer, send);
+  return await run(input as never, gpu);
+}
+
 async function serve(): Promise<void> {
   const adapter = await findAdapter();
   const device = await requestDevice(adapter);
@@ -56,10 +63,8 @@ async function serve(): Promise<void> {
   process.on('message', async (notice: ParcelNotice) => {
     try {
       const start = now();
-      let shot = 0;
-      const request = unpackParcel<RenderRequest>(readParcel(notice));
-      await renderOffscreen(renderer, request, (capture) => send({ type: 'capture', shot: shot++, capture }));
-      await send({ type: 'done', span: [start, now()] });
+      const output = await runJob(unpackParcel(readParcel(notice)), renderer);
+      await send({ type: 'done', span: [start, now()], output });
     } catch (error) {
       // A lost device fails the calls in flight, perhaps just before it says that it is lost.
       await new Promise((resolve) => setTimeout(resolve, 20));

@@ -1,8 +1,15 @@
 import type { Diagnostic } from '../../core/errors.ts';
 import type { Shot } from '../renderer.ts';
 import type { Layers } from '../scene.ts';
+import type { JobName } from './jobs.ts';
 
 /** A task sends this, packed as a parcel, to the host, which passes the bytes on to the GPU process. */
+export interface JobRequest {
+  job: JobName;
+  input: unknown;
+}
+
+/** The input of the job `pictures`, which sends a `Capture` for each shot. */
 export interface RenderRequest {
   layers: Layers;
   shots: Shot[];
@@ -17,11 +24,14 @@ export interface Capture {
 /** When the GPU process worked on a request, in milliseconds since the epoch. */
 export type Span = [start: number, end: number];
 
-/** From the GPU process to the host, and on to the task: a `capture` for each shot, then `done`, or a failure. */
-export type RenderReply =
-  | { type: 'capture'; shot: number; capture: Capture }
-  | { type: 'done'; span: Span }
+/** From the GPU process to the host, and on to the task: any pieces, then `done`, or a failure. */
+export type JobReply =
+  | { type: 'piece'; index: number; piece: unknown }
+  | { type: 'done'; span: Span; output: unknown }
   | { type: 'failed'; error: Diagnostic };
+
+/** `progress` goes no further than the host. */
+export type JobMessage = JobReply | { type: 'progress' };
 
 /** To the GPU process. That many bytes of parcel follow on its standard input. */
 export interface ParcelNotice {
@@ -33,4 +43,4 @@ export type ProcessMessage =
   | { type: 'ready'; adapter: string }
   | { type: 'unavailable'; error: Diagnostic }
   | { type: 'lost'; reason: string }
-  | RenderReply;
+  | JobMessage;
