@@ -3,6 +3,7 @@ import { dirname, posix } from 'node:path';
 import type { MessagePort } from 'node:worker_threads';
 import { cached } from '../../core/cached.ts';
 import type { FileOptions, OutputContext, OutputFile } from '../../core/context.ts';
+import type { SharedFile } from '../../core/unity-context.ts';
 import { readGuid } from '../store/disk-index.ts';
 import { hashText } from '../store/hash.ts';
 import { sizeAndTimeOf, statOf } from '../store/stamps.ts';
@@ -36,6 +37,7 @@ export class StagingContext extends RecordingContext implements OutputContext {
   readonly requested: Record<string, unknown>;
   readonly gpuPort: MessagePort | null;
   readonly staged: StagedOutput[] = [];
+  readonly shared: SharedFile[] = [];
   readonly stats: Record<string, unknown> = {};
   toRemember: unknown;
   usedGuidSeed: string | undefined;
@@ -85,10 +87,19 @@ export class StagingContext extends RecordingContext implements OutputContext {
   }
 
   guid(suffix: string): string {
-    this.usedGuidSeed = this.destination.guidSeed;
     const meta = `${suffix}.meta`;
     const kept = this.#look(meta) !== null && readGuid(this.destination.finalPath(meta));
-    return kept || hashText(`${this.destination.guidSeed}\0${suffix}`);
+    const usual = this.packedGuid(suffix);
+    return kept || usual;
+  }
+
+  packedGuid(suffix: string): string {
+    this.usedGuidSeed = this.destination.guidSeed;
+    return hashText(`${this.destination.guidSeed}\0${suffix}`);
+  }
+
+  share(file: SharedFile): void {
+    this.shared.push(file);
   }
 
   remember(value: unknown): void {
