@@ -1,22 +1,51 @@
 import { join, relative } from 'node:path';
-import bytes from 'bytes';
 import type { MultiBar, SingleBar } from 'cli-progress';
-import type { AssetReport, Report } from '../core/report.ts';
+import {
+  type AssetReport,
+  type JobReport,
+  PLATFORM_NAMES,
+  PLATFORMS,
+  type Report,
+  type Totals,
+  titleOf,
+} from '../core/report.ts';
+import { formatSize } from '../core/sizes.ts';
 import type { ProgressEvent } from '../engine/build.ts';
 
 const seconds = (ms: number): string => (ms < 1000 ? `${Math.round(ms)} ms` : `${(ms / 1000).toFixed(1)} s`);
 
-const size = (count: number): string | null => bytes(Math.round(count), { decimalPlaces: 1, unitSeparator: ' ' });
-
 /** File names may hold escape codes, which must not drive the terminal. */
 export const printable = (text: string): string => text.replace(/(?!\n)\p{Cc}/gu, '\uFFFD');
 
-function linesAbout({ status, input, ms, outputs, warnings, error }: AssetReport, onTerminal: boolean): string[] {
+function describeTotals(totals: Totals): string {
+  const weights = PLATFORMS.flatMap((platform) => {
+    const { downloadBytes, videoBytes } = totals[platform] ?? {};
+    if (downloadBytes === undefined) return [];
+    const video = videoBytes ? `, ${formatSize(videoBytes)} of video memory` : '';
+    return [{ platform, text: `${formatSize(downloadBytes)} to download${video}` }];
+  });
+  if (weights.length > 1 && weights.every(({ text }) => text === weights[0].text)) return weights[0].text;
+  return weights.map(({ platform, text }) => `${PLATFORM_NAMES[platform]} ${text}`).join('; ');
+}
+
+function linesAbout(asset: AssetReport, onTerminal: boolean): string[] {
+  const { status, ms, outputs, stats, warnings, error } = asset;
   if (status === 'cached') return [];
-  const lines = warnings.map(({ message }) => `warning ${input}: ${message}`);
+  const lines = warnings.map(({ message }) => `warning ${titleOf(asset)}: ${message}`);
   if (error) return [...lines, `failed  ${error.message}`];
   const written = outputs.reduce((sum, output) => sum + output.bytes, 0);
-  return onTerminal ? lines : [`built   ${input} (${size(written)}, ${seconds(ms)})`, ...lines];
+  const built = `built   ${titleOf(asset)} (${formatSize(written)}, ${seconds(ms)})`;
+  if (stats.platforms) return [`${built}: ${describeTotals(stats.platforms)}`, ...lines];
+  return onTerminal ? lines : [built, ...lines];
+}
+
+function linesAboutJob({ job, totals, budget, warnings, errors }: JobReport): string[] {
+  const total = describeTotals(totals);
+  return [
+    ...(total ? [`total   ${job}: ${total}${budget ? `; the budget is ${formatSize(budget)}` : ''}`] : []),
+    ...warnings.map(({ message }) => `warning ${job}: ${message}`),
+    ...errors.map(({ message }) => `failed  ${job}: ${message}`),
+  ];
 }
 
 /** A bar with throughput and time left on a terminal, and a plain line for each asset in a log. */
@@ -53,9 +82,10 @@ export class Progress implements Disposable {
       ...(['built', 'cached', 'failed'] as const).map((status) => `${count(status)} ${status}`),
       ...Object.entries(extras).flatMap(([label, amount]) => (amount > 0 ? `${amount} ${label}` : [])),
     ];
+    this.#print(report.jobs.flatMap(linesAboutJob));
     this.#print([`${parts.join(', ')} in ${seconds(report.ms)}. See ${join(relative('', out), 'index.html')}`]);
     if (asJson) process.stdout.write(`${JSON.stringify(report)}\n`);
-    return count('failed') > 0 ? 1 : 0;
+    return count('failed') > 0 || report.jobs.some(({ errors }) => errors.length > 0) ? 1 : 0;
   }
 
   [Symbol.dispose](): void {
@@ -84,12 +114,15 @@ export class Progress implements Disposable {
   #advance(inputBytes: number): void {
     if (!this.#bar) return;
     this.#done = { assets: this.#done.assets + 1, bytes: this.#done.bytes + inputBytes };
+    // An archive's further members are found only as it is built.
+    this.#plan.assets = Math.max(this.#plan.assets, this.#done.assets);
+    this.#plan.bytes = Math.max(this.#plan.bytes, this.#done.bytes);
     const elapsed = performance.now() - this.#plan.start;
     // Large assets go first, so bytes alone would promise too much and counts alone too little.
     const share = (this.#done.assets / this.#plan.assets + (this.#done.bytes + 1) / (this.#plan.bytes + 1)) / 2;
     this.#bar.update(share, {
       assets: `${this.#done.assets}/${this.#plan.assets}`,
-      speed: `${size((this.#done.bytes * 1000) / elapsed)}/s`,
+      speed: `${formatSize((this.#done.bytes * 1000) / elapsed)}/s`,
       left: `${Math.ceil((elapsed * (1 - share)) / share / 1000)} s left`,
     });
   }

@@ -65,6 +65,8 @@ export interface OutputDescriptor {
   options: z.ZodMiniObject;
   /** It shows the kind's scene, so it takes the kind's picture and staging options, and has the GPU. */
   isPicture?: boolean;
+  /** It is made once for a job, from the `JobRow` of each asset, and its files' names start with `stem`. */
+  wholeJob?: { stem: string };
   /** Whether it needs `context.gpuPort` with these options, although it is no picture. */
   wantsGpu?(options: Options): boolean;
   /** Peak bytes on top of the kind's. */

@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import { parseSize } from './sizes.ts';
 
 export type Options = Record<string, unknown>;
 
@@ -33,5 +34,12 @@ export const vector = z.tuple([z.number(), z.number(), z.number()]);
 
 /** Relative to the manifest. Tasks pass it through `context.resolve`. */
 export const path = z.string().check(z.minLength(1));
+
+const SIZE_HINT = 'should be a size with its unit, such as 100MB.';
+
+/** Read it with `parseSize`. A bare number could be bytes or megabytes. */
+export const size = z
+  .string(SIZE_HINT)
+  .check(z.refine((text) => /\D\s*$/.test(text) && Boolean(parseSize(text)), SIZE_HINT));
 
 export const noOptions = z.strictObject({});

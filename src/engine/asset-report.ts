@@ -1,5 +1,5 @@
 import type { Diagnostic } from '../core/errors.ts';
-import type { AssetReport } from '../core/report.ts';
+import { type AssetReport, titleOf } from '../core/report.ts';
 import { type Asset, type AssetRecord, STATS_STEP } from './task/task.ts';
 
 export interface Outcome {
@@ -7,11 +7,15 @@ export interface Outcome {
   ms?: number;
   /** The asset's current record. Cached steps give their stats and warnings from it, as if just built. */
   record?: AssetRecord;
+  /** Its name, if the asset is its input's first member. */
+  member?: string;
   warnings?: Diagnostic[];
   error?: Diagnostic | null;
 }
 
-export function reportAsset(asset: Asset, { status, ms = 0, record, warnings = [], error }: Outcome): AssetReport {
+export function reportAsset(asset: Asset, outcome: Outcome): AssetReport {
+  const { status, ms = 0, record, warnings = [], error } = outcome;
+  const member = asset.member?.name ?? outcome.member ?? record?.member;
   const steps = asset.steps.flatMap(({ output }) =>
     record?.steps[output] ? [{ output, ...record.steps[output] }] : [],
   );
@@ -19,6 +23,7 @@ export function reportAsset(asset: Asset, { status, ms = 0, record, warnings = [
   return {
     job: asset.job,
     input: asset.input,
+    ...(member && { member }),
     status,
     ms: Math.round(ms),
     outputs: steps.flatMap(({ output, outputs }) => outputs.map(({ path, bytes }) => ({ kind: output, path, bytes }))),
@@ -27,7 +32,7 @@ export function reportAsset(asset: Asset, { status, ms = 0, record, warnings = [
       ...steps.filter(({ output }) => output !== STATS_STEP).map(({ stats }) => stats),
     ),
     warnings: [...new Map(allWarnings.map((warning) => [warning.code + warning.message, warning])).values()],
-    error: error ? { code: error.code, message: naming(asset.input, error.message) } : null,
+    error: error ? { code: error.code, message: naming(titleOf({ input: asset.input, member }), error.message) } : null,
   };
 }
 

@@ -17,6 +17,8 @@ export const kindsWithOutput = (output: string): KindName[] =>
 
 export const isPicture = (output: string): boolean => Boolean(outputs[output]?.isPicture);
 
+export const isWholeJob = (output: string): boolean => Boolean(outputs[output]?.wholeJob);
+
 export const wantsGpu = ({ output, options }: { output: string; options: Options }): boolean =>
   isPicture(output) || Boolean(outputs[output]?.wantsGpu?.(options));
 

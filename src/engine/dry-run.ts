@@ -1,3 +1,4 @@
+import { withKnownSiblings } from './plan/members.ts';
 import { type ManifestOptions, prepareRun } from './prepare-run.ts';
 import { FreshnessCheck } from './store/freshness.ts';
 import { findPrunings } from './store/prune.ts';
@@ -8,6 +9,7 @@ export interface DryRun {
   assets: {
     job: string;
     input: string;
+    member?: string;
     status: 'stale' | 'cached' | 'failed';
     /** Why each output would be built, or why the asset would fail. */
     reasons: Record<string, string>;
@@ -22,17 +24,18 @@ export async function dryRun(manifestPath: string, options: ManifestOptions = {}
   for (const message of plan.notices) options.onProgress?.({ type: 'notice', message });
   const freshness = new FreshnessCheck(plan.index, options.signal);
   const entries: DryRun['assets'] = [];
-  for (const asset of assets) {
-    const { job, input } = asset;
+  for (const asset of withKnownSiblings(assets, plan.index.folders.out)) {
     const error = plan.refused.get(asset);
-    const { stale } = await freshness.judge(asset, options.force);
+    const { stale, record } = await freshness.judge(asset, options.force);
     options.signal?.throwIfAborted();
     if (asset.steps.length > 1) stale.delete(STATS_STEP);
+    const member = asset.member?.name ?? record?.member;
+    const who = { job: asset.job, input: asset.input, ...(member && { member }) };
     const status = stale.size > 0 ? 'stale' : 'cached';
     entries.push(
       error
-        ? { job, input, status: 'failed', reasons: { [error.code]: error.message } }
-        : { job, input, status, reasons: Object.fromEntries(stale) },
+        ? { ...who, status: 'failed', reasons: { [error.code]: error.message } }
+        : { ...who, status, reasons: Object.fromEntries(stale) },
     );
   }
   const prunings = settings.prune === undefined ? [] : await findPrunings(plan, settings.prune);

@@ -4,6 +4,7 @@ import { now } from '../core/clock.ts';
 import { AssetError, UsageError } from '../core/errors.ts';
 import type { Report } from '../core/report.ts';
 import { build, type PreparedRun } from './build.ts';
+import { withKnownSiblings } from './plan/members.ts';
 import { changedAnswer, FreshnessCheck } from './store/freshness.ts';
 import { sizeAndTimeOf, stampOf, statOf } from './store/stamps.ts';
 import type { Asset, Dependencies } from './task/task.ts';
@@ -40,7 +41,8 @@ const hasSettled = (base: string, { files }: Dependencies): boolean =>
 
 async function hasWork({ plan, assets, settings }: PreparedRun, failures: Map<string, Failure>): Promise<boolean> {
   const freshness = new FreshnessCheck(plan.index, settings.signal);
-  for (const asset of assets.filter((candidate) => !plan.refused.has(candidate))) {
+  const accepted = assets.filter((candidate) => !plan.refused.has(candidate));
+  for (const asset of withKnownSiblings(accepted, plan.index.folders.out)) {
     const failure = failures.get(asset.assetPath);
     if (!failure) {
       const { stale, restamped } = await freshness.judge(asset);
@@ -70,7 +72,10 @@ export async function watch(prepare: () => Promise<PreparedRun>, onReport: (repo
     try {
       const prepared = await prepare();
       const { plan, assets, settings } = prepared;
-      const current = assets.map(({ assetPath, steps }) => `${assetPath}:${steps.length}`).join('\n');
+      const current = JSON.stringify([
+        plan.jobs,
+        assets.map((asset) => [asset.assetPath, asset.steps.length, asset.jobOutputs]),
+      ]);
       const isCleared = [...obstructed].some(([folder, stamp]) => stampAt(folder) !== stamp);
       const due = current !== builtAssets || isCleared || (await hasWork(prepared, failures));
       checkMs = now() - start;

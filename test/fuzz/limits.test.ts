@@ -157,7 +157,7 @@ test('prefabs nested too deep are left out, with a warning', async () => {
 
 test('a gradient of too many colours, and a name that is too long', async () => {
   const drawing = Buffer.from(drawingJson(stroke([[1, 2, 3]], Array(257).fill('FF0000'))));
-  await assertRefused(() => decodeQvPenJson(drawing), 'bad-stroke', /256 colors/);
+  await assertRefused(() => decodeQvPenJson(drawing), 'bad-stroke', /256 colours/);
   const model = Buffer.from(`${Buffer.from('UNMO').toString('hex')}01feffffff08${'00'.repeat(11)}ffffffff`, 'hex');
   await assertRefused(() => decodeUnityModel(model), 'bad-unitymodel', /2 MB/);
 });

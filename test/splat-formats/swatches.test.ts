@@ -163,7 +163,7 @@ test('an ordinary mesh is refused as one', async () => {
   ]);
   for (const faces of [cube, halves, halves.slice(0, 1)])
     await assertRefused(meshOf(faces), 'ordinary-mesh', /Export a Gaussian splat PLY/);
-  await assertRefused(meshOf([sheared(0)], COLORED.slice(0, 3)), 'ordinary-mesh', /vertex colors/);
+  await assertRefused(meshOf([sheared(0)], COLORED.slice(0, 3)), 'ordinary-mesh', /vertex colours/);
 });
 
 test('slapsplat assets are read back through their sidecar or their image', async () => {

@@ -1,4 +1,5 @@
 import { UsageError } from '../../core/errors.ts';
+import { titleOf } from '../../core/report.ts';
 import { build, type PreparedRun } from '../../engine/build.ts';
 import type { Shard } from '../../engine/plan/select.ts';
 import { prepareRun } from '../../engine/prepare-run.ts';
@@ -17,11 +18,11 @@ function parseShard(text: string): Shard | undefined {
 async function printDryRun(manifest: string, options: RunOptions, asJson: boolean): Promise<number> {
   const result = await (await import('../../engine/dry-run.ts')).dryRun(manifest, options);
   const lines = [
-    ...result.assets.flatMap(({ job, input, status, reasons }) =>
-      Object.entries(reasons).map(([output, reason]) =>
-        status === 'failed'
-          ? `would fail ${input}: ${reason}`
-          : `would build ${output} of ${input} (${job}): ${reason}`,
+    ...result.assets.flatMap((asset) =>
+      Object.entries(asset.reasons).map(([output, reason]) =>
+        asset.status === 'failed'
+          ? `would fail ${titleOf(asset)}: ${reason}`
+          : `would build ${output} of ${titleOf(asset)} (${asset.job}): ${reason}`,
       ),
     ),
     ...result.pruned.map((path) => `would delete ${path}`),

@@ -2,6 +2,7 @@ import * as z from 'zod/mini';
 import type { KindName } from '../../core/descriptors.ts';
 import { optional, path } from '../../core/options.ts';
 import { catalog, KIND_NAMES, kindsWithOutput, OUTPUT_NAMES } from '../catalog.ts';
+import { wholeJobOptions } from '../job/options.ts';
 
 /** `png:` with nothing after it, `png: true` and `png: {}` all mean the defaults; `false` leaves it out. */
 const switchable = (options: z.ZodMiniType): z.ZodMiniType => z.optional(z.union([options, z.boolean(), z.null()]));
@@ -29,6 +30,7 @@ export function jobSchema(kind: KindName): z.ZodMiniType {
       z.nullable(z.record(z.string(), z.strictObject({ ...options, outputs: z.optional(outputs) }))),
       'Job or output options for the inputs that a path or glob matches. Later entries win.',
     ),
+    ...wholeJobOptions.shape,
     ...options,
   });
 }

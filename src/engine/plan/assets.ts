@@ -3,7 +3,7 @@ import { basename, dirname } from 'node:path';
 import type { KindName } from '../../core/descriptors.ts';
 import { distFile } from '../../core/dist.ts';
 import type { Options } from '../../core/options.ts';
-import { catalog, isPicture, kinds, wantsGpu } from '../catalog.ts';
+import { catalog, isPicture, isWholeJob, kinds, wantsGpu } from '../catalog.ts';
 import type { Layer } from '../manifest/manifest.ts';
 import { check, type KeyPath, type Mistake } from '../manifest/mistakes.ts';
 import type { DiskIndex } from '../store/disk-index.ts';
@@ -15,6 +15,8 @@ export interface Recipe {
   kind: KindName;
   options: Options;
   steps: { output: string; options: Options; settings: string }[];
+  /** The outputs of the whole job that these inputs are part of, with their options. */
+  jobOutputs: Record<string, Options>;
 }
 
 let fingerprints: Record<string, string> | undefined;
@@ -60,15 +62,19 @@ export function recipeOf(
   );
   const shown = kinds[kind].shipped?.find((output) => parsed.has(output));
   const ships = shown && { ships: { output: shown, options: parsed.get(shown) } };
-  const steps = [...parsed].map(([output, own]) => ({
-    output,
-    options: isPicture(output) ? { ...own, ...stage, ...ships } : own,
-  }));
+  const jobOutputs = Object.fromEntries([...parsed].filter(([output]) => isWholeJob(output)));
+  const steps = [...parsed]
+    .filter(([output]) => !isWholeJob(output))
+    .map(([output, own]) => ({
+      output,
+      options: isPicture(output) ? { ...own, ...stage, ...ships } : own,
+    }));
   return {
     mistakes,
     recipe: {
       kind,
       options,
+      jobOutputs,
       steps: [...steps, { output: STATS_STEP, options: {} }].map((step) => ({
         ...step,
         settings: JSON.stringify([options, step.options]),
@@ -104,6 +110,7 @@ export function assetOf(index: DiskIndex, path: string, identity: AssetIdentity,
         codeFingerprints()[`${recipe.kind}/${output}`] + (wantsGpu({ output, options }) ? codeFingerprints().gpu : ''),
       settings: input + settings,
     })),
+    jobOutputs: recipe.jobOutputs,
     inputBytes: bytesOf(index, path),
   };
 }

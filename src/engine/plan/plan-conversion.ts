@@ -4,7 +4,8 @@ import type { Options } from '../../core/options.ts';
 import { isWithin, portablePath } from '../../core/paths.ts';
 import { detectKind } from '../../files/detect.ts';
 import { catalog, KIND_NAMES, kindsWithOutput, OUTPUT_NAMES } from '../catalog.ts';
-import { suggest } from '../manifest/mistakes.ts';
+import { budgetOf, wholeJobOptions } from '../job/options.ts';
+import { check, suggest } from '../manifest/mistakes.ts';
 import { DiskIndex } from '../store/disk-index.ts';
 import type { Folders } from '../task/task.ts';
 import { assetOf, type Recipe, recipeOf } from './assets.ts';
@@ -19,7 +20,7 @@ export interface Conversion {
 }
 
 const optionNames = (kind: KindName): string[] =>
-  Object.keys({ ...catalog[kind].job.shape, ...catalog[kind].staging.shape });
+  Object.keys({ ...wholeJobOptions.shape, ...catalog[kind].job.shape, ...catalog[kind].staging.shape });
 
 function checkKeys({ to, options }: Conversion, kinds: KindName[]): void {
   const known = new Set(
@@ -44,6 +45,7 @@ function checkKeys({ to, options }: Conversion, kinds: KindName[]): void {
 function recipeFor(kind: KindName, { to, options }: Conversion): Recipe {
   const layer = { options, outputs: Object.fromEntries(to.map((output) => [output, {}])) };
   const { recipe, mistakes } = recipeOf(kind, [layer], options as Record<string, Options>, []);
+  mistakes.push(...check(wholeJobOptions, { budget: options.budget }, []).mistakes);
   if (mistakes.length === 0) return recipe;
   const lines = mistakes.map(({ path, message }) => `${path.filter((key) => key !== 'outputs').join('.')} ${message}`);
   throw new UsageError(lines.join('\n'));
@@ -87,7 +89,14 @@ export async function planConversion(conversion: Conversion, folders: Folders): 
   for (const [position, { kind }] of inputs.entries()) if (!kind) refused.set(assets[position], UNKNOWN_KIND);
   const notices = unreadableNotices(index);
   const outHoldsInputs = inputs.some(({ path }) => isWithin(folders.out, path));
-  return { index: outHoldsInputs ? new DiskIndex({ ...folders, outHoldsInputs }) : index, assets, refused, notices };
+  const jobs = [{ name: 'convert', folder: '', budget: budgetOf(conversion.options) }];
+  return {
+    index: outHoldsInputs ? new DiskIndex({ ...folders, outHoldsInputs }) : index,
+    assets,
+    jobs,
+    refused,
+    notices,
+  };
 }
 
 export const UNKNOWN_KIND: Diagnostic = {

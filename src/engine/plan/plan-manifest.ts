@@ -1,6 +1,7 @@
 import { realpathSync } from 'node:fs';
 import { cached } from '../../core/cached.ts';
 import { isWithin, portablePath } from '../../core/paths.ts';
+import { budgetOf } from '../job/options.ts';
 import type { Job, Manifest } from '../manifest/manifest.ts';
 import type { Mistake } from '../manifest/mistakes.ts';
 import { DiskIndex } from '../store/disk-index.ts';
@@ -105,5 +106,6 @@ export async function planManifest(manifest: Manifest, folders: Folders): Promis
   let assets: Asset[] = [];
   for (const job of manifest.jobs) assets = assets.concat(await planJob(index, manifest, job, mistakes));
   if (mistakes.length > 0) throw manifest.refuse(mistakes);
-  return { index, assets, refused: refuseNameClashes(assets), notices: unreadableNotices(index) };
+  const jobs = manifest.jobs.map(({ name, options }) => ({ name, folder: `${name}/`, budget: budgetOf(options) }));
+  return { index, assets, jobs, refused: refuseNameClashes(assets), notices: unreadableNotices(index) };
 }

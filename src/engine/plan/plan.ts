@@ -5,10 +5,20 @@ import { fold, isWithin, portablePath } from '../../core/paths.ts';
 import type { DiskIndex } from '../store/disk-index.ts';
 import type { Asset } from '../task/task.ts';
 
+export interface PlannedJob {
+  name: string;
+  /** Where its files go, relative to `out`: empty, or with a slash at the end. */
+  folder: string;
+  /** In bytes, for each platform. */
+  budget?: number;
+}
+
 /** Every asset of a manifest or a conversion, whether or not it is up to date. */
 export interface Plan {
   index: DiskIndex;
+  /** One for each input. An input's further members are found as it is checked or built. */
   assets: Asset[];
+  jobs: PlannedJob[];
   /** The assets that are already known to fail. */
   refused: Map<Asset, Diagnostic>;
   /** What each build of it tells the user first. */

@@ -2,8 +2,10 @@ import { lstatSync, readdirSync, rmdirSync, rmSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import type { Diagnostic } from '../../core/errors.ts';
 import { fold, portablePath } from '../../core/paths.ts';
+import { allJobAssets } from '../job/job-assets.ts';
+import { withKnownSiblings } from '../plan/members.ts';
 import type { Plan } from '../plan/plan.ts';
-import type { AssetRecord } from '../task/task.ts';
+import type { Asset, AssetRecord } from '../task/task.ts';
 import type { DiskIndex } from './disk-index.ts';
 import { recordPath, recordsFolder } from './layout.ts';
 import { sortLeftovers } from './leftovers.ts';
@@ -42,8 +44,10 @@ function isOutOfReach(index: DiskIndex, input: string): boolean {
 }
 
 /** Finds the files that this manifest wrote for inputs, or outputs, that it no longer has. */
-export async function findPrunings({ assets, index }: Plan, origin: string): Promise<Pruning[]> {
+export async function findPrunings(plan: Plan, origin: string, newSiblings: Asset[] = []): Promise<Pruning[]> {
+  const { index } = plan;
   const { base, out } = index.folders;
+  const assets = [...withKnownSiblings(plan.assets, out), ...newSiblings, ...allJobAssets(plan)];
   const planned = new Map(assets.map((asset) => [asset.assetPath, asset]));
   const inputs = new Set(assets.map(({ input }) => resolve(base, input)));
   const candidates = [];

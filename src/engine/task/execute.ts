@@ -2,12 +2,14 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import type { MessagePort } from 'node:worker_threads';
 import { now } from '../../core/clock.ts';
+import type { ReadContext } from '../../core/context.ts';
 import { AssetError } from '../../core/errors.ts';
 import { kinds, outputs } from '../catalog.ts';
 import { DiskIndex } from '../store/disk-index.ts';
 import { COMMIT_FILE } from '../store/layout.ts';
 import { readRecord } from '../store/records.ts';
 import { diagnose, writingIn } from './diagnose.ts';
+import { listMembers, loadMember } from './members.ts';
 import { type Destination, StagingContext } from './output-context.ts';
 import { type BuiltStep, prepareCommit } from './prepare-commit.ts';
 import { STATS_STEP, staleSteps, type Task, type TaskResult } from './task.ts';
@@ -30,7 +32,11 @@ export async function executeTask(task: Task, gpuPort: MessagePort | null): Prom
   const { asset, folders } = task;
   const start = now();
   const workspace = new Workspace(memoryOf(task));
-  const outcome: Pick<TaskResult, 'commit' | 'error' | 'warnings'> = { commit: null, error: null, warnings: [] };
+  const outcome: Pick<TaskResult, 'commit' | 'error' | 'warnings' | 'members'> = {
+    commit: null,
+    error: null,
+    warnings: [],
+  };
   const steps = staleSteps(task);
   const contexts: StagingContext[] = [];
   let stagedFiles = 0;
@@ -58,13 +64,18 @@ export async function executeTask(task: Task, gpuPort: MessagePort | null): Prom
       ...steps.map(({ output }) => (output === STATS_STEP ? null : outputs[output].body())),
     ]);
 
+    const opened = { path: input, kind: asset.kind, options: asset.options };
+    async function load(context: ReadContext): Promise<unknown> {
+      if (asset.rows) return asset.rows;
+      if (!asset.member) outcome.members = await listMembers(opened, previous?.members ?? [], context);
+      return loadMember(opened, asset.member ?? outcome.members?.[0], context);
+    }
+
     const built: BuiltStep[] = [];
     for (const [index, step] of steps.entries()) {
       const context = new StagingContext(workspace, destination, previous?.steps[step.output]?.remembered);
       contexts.push(context);
-      const source = await context.once('source', (loading) =>
-        context.stage('load', () => kind.load(input, asset.options, loading)),
-      );
+      const source = await context.once('source', (loading) => context.stage('load', () => load(loading)));
       const output = bodies[index];
       try {
         await context.stage(step.output, async () => {
@@ -81,6 +92,8 @@ export async function executeTask(task: Task, gpuPort: MessagePort | null): Prom
 
     await workspace.finishFiles();
     const commit = await prepareCommit(task, previous, built, outcome.warnings);
+    commit.record.member = (asset.member ?? outcome.members?.[0])?.name;
+    if (outcome.members?.length) commit.record.members = outcome.members;
     inStaging(task, (folder) => writeFileSync(join(folder, COMMIT_FILE), JSON.stringify(commit)));
     outcome.commit = commit;
   } catch (error) {

@@ -3,6 +3,7 @@ import type { FileSearch } from '../../core/context.ts';
 import type { KindName } from '../../core/descriptors.ts';
 import type { Diagnostic } from '../../core/errors.ts';
 import type { Options } from '../../core/options.ts';
+import type { JobRow } from '../../core/report.ts';
 
 /** The step that describes an asset. It is kept up to date like an output, but writes no file. */
 export const STATS_STEP = 'stats';
@@ -15,6 +16,18 @@ export interface Step {
   code: string;
   /** All that the manifest says which can change its result. */
   settings: string;
+}
+
+/** One of the assets that an archive, a package or a scene holds. */
+export interface Member {
+  /** As the report gives it. */
+  name: string;
+  /** Its file within the archive, with forward slashes. */
+  file?: string;
+  /** Which of that file's assets it is. */
+  part?: string;
+  /** What follows the input's name in the names of its files: nothing for the first. */
+  infix: string;
 }
 
 /** One input of one job. It holds no absolute path, so it means the same on every machine. */
@@ -31,7 +44,13 @@ export interface Asset {
   origin: string | null;
   options: Options;
   steps: Step[];
+  /** The outputs of the whole job that it is part of, with their options. */
+  jobOutputs: Record<string, Options>;
   inputBytes: number;
+  /** Absent for the input's own asset, which is its first member and finds the others. */
+  member?: Member;
+  /** For an output of a whole job: what it is made of, in place of an input. */
+  rows?: JobRow[];
 }
 
 /** Where a run's files are, on this machine. */
@@ -110,6 +129,10 @@ export interface AssetRecord {
   version: 1;
   job: string;
   input: string;
+  /** The name of the member that it is. */
+  member?: string;
+  /** All the members of the input, in the record of the first. */
+  members?: Member[];
   steps: Record<string, StepRecord>;
 }
 
@@ -137,6 +160,8 @@ export interface TaskResult {
   /** Where its files are, if not in the task's own staging folder: a queue gives each attempt another. */
   staging?: string;
   error: Diagnostic | null;
+  /** The input's members, if it got as far as listing them. Empty where it is one plain asset. */
+  members?: Member[];
   /** Warnings about this run alone, which are not kept. */
   warnings: Diagnostic[];
   /** What a failed task had read, without hashes, so that a watcher knows when to try again. */

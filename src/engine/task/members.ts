@@ -1,0 +1,69 @@
+import { join, posix } from 'node:path';
+import type { ReadContext } from '../../core/context.ts';
+import type { KindName } from '../../core/descriptors.ts';
+import { AssetError } from '../../core/errors.ts';
+import type { Options } from '../../core/options.ts';
+import { fold } from '../../core/paths.ts';
+import { kinds } from '../catalog.ts';
+import type { Member } from './task.ts';
+
+const MOST_MEMBERS = 1000;
+/** With an input's name and a suffix, a file's name must stay within 255 bytes. */
+const LONGEST_LABEL = 32;
+
+/** What is needed to open an input. */
+export interface Input {
+  path: string;
+  kind: KindName;
+  options: Options;
+}
+
+type Found = Omit<Member, 'infix'>;
+
+const pathOf = (input: Input, file: string | undefined): string => (file ? join(input.path, file) : input.path);
+
+async function partsOf(input: Input, file: string | undefined, context: ReadContext): Promise<Found[]> {
+  const { parts } = await kinds[input.kind].body();
+  const names = (await parts?.(pathOf(input, file), input.options, context)) ?? [];
+  if (names.length > 1) return names.map((part) => ({ name: file ? `${file}/${part}` : part, file, part }));
+  return file ? [{ name: file, file }] : [];
+}
+
+async function findMembers(input: Input, context: ReadContext): Promise<Found[]> {
+  return partsOf(input, undefined, context);
+}
+
+/** A member keeps the file names that it had, whatever else comes and goes. */
+function withInfixes(found: Found[], earlier: Member[]): Member[] {
+  const kept = new Map(earlier.map(({ name, infix }) => [name, infix]));
+  const first =
+    found.find(({ name }) => kept.get(name) === '') ?? found.find(({ name }) => !kept.has(name)) ?? found[0];
+  const taken = new Set([...kept.values()].map(fold));
+  function infixOf({ name }: Found): string {
+    const label = [...posix.basename(name).replace(/[<>:"/\\|?*\p{Cc}]/gu, '_')].slice(0, LONGEST_LABEL).join('');
+    let infix = `--${label}`;
+    for (let count = 2; taken.has(fold(infix)); count++) infix = `--${label}-${count}`;
+    taken.add(fold(infix));
+    return infix;
+  }
+  return [
+    { ...first, infix: '' },
+    ...found
+      .filter((member) => member !== first)
+      .map((member) => ({ ...member, infix: kept.get(member.name) || infixOf(member) })),
+  ];
+}
+
+/** The assets of an archive, or of a file that holds several. Empty for a plain input. */
+export async function listMembers(input: Input, earlier: Member[], context: ReadContext): Promise<Member[]> {
+  const found = await findMembers(input, context);
+  if (found.length > MOST_MEMBERS) {
+    throw new AssetError('too-large', `It holds ${found.length} assets, and the limit is ${MOST_MEMBERS}. Split it.`);
+  }
+  return found.length > 0 ? withInfixes(found, earlier) : [];
+}
+
+export async function loadMember(input: Input, member: Found | undefined, context: ReadContext): Promise<unknown> {
+  const { load } = await kinds[input.kind].body();
+  return load(pathOf(input, member?.file), input.options, context, member?.part);
+}
