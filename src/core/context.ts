@@ -73,6 +73,8 @@ export interface OutputContext extends ReadContext {
   readonly assetPath: string;
   /** The outputs that this task builds, with their options, so that one pass can serve several. */
   readonly requested: Readonly<Record<string, unknown>>;
+  /** The `needs` of every output that this task builds, so that one pass can serve several. */
+  readonly needs: ReadonlySet<string>;
   /** The line to the shared GPU worker; null unless the task has a picture. */
   readonly gpuPort: MessagePort | null;
   /** Reports when the GPU worker was busy for this output, in milliseconds since the epoch. */

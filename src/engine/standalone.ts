@@ -18,6 +18,7 @@ export interface StandaloneOptions {
   /** `context.name`, which also seeds GUIDs. */
   name?: string;
   requested?: Record<string, unknown>;
+  needs?: string[];
   gpuPort?: MessagePort;
 }
 
@@ -36,7 +37,14 @@ function refuseToWrite(): never {
  * No state is kept. Files appear by rename once `work` has succeeded, and never over an input.
  */
 export async function standalone<Value>(
-  { base = process.cwd(), destination = refuseToWrite, name = 'asset', requested = {}, gpuPort }: StandaloneOptions,
+  {
+    base = process.cwd(),
+    destination = refuseToWrite,
+    name = 'asset',
+    requested = {},
+    needs,
+    gpuPort,
+  }: StandaloneOptions,
   work: (context: OutputContext) => Promise<Value>,
 ): Promise<StandaloneResult<Value>> {
   const workspace = new Workspace({ index: new DiskIndex({ base, out: join(base, 'out') }), results: new Map() });
@@ -50,6 +58,7 @@ export async function standalone<Value>(
     assetPath: name,
     guidSeed: name,
     requested,
+    needs,
     gpuPort: gpuPort ?? null,
     finalPath,
     temporaryPath,

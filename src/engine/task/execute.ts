@@ -46,6 +46,7 @@ export async function executeTask(task: Task, gpuPort: MessagePort | null): Prom
     requested: Object.fromEntries(
       steps.filter(({ output }) => output !== STATS_STEP).map(({ output, options }) => [output, options]),
     ),
+    needs: steps.flatMap(({ output, options }) => outputs[output]?.needs?.(options) ?? []),
     gpuPort,
     finalPath: (suffix) => join(folders.out, asset.assetPath + suffix),
     temporaryPath: () => join(folders.out, task.staging, String(stagedFiles++)),

@@ -17,6 +17,7 @@ export interface Destination {
   assetPath: string;
   guidSeed: string;
   requested: Record<string, unknown>;
+  needs?: string[];
   gpuPort: MessagePort | null;
   finalPath(suffix: string): string;
   /** A name that no other file has. */
@@ -35,6 +36,7 @@ export class StagingContext extends RecordingContext implements OutputContext {
   readonly name: string;
   readonly assetPath: string;
   readonly requested: Record<string, unknown>;
+  readonly needs: ReadonlySet<string>;
   readonly gpuPort: MessagePort | null;
   readonly staged: StagedOutput[] = [];
   readonly shared: SharedFile[] = [];
@@ -52,6 +54,7 @@ export class StagingContext extends RecordingContext implements OutputContext {
     this.assetPath = destination.assetPath;
     this.name = posix.basename(destination.assetPath);
     this.requested = destination.requested;
+    this.needs = new Set(destination.needs);
     this.gpuPort = destination.gpuPort;
     this.toRemember = remembered;
   }
