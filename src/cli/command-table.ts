@@ -20,7 +20,10 @@ const buildFlags = {
   '--json': 'Print the report',
 };
 
+const memberFlag = { '--member <name>': 'Which asset of a zip, package or scene that holds several' };
+
 const pictureFlags = {
+  ...memberFlag,
   '--avatar <file>': 'A model, prefab or Unity package',
   '--world <file>': 'A Unity scene, prefab or project folder; an avatar stands at its spawn',
   '--width <pixels>': 'The width (default: 960)',
@@ -28,12 +31,16 @@ const pictureFlags = {
   '--yaw <degrees>': 'Around the subject; 90 is the front',
   '--pitch <degrees>': 'Above the horizon',
   '--view <side>': 'front, side or back',
+  '--eye <x,y,z>': 'Where an exact camera stands',
+  '--target <x,y,z>': 'What it looks at',
+  '--fov <degrees>': 'Its vertical field of view',
   '--background <colour>': 'transparent, or a colour such as 20242c',
-  '--style <style>': 'For splats: swatch, brush or obeloid',
-  '--frame <what>': 'In a world: avatar or world',
+  '--style <style>': 'For splats: gaussian, swatch, brush or obeloid',
+  '--frame <what>': 'A portrait: head, bust or body. In a world: avatar or world',
   '--stretch <hinge:factor>': 'Lengthen the bones below a hinge; may be repeated',
   '--material-texture <name=image>': "Replace a material's texture; may be repeated",
-  '--pose <prefab>': "Take the bones' transforms from a prefab",
+  '--pose <pose>': 'relaxed, or a prefab or clip to take the pose from',
+  '--expression <name>': 'A VRM preset or a blend shape',
   '--set <key=value>': 'Any other job or picture option, such as minOpacity=0.1; may be repeated',
 };
 
@@ -67,7 +74,7 @@ export const COMMANDS: CommandHelp[] = [
   {
     usage: 'render [input]',
     summary: 'Draw one picture of any input',
-    flags: { '-o, --output <file>': 'The PNG to write', ...pictureFlags },
+    flags: { '-o, --output <file>': 'The PNG, JPEG or WebP to write', ...pictureFlags },
   },
   {
     usage: 'view [input]',
@@ -78,7 +85,15 @@ export const COMMANDS: CommandHelp[] = [
       '--no-open': 'Only print the address',
     },
   },
-  { usage: 'inspect <file>', summary: 'Say what a file holds', flags: { '--json': 'Print JSON' } },
+  {
+    usage: 'inspect <file>',
+    summary: 'Say what a file holds',
+    flags: {
+      '--set <key=value>': 'A job option, such as place=true; may be repeated',
+      ...memberFlag,
+      '--json': 'Print JSON',
+    },
+  },
   { usage: 'init [dir]', summary: 'Write a commented manifest for what is in a folder' },
   {
     usage: 'resplat2 <capture> <quads> [image] [mesh] [order] [sh]',

@@ -2,6 +2,7 @@ import { inspect } from '../../engine/inspect.ts';
 import { aboutFile, printWarnings } from '../about-file.ts';
 import type { Invocation } from '../invocation.ts';
 import { printable } from '../progress.ts';
+import { parseSettings } from '../settings.ts';
 
 function show(value: unknown): string {
   if (typeof value === 'number') return String(Number.isInteger(value) ? value : Number(value.toPrecision(5)));
@@ -14,7 +15,8 @@ function show(value: unknown): string {
 
 export async function execute(invocation: Invocation): Promise<number> {
   const [path] = invocation.args;
-  const { warnings, ...stats } = await aboutFile(path, () => inspect(path));
+  const options = { set: await parseSettings(invocation.list('set')), member: invocation.text('member') };
+  const { warnings, ...stats } = await aboutFile(path, () => inspect(path, options));
   printWarnings(path, warnings);
   const width = Math.max(...Object.keys(stats).map((key) => key.length));
   const lines = Object.entries(stats).map(([key, value]) => `${key.padEnd(width)}  ${show(value)}`);

@@ -3,7 +3,7 @@ import type { ReadContext } from '../../core/context.ts';
 import type { KindName } from '../../core/descriptors.ts';
 import { AssetError } from '../../core/errors.ts';
 import type { Options } from '../../core/options.ts';
-import { fold } from '../../core/paths.ts';
+import { fold, withForwardSlashes } from '../../core/paths.ts';
 import { kinds } from '../catalog.ts';
 import type { Member } from './task.ts';
 
@@ -66,4 +66,25 @@ export async function listMembers(input: Input, earlier: Member[], context: Read
 export async function loadMember(input: Input, member: Found | undefined, context: ReadContext): Promise<unknown> {
   const { load } = await kinds[input.kind].body();
   return load(pathOf(input, member?.file), input.options, context, member?.part);
+}
+
+/** For a command that shows one asset: the member that `wanted` names, wholly or by its end, or else the first. */
+export async function loadOne(
+  input: Input,
+  wanted: string | undefined,
+  context: ReadContext,
+): Promise<{ source: unknown; member?: string; members: string[] }> {
+  const found = await findMembers(input, context);
+  const members = found.map(({ name }) => name);
+  const matching = (test: (name: string) => boolean): Found | undefined => found.find(({ name }) => test(fold(name)));
+  const sought = fold(withForwardSlashes(wanted ?? ''));
+  const member = wanted ? (matching((name) => name === sought) ?? matching((name) => name.endsWith(sought))) : found[0];
+  if (wanted && !member) {
+    const choices = members.length > 0 ? `It holds ${members.join(', ')}.` : 'It is one asset.';
+    throw new AssetError('no-such-member', `It has no member "${wanted}". ${choices}`);
+  }
+  if (!wanted && members.length > 1) {
+    context.warn('several-members', `This is ${members[0]}. --member chooses among ${members.join(', ')}.`);
+  }
+  return { source: await loadMember(input, member, context), member: member?.name, members };
 }
