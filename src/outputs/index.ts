@@ -1,5 +1,7 @@
 // One line an output. Its name here is its name in a manifest, and that of its folder.
 
+export { atlas } from './atlas/descriptor.ts';
+export { csv } from './csv/descriptor.ts';
 export { dmi } from './dmi/descriptor.ts';
 export { glb } from './glb/descriptor.ts';
 export { ply } from './ply/descriptor.ts';
