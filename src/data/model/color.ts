@@ -1,6 +1,8 @@
 import type { Vec3 } from '../../core/geometry.ts';
 import { srgbToLinear } from '../../core/srgb.ts';
-import type { Color } from './model.ts';
+
+/** Linear light, with straight alpha. */
+export type Color = [red: number, green: number, blue: number, alpha: number];
 
 /** FBX and MTL do not say how their colours are encoded. Unity takes them as sRGB. */
 export function linearColor(srgb: Vec3, alpha: number): Color {

@@ -1,4 +1,8 @@
 import type { Vec3 } from '../../core/geometry.ts';
+import type { Material } from './material.ts';
+
+export type { Color } from './color.ts';
+export type { ImageSource, Material, TextureUse, Wrap } from './material.ts';
 
 /**
  * Every model format loads as this plain data: right-handed, in metres, with counter-clockwise front
@@ -22,8 +26,6 @@ export interface Model {
 }
 
 export type Quaternion = [x: number, y: number, z: number, w: number];
-/** Linear light, with straight alpha. */
-export type Color = [red: number, green: number, blue: number, alpha: number];
 /** 4 x 4, column-major, as gl-matrix takes it. */
 export type Matrix = Float64Array;
 
@@ -111,48 +113,4 @@ export interface ShapeOffsets {
   vertices: Uint32Array;
   /** For each of them, how far in x, y and z at full weight. */
   offsets: Float32Array;
-}
-
-export interface Material {
-  name: string;
-  /** Multiplies the texture. */
-  color: Color;
-  /** Takes the place of `color` where the texture cannot be loaded. */
-  flatColor?: Color;
-  /** `unstated` where the format has no such flag, so that the texture's alpha decides. */
-  alphaMode: 'unstated' | 'opaque' | 'mask' | 'blend';
-  alphaCutoff?: number;
-  /** The base colour. */
-  texture?: TextureUse;
-  /** Shown at its own colour, as a sky or a screen is. */
-  unlit?: boolean;
-  /** Its shader hides back faces. */
-  cullsBack?: boolean;
-  /** Normal maps and the like: never drawn, but they take texture memory. */
-  otherImages?: ImageSource[];
-  /** Absent where the format does not say whether vertex colours are shown. They are then sRGB. */
-  vertexColors?: 'linear' | 'ignored';
-  /** Blended materials are drawn from the lowest to the highest; 0 by default. */
-  renderOrder?: number;
-}
-
-export type Wrap = 'repeat' | 'clamp' | 'mirror';
-
-export interface TextureUse {
-  /** Materials that share an image share this object. */
-  image: ImageSource;
-  uvSet: 0 | 1;
-  /** [a, b, c, d, e, f] gives (a u + c v + e, b u + d v + f). Absent for the identity. */
-  uvTransform?: [number, number, number, number, number, number];
-  wrap: [u: Wrap, v: Wrap];
-}
-
-/** An image that is still to be found and decoded. */
-export interface ImageSource {
-  /** Paths as the file gives them, best first: perhaps with the author's drive and backslashes. */
-  names: string[];
-  /** The encoded image, where the file embeds it. */
-  bytes?: Uint8Array;
-  /** Where the search for `names` starts: the model's folder, which `readModel` fills in. */
-  folder?: string;
 }
