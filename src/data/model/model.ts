@@ -1,5 +1,7 @@
 import type { Vec3 } from '../../core/geometry.ts';
+import type { About, Expressions } from './character.ts';
 import type { Material } from './material.ts';
+import type { Wire } from './wire.ts';
 
 export type { Color } from './color.ts';
 export type { ImageSource, Material, TextureUse, Wrap } from './material.ts';
@@ -23,6 +25,10 @@ export interface Model {
   humanoid?: Record<string, number>;
   /** The way that the format says an avatar faces, in world space. */
   facing?: Vec3;
+  expressions?: Expressions;
+  about?: About;
+  /** Points and lines, which only pictures show. */
+  wires?: Wire[];
 }
 
 export type Quaternion = [x: number, y: number, z: number, w: number];
