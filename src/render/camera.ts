@@ -10,7 +10,9 @@ const DEFAULT_PITCH = 10;
 const VIEW_TURNS = { front: 0, side: -90, back: 180 };
 /** The part of the picture's width or height that a tightly fitted subject fills. */
 const FILL = 0.94;
-const NEAR_PER_DISTANCE = 1 / 50;
+export const NEAR_PER_DISTANCE = 1 / 50;
+/** For an exact camera, which cuts nothing away. Depth is a float that falls with distance, so this costs nothing. */
+const EXACT_NEAR_PER_DISTANCE = 1e-6;
 /** A cutaway ends this far along the way from the eye to the subject. */
 const CUTAWAY = 0.8;
 
@@ -23,6 +25,10 @@ export interface CameraOptions extends Size {
   yaw?: number;
   pitch?: number;
   view?: keyof typeof VIEW_TURNS;
+  eye?: Vec3;
+  target?: Vec3;
+  fov?: number;
+  near?: number;
 }
 
 export interface Axes {
@@ -51,15 +57,33 @@ export const eyeOf = (orbit: Orbit): Vec3 => moved(orbit.target, axesOf(orbit).b
 
 export const slopeOf = (fieldOfView: number): number => Math.tan(glMatrix.toRadian(fieldOfView) / 2);
 
+export const nearOf = (orbit: Orbit): number => orbit.near ?? orbit.distance * NEAR_PER_DISTANCE;
+
+/** The camera at `eye` that looks at `target`, level, with nothing cut away. */
+export function orbitFrom(eye: Vec3, target: Vec3, fieldOfView = FIELD_OF_VIEW): Orbit {
+  const [x, y, z] = vec3.subtract([], eye, target);
+  const distance = Math.hypot(x, y, z);
+  if (distance === 0)
+    throw new AssetError('bad-option', 'The eye and the target are the same point. Move one of them.');
+  const level = Math.hypot(x, z);
+  const yaw = level === 0 ? FRONT_YAW : glMatrix.toDegree(Math.atan2(z, x));
+  const pitch = glMatrix.toDegree(Math.atan2(y, level));
+  return { target, distance, yaw, pitch, fieldOfView, near: distance * EXACT_NEAR_PER_DISTANCE };
+}
+
+/** Scene space to the camera's, which looks along -Z. */
+export function viewMatrix(orbit: Orbit): mat4 {
+  const { right, up, back } = axesOf(orbit);
+  const view = mat4.transpose([], [...right, 0, ...up, 0, ...back, 0, 0, 0, 0, 1]);
+  return mat4.translate(view, view, vec3.negate([], eyeOf(orbit)));
+}
+
 /** Scene space to clip space. Depth falls from 1 at the near plane to 0 at infinity, so there is no far plane. */
 export function viewProjection(orbit: Orbit, { width, height }: Size): mat4 {
   const focal = 1 / slopeOf(orbit.fieldOfView);
-  const near = orbit.near ?? orbit.distance * NEAR_PER_DISTANCE;
+  const near = nearOf(orbit);
   const projection: mat4 = [(focal * height) / width, 0, 0, 0, 0, focal, 0, 0, 0, 0, 0, -1, 0, 0, near, 0];
-  const { right, up, back } = axesOf(orbit);
-  const view = mat4.transpose([], [...right, 0, ...up, 0, ...back, 0, 0, 0, 0, 1]);
-  mat4.translate(view, view, vec3.negate([], eyeOf(orbit)));
-  return mat4.multiply([], projection, view);
+  return mat4.multiply([], projection, viewMatrix(orbit));
 }
 
 /** How far the points reach along `direction`. Points that are not finite are left out. */
@@ -80,10 +104,13 @@ function anglesOf(framing: Framing, options: CameraOptions): Pick<Orbit, 'yaw' |
   return { yaw: options.yaw ?? fallback.yaw, pitch: options.pitch ?? fallback.pitch };
 }
 
+const fieldOf = (framing: Framing, { fov }: CameraOptions): number =>
+  fov ?? framing.orbit?.fieldOfView ?? FIELD_OF_VIEW;
+
 /** The tangents of half the horizontal and vertical angles within which the subject has to stay. */
-function subjectSlopes(framing: Framing, { width, height }: Size): [across: number, upward: number] {
-  const upward = slopeOf(framing.orbit?.fieldOfView ?? FIELD_OF_VIEW) * FILL;
-  return [(upward * width) / height, upward];
+function subjectSlopes(framing: Framing, options: CameraOptions): [across: number, upward: number] {
+  const upward = slopeOf(fieldOf(framing, options)) * FILL;
+  return [(upward * options.width) / options.height, upward];
 }
 
 function middleAndRadius(points: Float32Array, directions: Vec3[]): { middle: Vec3; radius: number } {
@@ -116,7 +143,7 @@ function withCutaway({ points, cutaway }: Framing, orbit: Orbit): Orbit {
 }
 
 /** The camera that shows the subject centred and as large as it can be. */
-export function fitCamera(framing: Framing, options: CameraOptions): Orbit {
+function fitSubject(framing: Framing, options: CameraOptions): Orbit {
   const { points, zoomOut = 1 } = framing;
   const angles = anglesOf(framing, options);
   const axes = axesOf(angles);
@@ -128,17 +155,34 @@ export function fitCamera(framing: Framing, options: CameraOptions): Orbit {
     const [most, least] = [1, -1].map((sign) => reach(points, moved(axes.back, side, sign / slopes[axis])));
     target = moved(target, side, ((most - least) * slopes[axis]) / 2 - vec3.dot(middle, side));
   }
+  target = options.target ?? target;
   const distance = distanceToFit(points, target, axes, slopes, radius) * zoomOut;
-  return withCutaway(framing, { target, distance, fieldOfView: FIELD_OF_VIEW, ...angles, ...framing.orbit });
+  return withCutaway(framing, { distance, ...angles, ...framing.orbit, ...aimOf(framing, options, target) });
+}
+
+function aimOf(framing: Framing, options: CameraOptions, middle: Vec3): Pick<Orbit, 'target' | 'fieldOfView'> {
+  return { target: options.target ?? framing.orbit?.target ?? middle, fieldOfView: fieldOf(framing, options) };
+}
+
+const cutAt = ({ near }: CameraOptions, orbit: Orbit): Orbit => (near === undefined ? orbit : { ...orbit, near });
+
+/** The camera that the options give, with what they leave out fitted to the subject. */
+export function fitCamera(framing: Framing, options: CameraOptions): Orbit {
+  const { eye, target, fov } = options;
+  if (!eye) return cutAt(options, fitSubject(framing, options));
+  return cutAt(options, orbitFrom(eye, target ?? fitSubject(framing, options).target, fov));
 }
 
 /** One full turn about the subject's upright axis, at one distance that holds it in every frame. */
 export function fitTurn(framing: Framing, options: CameraOptions, frames: number): Orbit[] {
+  const turnFrom = <First extends { yaw: number }>(first: First): First[] =>
+    Array.from({ length: frames }, (_, frame) => ({ ...first, yaw: first.yaw + (360 * frame) / frames }));
+  if (options.eye) return turnFrom(fitCamera(framing, options));
   const { points, zoomOut = 1 } = framing;
-  const first = { fieldOfView: FIELD_OF_VIEW, ...anglesOf(framing, options), ...framing.orbit };
-  const { middle: target, radius } = middleAndRadius(points, Object.values(axesOf({ yaw: FRONT_YAW, pitch: 0 })));
+  const { middle, radius } = middleAndRadius(points, Object.values(axesOf({ yaw: FRONT_YAW, pitch: 0 })));
   const slopes = subjectSlopes(framing, options);
-  const turn = Array.from({ length: frames }, (_, frame) => ({ ...first, yaw: first.yaw + (360 * frame) / frames }));
-  const distances = turn.map((angles) => distanceToFit(points, target, axesOf(angles), slopes, radius));
-  return turn.map((frame) => withCutaway(framing, { target, distance: Math.max(...distances) * zoomOut, ...frame }));
+  const turn = turnFrom({ ...anglesOf(framing, options), ...framing.orbit, ...aimOf(framing, options, middle) });
+  const distances = turn.map((frame) => distanceToFit(points, frame.target, axesOf(frame), slopes, radius));
+  const distance = Math.max(...distances) * zoomOut;
+  return turn.map((frame) => cutAt(options, withCutaway(framing, { distance, ...frame })));
 }

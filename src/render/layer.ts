@@ -35,13 +35,15 @@ export interface PipelineRecipe {
   writeMask?: GPUColorWriteFlags;
 }
 
-const OVER: GPUBlendComponent = { srcFactor: 'one', dstFactor: 'one-minus-src-alpha' };
+const PREMULTIPLIED: GPUBlendComponent = { srcFactor: 'one', dstFactor: 'one-minus-src-alpha' };
+export const OVER: GPUBlendState = { color: PREMULTIPLIED, alpha: PREMULTIPLIED };
 
 /** A device, and the pipelines, layouts and samplers that all scenes on it share. */
 export class Toolkit {
   readonly viewLayout: GPUBindGroupLayout;
   readonly #prelude: string;
   readonly #made = new Map<string, unknown>();
+  readonly #recipes = new Map<GPURenderPipeline, [key: string, describe: () => PipelineRecipe]>();
 
   constructor(readonly device: GPUDevice) {
     const { VERTEX, FRAGMENT } = GPUShaderStage;
@@ -79,10 +81,10 @@ export class Toolkit {
       const { code, layouts, vertex, fragment, primitive, ...state } = describe();
       const { alphaToCoverage = false, blended = false, depthCompare = 'greater-equal' } = state;
       const { writeMask = GPUColorWrite.ALL, depthWrite = !blended } = state;
-      const { blend = blended ? { color: OVER, alpha: OVER } : undefined } = state;
+      const { blend = blended ? OVER : undefined } = state;
       const module = this.once(code, () => this.device.createShaderModule({ code: this.#prelude + code }));
       const target = { format: COLOR_FORMAT, writeMask, ...(blend && { blend }) };
-      return this.device.createRenderPipeline({
+      const pipeline = this.device.createRenderPipeline({
         layout: this.device.createPipelineLayout({ bindGroupLayouts: [this.viewLayout, ...layouts] }),
         vertex: { module, ...vertex },
         fragment: { module, targets: [target], ...fragment },
@@ -90,6 +92,33 @@ export class Toolkit {
         depthStencil: { format: DEPTH_FORMAT, depthWriteEnabled: depthWrite, depthCompare },
         multisample: { count: SAMPLES, alphaToCoverageEnabled: alphaToCoverage },
       });
+      this.#recipes.set(pipeline, [key, describe]);
+      return pipeline;
+    });
+  }
+
+  /** The same pass, in which whatever is drawn leaves its depth and no colour. */
+  depthOnly(pass: GPURenderPassEncoder): GPURenderPassEncoder {
+    const setPipeline = (pipeline: GPURenderPipeline): void => {
+      const [key, describe] = this.#recipes.get(pipeline) as [string, () => PipelineRecipe];
+      pass.setPipeline(this.pipeline(`${key} depth`, () => ({ ...describe(), writeMask: 0, depthWrite: true })));
+    };
+    return new Proxy(pass, {
+      get: (_, method) => (method === 'setPipeline' ? setPipeline : Reflect.get(pass, method).bind(pass)),
+    });
+  }
+
+  /** For a pass with one sample a pixel, no depth and no view. */
+  flatPipeline(
+    key: string,
+    code: string,
+    bindGroupLayouts: GPUBindGroupLayout[],
+    fragment: Omit<GPUFragmentState, 'module'>,
+  ): GPURenderPipeline {
+    return this.once(key, () => {
+      const module = this.device.createShaderModule({ code });
+      const layout = this.device.createPipelineLayout({ bindGroupLayouts });
+      return this.device.createRenderPipeline({ layout, vertex: { module }, fragment: { module, ...fragment } });
     });
   }
 }

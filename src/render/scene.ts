@@ -1,5 +1,7 @@
 import type { Vec3 } from '../core/geometry.ts';
+import type { Gaussians } from '../data/splat/gaussians.ts';
 import type { PackedPart } from '../data/splat/packed-part.ts';
+import type { BakedOrder } from './baked-order.ts';
 import type { SceneMesh, SceneTexture } from './mesh-scene.ts';
 
 export type * from './mesh-scene.ts';
@@ -11,6 +13,7 @@ export type * from './mesh-scene.ts';
 export interface Scene {
   meshes?: SceneMesh[];
   splats?: SplatLayer[];
+  gaussians?: GaussianLayer[];
   trails?: TrailLayer[];
   framing: Framing;
 }
@@ -22,6 +25,20 @@ export type Layers = Omit<Scene, 'framing'>;
 export type Matrix = number[] | Float32Array;
 
 export type Rgba = [red: number, green: number, blue: number, alpha: number];
+
+/** A half turn about X takes a PLY's Y-down axes to the scene's. */
+export const UPRIGHT: Matrix = [1, 0, 0, 0, 0, -1, 0, 0, 0, 0, -1, 0, 0, 0, 0, 1];
+
+/** A capture as it was trained. Layers are not sorted against each other, but drawn from the farthest. */
+export interface GaussianLayer extends Gaussians {
+  transform: Matrix;
+  /** A splat that the blur widens gets fainter. */
+  antialiased?: boolean;
+  /** As Unity blends, in place of display colour. All of a scene's layers must agree. */
+  blendsInLinearLight?: boolean;
+  /** In place of the exact sort. */
+  order?: BakedOrder;
+}
 
 /** One part of a capture, in the bytes that the slapsplat shader reads. */
 export interface SplatLayer {

@@ -1,17 +1,16 @@
 import { mat3, mat4, vec3 } from 'gl-matrix';
 import { axesOf, eyeOf } from './camera.ts';
+import harmonicsShader from './harmonics.wgsl';
 import type { Layer, Toolkit, Uploads } from './layer.ts';
+import { ROW, uploadRecords } from './records.ts';
 import type { Orbit, SceneTexture, SplatLayer, SplatLook } from './scene.ts';
 import colorShader from './splat-colors.wgsl';
 import partShader from './splat-part.wgsl';
+import recordsShader from './splat-records.wgsl';
 import drawShader from './splats.wgsl';
 
-/** Splats a texture row, as in splat-part.wgsl. Textures, unlike storage buffers, hold millions everywhere. */
-const ROW = 2048;
 const WORKGROUP = 128;
 const PART_FLOATS = 28;
-/** Each upload is staged in a copy, which this keeps small. */
-const ROWS_AN_UPLOAD = 256;
 const NO_BRUSH: SceneTexture = { width: 1, height: 1, pixels: new Uint8Array(4) };
 
 function layoutsOf(toolkit: Toolkit): Record<'part' | 'coloring' | 'drawing', GPUBindGroupLayout> {
@@ -39,7 +38,7 @@ function colorPipeline(toolkit: Toolkit, hasHarmonics: boolean): GPUComputePipel
     device.createComputePipeline({
       layout: device.createPipelineLayout({ bindGroupLayouts: [coloring, part] }),
       compute: {
-        module: device.createShaderModule({ code: partShader + colorShader }),
+        module: device.createShaderModule({ code: recordsShader + harmonicsShader + partShader + colorShader }),
         constants: { hasHarmonics: Number(hasHarmonics) },
       },
     }),
@@ -49,33 +48,12 @@ function colorPipeline(toolkit: Toolkit, hasHarmonics: boolean): GPUComputePipel
 function drawPipeline(toolkit: Toolkit, style: SplatLook['style']): GPURenderPipeline {
   const { part, drawing } = layoutsOf(toolkit);
   return toolkit.pipeline(`splats ${style}`, () => ({
-    code: partShader + drawShader,
+    code: recordsShader + partShader + drawShader,
     layouts: [part, drawing],
     vertex: { entryPoint: `${style}Vertex` },
     fragment: { entryPoint: `${style}Fragment` },
     alphaToCoverage: true,
   }));
-}
-
-/** One record a splat, `ROW` to a row. A record is one word, or whole texels of four. */
-function uploadRecords(uploads: Uploads, records: Uint8Array | Uint32Array, count: number): GPUTextureView {
-  const { queue } = uploads.toolkit.device;
-  const recordBytes = records.byteLength / count;
-  const texelsEach = Math.ceil(recordBytes / 16);
-  const texture = uploads.texture({
-    size: [ROW * texelsEach, Math.ceil(count / ROW)],
-    format: recordBytes === 4 ? 'r32uint' : 'rgba32uint',
-    usage: GPUTextureUsage.TEXTURE_BINDING | GPUTextureUsage.COPY_DST,
-  });
-  for (let row = 0; row < texture.height; ) {
-    const left = count - row * ROW;
-    const [columns, rows] = left < ROW ? [left, 1] : [ROW, Math.min(ROWS_AN_UPLOAD, Math.floor(left / ROW))];
-    const bytesPerRow = ROW * recordBytes;
-    const data = new Uint8Array(records.buffer, records.byteOffset + row * bytesPerRow, columns * rows * recordBytes);
-    queue.writeTexture({ texture, origin: [0, row] }, data, { bytesPerRow }, [columns * texelsEach, rows]);
-    row += rows;
-  }
-  return texture.createView();
 }
 
 /** Which of the six sorts runs front to back: that of the camera's dominant forward axis in object space. */

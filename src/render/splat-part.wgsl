@@ -1,6 +1,4 @@
 // What drawing and colouring share: one part of a capture, decoded as slapsplat's shader decodes it.
-const ROW = 2048u;
-
 struct Part {
   // From object space, where a packed position is in thousandths, to scene space.
   placement: mat4x4f,

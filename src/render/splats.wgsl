@@ -3,9 +3,6 @@
 @group(2) @binding(2) var brush: texture_2d<f32>;
 @group(2) @binding(3) var brushSampler: sampler;
 
-// No part of a swatch is further than this from its centre.
-const SWATCH_RADIUS = 1.025;
-
 struct Splat {
   center: vec3f,
   halfSize: vec3f,
@@ -24,10 +21,6 @@ struct Varyings {
   @location(2) @interpolate(flat, either) color: vec4f,
 }
 
-fn texelOf(index: u32) -> vec2u {
-  return vec2u(index % ROW, index / ROW);
-}
-
 fn splatAt(vertex: u32) -> Splat {
   let texel = texelOf(textureLoad(order, texelOf(vertex / 3u), 0).x);
   let packed = textureLoad(image, texel, 0);
@@ -40,16 +33,6 @@ fn splatAt(vertex: u32) -> Splat {
     normalize(vec4f(axis, sqrt(max(0.0, 1.0 - dot(axis, axis))))),
     textureLoad(colors, texel, 0).rgb,
   );
-}
-
-// A corner of the least triangle around the unit circle. One triangle rasterises much faster than a quad's two.
-fn aroundCircle(vertex: u32) -> vec2f {
-  let corner = vertex % 3u;
-  return vec2f((f32(corner) - 1.0) * sqrt(3.0), select(-1.0, 2.0, corner == 1u));
-}
-
-fn rotate(vector: vec3f, turn: vec4f) -> vec3f {
-  return vector + 2.0 * cross(turn.xyz, cross(turn.xyz, vector) + turn.w * vector);
 }
 
 // `local` is in the space where the splat is the unit sphere.
@@ -80,9 +63,7 @@ fn coverage(in: Varyings, margin: f32) -> f32 {
 @fragment
 fn swatchFragment(in: Varyings) -> @location(0) vec4f {
   skipUncoveredPixels();
-  let powers = pow(abs(in.corner) + 1e-6, vec2f(2.2));
-  // slapsplat keeps a point where 1.7 (1.1 - sum / 1.1) >= 0.35. The sum has a slope of 2 there.
-  return vec4f(in.color.rgb, coverage(in, (1.1 * (1.1 - 0.35 / 1.7) - powers.x - powers.y) / 2.0));
+  return vec4f(in.color.rgb, coverage(in, swatchMargin(in.corner)));
 }
 
 // A triangle around the whole square.

@@ -79,7 +79,7 @@ test('a wrong render command line is explained, with exit code 2', async () => {
   const box = sandbox({ 'slab.obj': SLAB });
   const mistakes = {
     'slab.obj': /-o FILE\.png/,
-    'slab.obj -o a.jpg': /-o FILE\.png/,
+    'slab.obj -o a.gif': /-o FILE\.png/,
     '-o a.png': /Say what to show/,
     '--avatar gone.fbx -o a.png': /gone\.fbx: there is no such file/,
     'slab.obj -o a.png --width 0': /width should be at least 1/,

@@ -23,7 +23,7 @@ function splat({ at = [0, 0, 0], size = [1, 1, 0.01], turn = [1, 0, 0, 0], color
 
 async function sceneOf(rows, options = {}) {
   const capture = memorySource(Array.isArray(rows) ? Float32Array.from(rows.flat()) : rows, 3);
-  const settings = { brightness: 1, gamma: 1, emission: 0.16, ...options };
+  const settings = { style: options.brush ? 'brush' : 'swatch', ...options };
   return (await standalone({}, (context) => buildScene(capture, settings, context))).value;
 }
 
@@ -35,7 +35,7 @@ async function measure(rows, options = {}) {
   return draw(host, { ...scene, framing }, { width: 200, height: 200, background: 'transparent', ...options });
 }
 
-const shown = (color, power = 1.4) => byteOf(color ** power * (1 + 0.16 * color));
+const shown = (color) => byteOf(color ** 2.2);
 
 test('a capture is upright and not mirrored', async () => {
   const dot = (at, color) => splat({ at, color, size: [0.3, 0.3, 0.01] });
@@ -107,7 +107,7 @@ test('an obeloid is solid from every side, and has true depth', async () => {
     await measure(egg, { style: 'obeloid', view: 'side' }),
   ];
   assertNear([front.area() / (80 * 50), side.area() / (30 * 50)], [Math.PI, Math.PI], 0.12);
-  assertNear(front.at(0.5, 0.5)[0], shown(0.5, 1));
+  assertNear(front.at(0.5, 0.5)[0], shown(0.5));
 
   // A sheet in front of a ball's centre is pierced by a cap of radius 0.6.
   const ball = splat({ size: [1, 1, 1], color: [1, 0, 0] });

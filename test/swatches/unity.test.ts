@@ -105,7 +105,7 @@ test('a tuned material keeps its changes, while what describes the data follows 
   const box = sandbox({ 'a.ply': capture });
   await convert(box, ['sh=true']);
   const before = box.text('out/a.ply.mat');
-  box.write('out/a.ply.mat', before.replace('_Gamma: 1', '_Gamma: 1.7').replace(/_SHImpact: .*/, '_SHImpact: 9'));
+  box.write('out/a.ply.mat', before.replace(/_Gamma: .*/, '_Gamma: 1.7').replace(/_SHImpact: .*/, '_SHImpact: 9'));
   box.write('a.ply', plyOf(makeSplats(300, { degree: 2, change: (splat) => splat.scale.fill(-2) })));
   await convert(box, ['sh=true', 'brightness=2']);
   const after = box.text('out/a.ply.mat');

@@ -3,7 +3,7 @@ import type { UnityFiles } from '../../unity/write/files.ts';
 import type { Reference } from '../../unity/write/syntax.ts';
 import { textureAsset } from '../../unity/write/texture.ts';
 import { type Look, STOCK_BRUSH, STOCK_SHADER } from './material.ts';
-import type { SlapsplatOptions } from './options.ts';
+import { type SlapsplatOptions, toneOf } from './options.ts';
 
 async function addShader(files: UnityFiles): Promise<Reference> {
   const { default: text } = await import('./static.shader');
@@ -24,16 +24,13 @@ async function addBrush(files: UnityFiles, optionPath: string | undefined, conte
 
 /** Writes the shader and the brush, where they are not slapsplat's own. */
 export async function addLook(files: UnityFiles, options: SlapsplatOptions, context: ReadContext): Promise<Look> {
-  const { style = options.brush ? 'brush' : 'swatch', brightness, gamma, emission } = options;
+  const tone = toneOf(options);
   // The stock shader lets runs of stored neighbours fall away, and in Morton order those are whole patches.
   const isStock = options.shader ? options.shader === 'stock' : !options.compact;
   const stockBrush = isStock ? STOCK_BRUSH : null;
-  const needsBrush = style === 'brush' && (options.brush || !isStock);
+  const needsBrush = tone.style === 'brush' && (options.brush || !isStock);
   return {
-    style,
-    brightness,
-    gamma,
-    emission,
+    ...tone,
     shader: isStock ? STOCK_SHADER : await addShader(files),
     brush: needsBrush ? await addBrush(files, options.brush, context) : stockBrush,
   };

@@ -3,7 +3,7 @@ import { OBJECT_WIDTH } from '../../data/splat/packed-part.ts';
 import type { Material } from '../../unity/write/material.ts';
 import type { PrefabObject, PrefabRenderer } from '../../unity/write/prefab.ts';
 import { MAIN_FILE_IDS, type Reference } from '../../unity/write/syntax.ts';
-import type { SlapsplatOptions } from './options.ts';
+import type { Tone } from './options.ts';
 
 /** `SlapSplat.shader` and `Swatch.png`, by the GUIDs that they have in slapsplat's own project. */
 export const STOCK_SHADER: Reference = {
@@ -21,7 +21,7 @@ export const STOCK_BRUSH: Reference = {
 export const DATA_PROPERTIES = ['_GeoData', '_OrderData', '_SHData', '_CustomScale', '_SHImpact'];
 
 /** What all of a capture's materials share. */
-export interface Look extends Required<Pick<SlapsplatOptions, 'style' | 'brightness' | 'gamma' | 'emission'>> {
+export interface Look extends Tone {
   shader: Reference;
   brush: Reference | null;
 }

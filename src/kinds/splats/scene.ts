@@ -1,34 +1,41 @@
-import { mat4 } from 'gl-matrix';
-import { loadBrush } from '../../capture/brush.ts';
-import { packCapture } from '../../capture/pack-capture.ts';
-import type { ReadContext } from '../../core/context.ts';
+import { gaussianLayerOf } from '../../capture/gaussian-layer.ts';
+import type { LookOptions } from '../../capture/slapsplat/options.ts';
+import type { OutputContext } from '../../core/context.ts';
+import type { Shipped } from '../../core/descriptors.ts';
 import { AssetError } from '../../core/errors.ts';
-import type { PartFrame } from '../../data/splat/packed-part.ts';
-import { OBJECT_WIDTH } from '../../data/splat/packed-part.ts';
+import type { Options } from '../../core/options.ts';
 import type { Capture } from '../../data/splat/source.ts';
 import type { PictureOptions } from '../../preview/options.ts';
 import type { SplatPictureOptions } from '../../preview/splat/options.ts';
 import { frameSubject } from '../../preview/splat/subject.ts';
-import type { Scene, SplatLayer, SplatLook } from '../../render/scene.ts';
+import type { Layers, Scene } from '../../render/scene.ts';
 
-/** A half turn about X takes a PLY's Y-down axes to the scene's. */
-function placement({ center: [x, y, z], extent }: PartFrame): number[] {
-  const scale = extent / OBJECT_WIDTH;
-  return Array.from(mat4.scale([], mat4.fromTranslation([], [x, -y, -z]), [scale, -scale, -scale]));
+type SceneOptions = PictureOptions & SplatPictureOptions & { ships?: Shipped };
+
+async function swatches(capture: Capture, options: Options, context: OutputContext): Promise<Layers> {
+  const [{ packCapture }, { swatchLayers }] = await Promise.all([
+    import('../../capture/pack-capture.ts'),
+    import('../../preview/swatch-layers.ts'),
+  ]);
+  return { splats: await swatchLayers(await packCapture(capture, context), options as LookOptions, context) };
 }
 
-export async function buildScene(
-  capture: Capture,
-  options: PictureOptions & SplatPictureOptions,
-  context: ReadContext,
-): Promise<Scene> {
-  const { style = options.brush ? 'brush' : 'swatch', brightness, gamma, emission } = options;
-  const look: SplatLook = { style, brightness, gamma, emission };
-  if (style === 'brush') look.brush = await loadBrush(options.brush, context);
-  const parts = await packCapture(capture, context);
-  if (parts.length === 0) {
+/** The picture's own look wins over what the job ships. With neither, it shows the Gaussians. */
+async function layersOf(capture: Capture, options: SceneOptions, context: OutputContext): Promise<Layers> {
+  const { style, brush, brightness, gamma, emission, ships } = options;
+  const own = Object.entries({ style: style ?? (brush && 'brush'), brush, brightness, gamma, emission });
+  const look = Object.fromEntries(own.filter(([, value]) => value !== undefined));
+  const hasLook = Object.keys(look).length > 0;
+  if (style === 'gaussian' || !(ships || hasLook)) return { gaussians: [await gaussianLayerOf(capture, context)] };
+  const shipped = ships?.output === 'slapsplat' ? ships.options : { sh: true };
+  return swatches(capture, { ...shipped, ...look }, context);
+}
+
+export async function buildScene(capture: Capture, options: SceneOptions, context: OutputContext): Promise<Scene> {
+  const layers = await layersOf(capture, options, context);
+  if (!layers.splats?.length && !layers.gaussians?.some(({ count }) => count > 0)) {
     throw new AssetError('nothing-drawn', 'No splat is opaque enough to draw. Lower minOpacity.');
   }
-  const splats = parts.map((part): SplatLayer => ({ part, transform: placement(part), look }));
-  return { splats, framing: frameSubject(splats) };
+  const { splats = [] } = layers.splats ? layers : await swatches({ ...capture, minOpacity: 0 }, {}, context);
+  return { ...layers, framing: frameSubject(splats) };
 }

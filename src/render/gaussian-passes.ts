@@ -1,0 +1,104 @@
+import { vec3 } from 'gl-matrix';
+import { eyeOf } from './camera.ts';
+import rangeShader from './depth-range.wgsl';
+import { type Cloud, ellipsesLayout, type Sight } from './gaussian-layer.ts';
+import mixShader from './gaussian-mix.wgsl';
+import blendShader from './gaussians.wgsl';
+import { COLOR_FORMAT, OVER, type Toolkit } from './layer.ts';
+import recordsShader from './splat-records.wgsl';
+import srgbShader from './srgb.wgsl';
+import { RANGE_FORMAT, sheetFormat, type Targets } from './targets.ts';
+import wholePictureShader from './whole-picture.wgsl';
+
+/**
+ * Gaussians are blended into sheets of floats, which are then laid over the picture. Among other layers there
+ * are two sheets: `front` has what is nearer than every surface, and `behind` has what shows through glass
+ * or past a mesh's edge.
+ */
+export class GaussianPasses {
+  constructor(
+    private readonly toolkit: Toolkit,
+    private readonly targets: Targets,
+    private readonly encoder: GPUCommandEncoder,
+    private readonly clouds: Cloud[],
+  ) {}
+
+  /** Fills the `front` sheet, or both if the targets hold the depths of other layers. */
+  blend(sight: Sight, amongSolids: boolean): void {
+    const { toolkit, targets, encoder } = this;
+    const eye = eyeOf(sight.orbit);
+    const clouds = this.clouds.toSorted((a, b) => vec3.distance(b.middle, eye) - vec3.distance(a.middle, eye));
+    const counts = clouds.map((cloud) => cloud.project(encoder, sight));
+    if (amongSolids) this.#measureDepths();
+
+    const sheets = amongSolids ? (['front', 'behind'] as const) : (['front'] as const);
+    const layouts = [ellipsesLayout(toolkit), ...(amongSolids ? [this.#texturesLayout(1)] : [])];
+    const target = { format: sheetFormat(toolkit.device), blend: OVER };
+    const pass = targets.beginFlatPass(encoder, sheets);
+    pass.setPipeline(
+      toolkit.flatPipeline(`blend Gaussians ${amongSolids}`, recordsShader + blendShader, layouts, {
+        entryPoint: amongSolids ? 'amongSolids' : 'alone',
+        targets: sheets.map(() => target),
+      }),
+    );
+    if (amongSolids) pass.setBindGroup(1, toolkit.bindGroup(layouts[1], targets.view('range')));
+    for (const [index, cloud] of clouds.entries()) {
+      pass.setBindGroup(0, cloud.ellipses);
+      pass.draw(counts[index] * 3);
+    }
+    pass.end();
+  }
+
+  /** Lays the `behind` sheet over the opaque layers, within their pass. */
+  layBehind(pass: GPURenderPassEncoder, onTransparent: boolean): void {
+    const constants = this.#mixing(onTransparent);
+    const layout = this.#texturesLayout(3);
+    const pipeline = this.toolkit.pipeline(`Gaussians behind ${Object.values(constants)}`, () => ({
+      code: wholePictureShader + srgbShader + mixShader,
+      layouts: [layout],
+      vertex: {},
+      fragment: { entryPoint: 'behind', constants },
+      depthWrite: false,
+    }));
+    const views = (['behind', 'opaque', 'range'] as const).map((name) => this.targets.view(name));
+    pass.setPipeline(pipeline);
+    pass.setBindGroup(1, this.toolkit.bindGroup(layout, ...views));
+    pass.draw(3);
+  }
+
+  /** Lays the `front` sheet over the `resolved` picture, into `mixed`. */
+  layFront(onTransparent: boolean): void {
+    const { toolkit, targets } = this;
+    const constants = this.#mixing(onTransparent);
+    const layouts = [this.#texturesLayout(0), this.#texturesLayout(2)];
+    const code = wholePictureShader + srgbShader + mixShader;
+    const fragment = { entryPoint: 'front', constants, targets: [{ format: COLOR_FORMAT }] };
+    const pass = targets.beginFlatPass(this.encoder, ['mixed']);
+    pass.setPipeline(toolkit.flatPipeline(`Gaussians in front ${Object.values(constants)}`, code, layouts, fragment));
+    pass.setBindGroup(0, toolkit.bindGroup(layouts[0]));
+    pass.setBindGroup(1, toolkit.bindGroup(layouts[1], targets.view('front'), targets.view('resolved')));
+    pass.draw(3);
+    pass.end();
+  }
+
+  #measureDepths(): void {
+    const { toolkit, targets } = this;
+    const layout = this.#texturesLayout(2, true);
+    const fragment = { targets: [{ format: RANGE_FORMAT }] };
+    const pass = targets.beginFlatPass(this.encoder, ['range']);
+    pass.setPipeline(toolkit.flatPipeline('depth range', wholePictureShader + rangeShader, [layout], fragment));
+    pass.setBindGroup(0, toolkit.bindGroup(layout, targets.view('depth'), targets.view('glassDepth')));
+    pass.draw(3);
+    pass.end();
+  }
+
+  #mixing(onTransparent: boolean): Record<string, number> {
+    return { inLinearLight: Number(this.clouds[0].inLinearLight), onTransparent: Number(onTransparent) };
+  }
+
+  #texturesLayout(count: number, multisampled = false): GPUBindGroupLayout {
+    const texture = { sampleType: 'unfilterable-float', multisampled } as const;
+    const entries = Array.from({ length: count }, () => ({ visibility: GPUShaderStage.FRAGMENT, texture }));
+    return this.toolkit.once(`textures ${count} ${multisampled}`, () => this.toolkit.layout(...entries));
+  }
+}
