@@ -144,11 +144,11 @@ export class Uploads {
     return texture;
   }
 
-  /** An sRGB image, with its mipmaps if it has them. */
-  image({ width, height, pixels, mipmaps }: SceneTexture): GPUTextureView {
+  /** An image, with its mipmaps if it has them. */
+  image({ width, height, pixels, mipmaps }: SceneTexture, format = COLOR_FORMAT): GPUTextureView {
     const mipLevelCount = mipmaps ? 32 - Math.clz32(Math.max(width, height)) : 1;
     const usage = GPUTextureUsage.TEXTURE_BINDING | GPUTextureUsage.COPY_DST;
-    const texture = this.texture({ size: [width, height], format: COLOR_FORMAT, mipLevelCount, usage });
+    const texture = this.texture({ size: [width, height], format, mipLevelCount, usage });
     let rest = pixels;
     for (let mipLevel = 0; mipLevel < mipLevelCount; mipLevel++) {
       const [columns, rows] = [width, height].map((side) => Math.max(1, side >> mipLevel));

@@ -21,7 +21,11 @@ export interface Gaussians {
 }
 
 /** All of a source's sound splats that are opaque enough. */
-export async function gaussiansOf(source: SplatSource, context: ReadContext, minOpacity = 0): Promise<Gaussians> {
+export async function gaussiansOf(
+  source: SplatSource,
+  context: ReadContext,
+  minOpacity = LEAST_OPACITY,
+): Promise<Gaussians> {
   const rows = chunkRows(source);
   using arena = openGaussianKernels(scanBytes(source) + rows * (4 * (CENTER_FLOATS + TRAIT_FLOATS) + HARMONICS_BYTES));
   const columns = columnsOf(source.layout, arena).byteOffset;
@@ -36,7 +40,7 @@ export async function gaussiansOf(source: SplatSource, context: ReadContext, min
   const traits = new Float32Array(source.count * TRAIT_FLOATS);
   const harmonics = source.layout.harmonics.length > 0 ? new Uint8Array(source.count * HARMONICS_BYTES) : null;
   let count = 0;
-  await scanSplats(source, Math.max(minOpacity, LEAST_OPACITY), arena, context, ({ byteOffset, length }) => {
+  await scanSplats(source, minOpacity, arena, context, ({ byteOffset, length }) => {
     arena.kernels.gatherGaussians(byteOffset, length, columns, centersAt, traitsAt, harmonicsAt, scratch);
     centers.set(chunkCenters.subarray(0, length * CENTER_FLOATS), count * CENTER_FLOATS);
     traits.set(chunkTraits.subarray(0, length * TRAIT_FLOATS), count * TRAIT_FLOATS);
