@@ -9,12 +9,12 @@ import { HARMONICS_BYTES, type Swatches } from './swatch/swatches.ts';
 
 const CHUNK_SPLATS = 2 ** 13;
 
-function packPart(encoder: PartEncoder): PackedPart {
+function packPart(encoder: PartEncoder, withHarmonics: boolean): PackedPart {
   const { swatches, part } = encoder;
   const { count } = part.frame;
   const chunk = swatches.arena.allocate(Uint8Array, CHUNK_SPLATS * HARMONICS_BYTES);
   const image = new Uint8Array(count * PIXEL_BYTES);
-  const harmonics = swatches.harmonics && new Uint8Array(count * HARMONICS_BYTES);
+  const harmonics = withHarmonics ? new Uint8Array(count * HARMONICS_BYTES) : null;
   for (let first = 0; first < count; first += CHUNK_SPLATS) {
     const length = Math.min(CHUNK_SPLATS, count - first);
     encoder.encodeImage(first, length, chunk);
@@ -32,20 +32,21 @@ function packPart(encoder: PartEncoder): PackedPart {
   return { ...part.frame, image, order, harmonics };
 }
 
-function packSwatches(swatches: Swatches, context: ReadContext): PackedPart[] {
+function packSwatches(swatches: Swatches, withHarmonics: boolean, context: ReadContext): PackedPart[] {
   if (swatches.count === 0) return [];
   using _whole = swatches.arena.scope();
-  return splitForPrecision(swatches, swatches.harmonics !== null).map((group) => {
+  return splitForPrecision(swatches, withHarmonics).map((group) => {
     using _part = swatches.arena.scope();
-    return packPart(new PartEncoder(swatches, fitPart(swatches, group, true), context));
+    return packPart(new PartEncoder(swatches, fitPart(swatches, group, withHarmonics), context), withHarmonics);
   });
 }
 
 /**
- * The bytes that `slapsplat: { sh: true }` writes, for drawing. Each call gives new arrays, which the
+ * The bytes that the slapsplat output writes, for drawing. Each call gives new arrays, which the
  * caller may transfer. A capture with nothing opaque has no parts.
  */
-export async function packCapture(capture: Capture, context: ReadContext): Promise<PackedPart[]> {
-  const swatches = await sharedSwatches(capture, { harmonics: true }, context);
-  return context.stage('pack', () => packSwatches(swatches, context));
+export async function packCapture(capture: Capture, context: ReadContext, { sh = true } = {}): Promise<PackedPart[]> {
+  const harmonics = sh && capture.shDegree > 0;
+  const swatches = await sharedSwatches(capture, { harmonics }, context);
+  return context.stage('pack', () => packSwatches(swatches, harmonics, context));
 }

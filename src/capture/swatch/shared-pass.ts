@@ -1,25 +1,18 @@
 import type { OutputContext, ReadContext } from '../../core/context.ts';
 import { AssetError } from '../../core/errors.ts';
+import { keyOf } from '../../core/key-of.ts';
 import type { Capture } from '../../data/splat/source.ts';
 import { readSwatches, type Swatches, type SwatchNeeds } from './swatches.ts';
 
-function needsOf(requested: OutputContext['requested']): SwatchNeeds {
-  const slapsplat = requested.slapsplat as { sh: boolean } | undefined;
-  return {
-    harmonics: Boolean(slapsplat?.sh || requested.png || requested.turntable),
-    rotations: 'quads' in requested,
-  };
-}
-
-/** One pass over the input for all of an asset's outputs. What another output needs never changes a byte. */
+/** One pass over a capture for all of an asset's outputs. What another's descriptor `needs` never changes a byte. */
 export function sharedSwatches(
   capture: Capture,
   own: Partial<SwatchNeeds>,
   context: ReadContext | OutputContext,
 ): Promise<Swatches> {
-  const others = needsOf('requested' in context ? context.requested : {});
-  const needs = { harmonics: own.harmonics || others.harmonics, rotations: own.rotations || others.rotations };
-  return context.once(`swatches ${JSON.stringify(needs)}`, async (reading) =>
+  const isNeeded = (need: keyof SwatchNeeds): boolean => own[need] || ('needs' in context && context.needs.has(need));
+  const needs = { harmonics: capture.shDegree > 0 && isNeeded('harmonics'), rotations: isNeeded('rotations') };
+  return context.once(`swatches ${keyOf(capture)} ${JSON.stringify(needs)}`, async (reading) =>
     reading.keep(await reading.stage('read', () => readSwatches(capture, needs, reading))),
   );
 }

@@ -4,5 +4,6 @@ import { noOptions } from '../../core/options.ts';
 export const quads: OutputDescriptor = {
   kinds: ['splats'],
   options: noOptions,
+  needs: () => ['rotations'],
   body: () => import('./build.ts'),
 };
