@@ -1,4 +1,5 @@
 import type { MessagePort } from 'node:worker_threads';
+import type { UnityContext } from './unity-context.ts';
 
 /** A file read in pieces. It stays open until its task ends. */
 export interface InputFile {
@@ -66,7 +67,7 @@ export interface FileOptions {
 }
 
 /** Files go to temporary names, and appear together once every output of the asset has succeeded. */
-export interface OutputContext extends ReadContext {
+export interface OutputContext extends ReadContext, UnityContext {
   /** What each file's name starts with, such as `garden.ply`. */
   readonly name: string;
   /** The same below `out`, with forward slashes, such as `library/outdoor/garden.ply`. */
