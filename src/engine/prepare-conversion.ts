@@ -16,6 +16,7 @@ export interface ConvertOptions extends BuildOptions {
 export async function prepareConversion(inputs: string[], options: ConvertOptions): Promise<PreparedRun> {
   const start = now();
   const conversion = { inputs, to: [...new Set(options.to)], options: options.set ?? {} };
-  const plan = await planConversion(conversion, { base: process.cwd(), out: resolve(options.out) });
+  const allow = options.allow?.map((folder) => resolve(folder));
+  const plan = await planConversion(conversion, { base: process.cwd(), out: resolve(options.out), allow });
   return { plan, assets: plan.assets, settings: { ...options, start } };
 }

@@ -24,7 +24,7 @@ export type RunSettings = ManifestOptions & Pick<BuildSettings, 'openRunner'>;
 /** Reads, checks and expands a manifest. Nothing is written. */
 export async function prepareRun(manifestPath: string, options: RunSettings): Promise<PreparedRun> {
   const start = now();
-  const { out, only = [], shard, prune, root } = options;
+  const { out, only = [], shard, prune, root, allow = [] } = options;
   if (shard && !(shard.index >= 1 && shard.index <= shard.count)) {
     throw new UsageError(`There is no shard ${shard.index}/${shard.count}. Shards count from 1.`);
   }
@@ -34,6 +34,7 @@ export async function prepareRun(manifestPath: string, options: RunSettings): Pr
     out: resolve(out ?? manifest.out),
     root: root && resolve(root),
     usualOut: out && portablePath(manifest.base, manifest.out),
+    allow: [...manifest.allow, ...allow].map((folder) => portablePath(manifest.base, resolve(folder)) || '.'),
   };
   for (const folder of [folders.base, folders.out]) {
     if (folders.root && !isWithin(folders.root, folder)) throw new UsageError(`${folder} is not below --root ${root}.`);

@@ -28,6 +28,8 @@ export interface Manifest {
   base: string;
   out: string;
   namespace: string;
+  /** Absolute. */
+  allow: string[];
   defaults: Record<string, Options | null>;
   jobs: Job[];
   refuse(mistakes: Mistake[]): UsageError;
@@ -99,7 +101,7 @@ export function readManifest(path: string): Manifest {
     : (file.data ?? {});
 
   const topLevel = check(manifestSchema(z.looseObject({})), data, []);
-  const fields = data as { out?: string; namespace?: string; defaults?: Manifest['defaults']; jobs?: unknown };
+  const fields = data as Partial<Pick<Manifest, 'out' | 'namespace' | 'allow' | 'defaults'>> & { jobs?: unknown };
   const jobs = Object.entries(isMap(fields.jobs) ? fields.jobs : {}).filter((entry): entry is [string, Options] =>
     isMap(entry[1]),
   );
@@ -114,6 +116,7 @@ export function readManifest(path: string): Manifest {
     base,
     out: resolveTyped(base, fields.out ?? 'out'),
     namespace: fields.namespace ?? '',
+    allow: [fields.allow ?? []].flat().map((folder) => resolveTyped(base, folder)),
     defaults: fields.defaults ?? {},
     jobs: jobs.map(([name, job]) => jobOf(name, job)),
     refuse: file.refuse,

@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { nearNames } from '../../core/near-names.ts';
+import { likelyName } from '../../core/near-names.ts';
 
 export type KeyPath = PropertyKey[];
 
@@ -25,7 +25,8 @@ const TYPE_NAMES: Record<string, string> = {
 
 export function suggest(wrong: string, names: string[]): string {
   if (names.length === 0) return 'There are no options here.';
-  return `Did you mean "${nearNames(wrong, names, 1)[0]}"? The choices are ${names.join(', ')}.`;
+  const likely = likelyName(wrong, names);
+  return `${likely ? `Did you mean "${likely}"? ` : ''}The choices are ${names.join(', ')}.`;
 }
 
 function found(input: unknown, expected: string): string {

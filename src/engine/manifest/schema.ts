@@ -44,13 +44,17 @@ function defaultsSchema(): z.ZodMiniType {
   );
 }
 
-export const TOP_LEVEL_KEYS = ['out', 'namespace', 'defaults', 'jobs'];
+export const TOP_LEVEL_KEYS = ['out', 'namespace', 'allow', 'defaults', 'jobs'];
 
 /** The validator passes a loose `job`, then checks each against its own kind for a more exact message. */
 export function manifestSchema(job: z.ZodMiniType): z.ZodMiniObject {
   return z.strictObject({
     out: optional(path, 'The output folder, relative to this file. The default is "out".'),
     namespace: optional(z.string(), 'Mixed into Unity GUIDs, to keep two manifests apart in one project.'),
+    allow: optional(
+      z.union([path, z.array(path)]),
+      'Further folders that inputs may take textures and other files from, relative to this file.',
+    ),
     defaults: optional(z.nullable(z.lazy(defaultsSchema)), 'Options for every job, by output.'),
     jobs: z.record(z.string(), job).check(z.describe("Jobs by name. A job's name is its folder under out.")),
   });

@@ -3,6 +3,7 @@ import { type Document, isAlias, isMap, isScalar, isSeq, LineCounter, type Node,
 import { cached } from '../../core/cached.ts';
 import { codeOf, messageOf, UsageError } from '../../core/errors.ts';
 import type { Mistake } from './mistakes.ts';
+import { asPlainYaml, unseenCause } from './pasted-text.ts';
 
 const MAX_BYTES = 8 * 2 ** 20;
 const MAX_ALIAS_EXPANSIONS = 100_000;
@@ -94,9 +95,10 @@ function checkNodes(document: Document, refusal: (node: Node, message: string) =
 }
 
 export function readYamlFile(path: string): YamlFile {
+  const text = asPlainYaml(readText(path));
   const lineCounter = new LineCounter();
   // The library's own search for repeated keys grows with the square of their number.
-  const document = parseDocument(readText(path), {
+  const document = parseDocument(text, {
     merge: true,
     uniqueKeys: false,
     lineCounter,
@@ -105,7 +107,8 @@ export function readYamlFile(path: string): YamlFile {
   });
   const at = (offset: number, message: string): string => {
     const { line, col } = lineCounter.linePos(offset);
-    return `${path}:${line}:${col}: ${message}`;
+    const [start, end] = lineCounter.lineStarts.slice(line - 1, line + 1);
+    return `${path}:${line}:${col}: ${message}${unseenCause(text.slice(start, end))}`;
   };
 
   const [fault] = [...document.errors, ...document.warnings];
