@@ -33,6 +33,8 @@ export type ProgressEvent =
 export interface BuildOptions extends PoolOptions {
   /** Rebuild what is up to date too, and replace files that vrkiln did not write. */
   force?: boolean;
+  /** Further folders that inputs may take textures and other files from. */
+  allow?: string[];
   /** Start no more assets once one has failed. */
   failFast?: boolean;
   /** A file to write a Chrome trace to. */
@@ -120,6 +122,13 @@ class Build {
   }
 
   #finish(asset: Asset, outcome: Outcome, bytes = 0): void {
+    try {
+      for (const { output } of asset.steps) {
+        for (const name of outcome.record?.steps[output]?.shared ?? []) this.session.shared.restore(name);
+      }
+    } catch (error) {
+      Object.assign(outcome, { status: 'failed', error: diagnose(error) });
+    }
     const report = reportAsset(asset, outcome);
     this.#finished.set(asset, { outcome, report });
     this.#failed ||= report.status === 'failed';
@@ -218,6 +227,7 @@ class Build {
     const folder = join(this.#out, result.staging ?? staging);
     try {
       if (!commit) return { error };
+      for (const file of commit.shared ?? []) this.session.shared.place(file);
       applyCommit(this.#out, folder, commit);
       return { error, warnings, record: commit.record };
     } catch (failure) {
@@ -327,6 +337,7 @@ export async function build(
   const settings = { ...given, ...more };
   settings.signal?.throwIfAborted();
   if (settings.trace) refuseToReplace('--trace', settings.trace, TRACE_SIGNATURE);
-  using session = await openSession(plan.index.folders.out, settings.shard, settings.signal);
+  const notify = (message: string): void => settings.onProgress?.({ type: 'notice', message });
+  using session = await openSession(plan.index.folders, notify, settings.shard, settings.signal);
   return await new Build(plan, assets, session, settings).run();
 }

@@ -1,8 +1,9 @@
-import { mkdirSync, realpathSync, rmSync } from 'node:fs';
+import { mkdirSync, rmSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import type { MessagePort } from 'node:worker_threads';
 import type { OutputContext } from '../core/context.ts';
 import { AssetError, type Diagnostic } from '../core/errors.ts';
+import { realPath } from '../core/real-path.ts';
 import { renamePatiently } from '../core/rename.ts';
 import { DiskIndex } from './store/disk-index.ts';
 import { statOf } from './store/stamps.ts';
@@ -19,6 +20,8 @@ export interface StandaloneOptions {
   name?: string;
   requested?: Record<string, unknown>;
   needs?: string[];
+  /** Further folders that the input may name files in. */
+  allow?: string[];
   gpuPort?: MessagePort;
 }
 
@@ -43,11 +46,15 @@ export async function standalone<Value>(
     name = 'asset',
     requested = {},
     needs,
+    allow,
     gpuPort,
   }: StandaloneOptions,
   work: (context: OutputContext) => Promise<Value>,
 ): Promise<StandaloneResult<Value>> {
-  const workspace = new Workspace({ index: new DiskIndex({ base, out: join(base, 'out') }), results: new Map() });
+  const workspace = new Workspace({
+    index: new DiskIndex({ base, out: join(base, 'out'), allow }),
+    results: new Map(),
+  });
   const finalPath = (suffix: string): string => resolve(base, destination(suffix));
   const temporaryPath = (suffix: string): string => {
     const path = finalPath(suffix);
@@ -72,8 +79,8 @@ export async function standalone<Value>(
       if (!stats) continue;
       const shown = context.display(finalPath(suffix));
       if (!stats.isFile()) throw new AssetError('not-a-file', `${shown} is not a plain file. Name another output.`);
-      const target = realpathSync.native(finalPath(suffix));
-      if ([...workspace.attempted.files.keys()].some((input) => realpathSync.native(resolve(base, input)) === target)) {
+      const target = realPath(finalPath(suffix));
+      if ([...workspace.attempted.files.keys()].some((input) => realPath(resolve(base, input)) === target)) {
         throw new AssetError('overwrites-input', `${shown} is an input. Name another output.`);
       }
     }

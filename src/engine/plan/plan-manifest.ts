@@ -1,6 +1,6 @@
-import { realpathSync } from 'node:fs';
 import { cached } from '../../core/cached.ts';
 import { isWithin, portablePath } from '../../core/paths.ts';
+import { realPath } from '../../core/real-path.ts';
 import { budgetOf } from '../job/options.ts';
 import type { Job, Manifest } from '../manifest/manifest.ts';
 import type { Mistake } from '../manifest/mistakes.ts';
@@ -11,7 +11,7 @@ import { assetOf, type Recipe, recipeOf } from './assets.ts';
 import { compilePattern, type Match, withDistinctNames } from './patterns.ts';
 import { type Plan, refuseNameClashes, unreadableNotices } from './plan.ts';
 
-const realPathOf = (path: string): string => (statOf(path) ? realpathSync.native(path) : path);
+const realPathOf = (path: string): string => (statOf(path) ? realPath(path) : path);
 
 export const originOf = (manifest: Manifest, { out }: Folders): string => portablePath(out, manifest.path);
 

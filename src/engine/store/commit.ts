@@ -75,7 +75,8 @@ export function applyCommit(out: string, staging: string, { assetPath, record, m
 }
 
 /** Finishes the commits of tasks that were complete when their run died. */
-export function recoverCommits(out: string, ownerFolder: string): void {
+export function recoverCommits(out: string, ownerFolder: string): Commit[] {
+  const commits: Commit[] = [];
   for (const name of statOf(ownerFolder)?.isDirectory() ? readdirSync(ownerFolder) : []) {
     const staging = join(ownerFolder, name);
     const commit = readJson<Commit>(join(staging, COMMIT_FILE));
@@ -85,9 +86,11 @@ export function recoverCommits(out: string, ownerFolder: string): void {
         ...commit,
         moves: commit.moves.filter(({ staged }) => statOf(join(staging, staged))),
       });
+      commits.push(commit);
     } catch {
       // The asset is then out of date, and its rebuild reports the cause.
     }
     discard(staging);
   }
+  return commits;
 }

@@ -14,3 +14,8 @@ export const recordsFolder = (out: string): string => join(out, STATE_FOLDER, 'a
 export const recordPath = (out: string, assetPath: string): string => `${join(recordsFolder(out), assetPath)}.json`;
 
 export const locksFolder = (out: string): string => join(out, STATE_FOLDER, 'locks');
+
+/** Relative to `out`: where a shared file goes if the project has none yet. */
+export const SHARED_FOLDER = 'vrkiln-shared';
+
+export const sharedStatePath = (out: string, name: string): string => join(out, STATE_FOLDER, 'shared', `${name}.json`);

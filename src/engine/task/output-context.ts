@@ -3,9 +3,11 @@ import { dirname, posix } from 'node:path';
 import type { MessagePort } from 'node:worker_threads';
 import { cached } from '../../core/cached.ts';
 import type { FileOptions, OutputContext, OutputFile } from '../../core/context.ts';
+import { portablePath } from '../../core/paths.ts';
 import type { SharedFile } from '../../core/unity-context.ts';
 import { readGuid } from '../store/disk-index.ts';
 import { hashText } from '../store/hash.ts';
+import { holderOf, projectOf } from '../store/project.ts';
 import { sizeAndTimeOf, statOf } from '../store/stamps.ts';
 import { readError } from './diagnose.ts';
 import { RecordingContext } from './read-context.ts';
@@ -43,6 +45,7 @@ export class StagingContext extends RecordingContext implements OutputContext {
   readonly stats: Record<string, unknown> = {};
   toRemember: unknown;
   usedGuidSeed: string | undefined;
+  readonly #newGuids = new Map<string, string>();
   readonly #seen = new Map<string, string | null>();
 
   constructor(
@@ -93,12 +96,16 @@ export class StagingContext extends RecordingContext implements OutputContext {
     const meta = `${suffix}.meta`;
     const kept = this.#look(meta) !== null && readGuid(this.destination.finalPath(meta));
     const usual = this.packedGuid(suffix);
-    return kept || usual;
+    return kept || cached(this.#newGuids, suffix, () => this.#freeGuid(usual, suffix));
   }
 
   packedGuid(suffix: string): string {
     this.usedGuidSeed = this.destination.guidSeed;
     return hashText(`${this.destination.guidSeed}\0${suffix}`);
+  }
+
+  sharedGuid(name: string): string {
+    return hashText(`\0shared\0${name}`);
   }
 
   share(file: SharedFile): void {
@@ -119,6 +126,17 @@ export class StagingContext extends RecordingContext implements OutputContext {
 
   async closeFiles(): Promise<void> {
     await Promise.all(this.staged.map(({ file }) => file.close()));
+  }
+
+  /** Another output folder of the project may hold the usual one, or a file that someone has moved. */
+  #freeGuid(usual: string, suffix: string): string {
+    const project = projectOf(this.folders);
+    const path = this.destination.finalPath(suffix);
+    let guid = usual;
+    while (project && (holderOf(this.workspace.memory.index, project, guid) ?? path) !== path) {
+      guid = hashText(`${guid}\0${portablePath(project, path).normalize('NFC')}`);
+    }
+    return guid;
   }
 
   #look(suffix: string): string | null {

@@ -1,7 +1,7 @@
-import { realpathSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import { AssetError, type Diagnostic } from '../../core/errors.ts';
 import { fold } from '../../core/paths.ts';
+import { realPath } from '../../core/real-path.ts';
 import { holdsVersion } from '../store/content.ts';
 import { sortLeftovers } from '../store/leftovers.ts';
 import { isSameFile, stampOf, statOf } from '../store/stamps.ts';
@@ -19,11 +19,11 @@ const outputsOf = (record: AssetRecord | undefined): OutputVersion[] =>
 function isInput(task: Task, built: BuiltStep[], path: string): boolean {
   if (task.inputsInTheWay.some((input) => fold(input) === fold(path))) return true;
   const { base, out } = task.folders;
-  const target = realpathSync.native(join(out, path));
+  const target = realPath(join(out, path));
   const name = fold(basename(target));
   const read = built.flatMap(({ context }) => [...context.footprint.files.keys()]);
   return [task.asset.input, ...read.filter((input) => fold(basename(input)) === name)].some(
-    (input) => realpathSync.native(resolve(base, input)) === target,
+    (input) => realPath(resolve(base, input)) === target,
   );
 }
 
@@ -91,6 +91,7 @@ export async function prepareCommit(
       warnings: [...context.footprint.warnings.values()],
       stats: context.stats,
       remembered: context.toRemember,
+      ...(context.shared.length > 0 && { shared: context.shared.map(({ name }) => name) }),
     };
   }
 
@@ -100,5 +101,6 @@ export async function prepareCommit(
     [...earlier.values()].filter((output) => !stillMade.has(output)),
   );
   warnings.push(...leftovers.warnings);
-  return { assetPath, record, moves, removals: leftovers.removals.filter((path) => !isInput(task, built, path)) };
+  const removals = leftovers.removals.filter((path) => !isInput(task, built, path));
+  return { assetPath, record, moves, removals, shared: built.flatMap(({ context }) => context.shared) };
 }

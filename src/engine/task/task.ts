@@ -4,6 +4,7 @@ import type { KindName } from '../../core/descriptors.ts';
 import type { Diagnostic } from '../../core/errors.ts';
 import type { Options } from '../../core/options.ts';
 import type { JobRow } from '../../core/report.ts';
+import type { SharedFile } from '../../core/unity-context.ts';
 
 /** The step that describes an asset. It is kept up to date like an output, but writes no file. */
 export const STATS_STEP = 'stats';
@@ -64,6 +65,8 @@ export interface Folders {
   usualOut?: string;
   /** `out` is among the inputs' own folders, so searches for their textures cannot skip it. */
   outHoldsInputs?: boolean;
+  /** Further folders that inputs may name files in: absolute, or relative to `base`. */
+  allow?: string[];
 }
 
 /** Tasks and their results are plain data, so that they can cross a thread or a queue. */
@@ -122,6 +125,8 @@ export interface StepRecord {
   warnings: Diagnostic[];
   stats: Record<string, unknown>;
   remembered?: unknown;
+  /** The names of the shared files that it uses. */
+  shared?: string[];
 }
 
 /** All that the engine keeps about one asset between runs. */
@@ -143,6 +148,7 @@ export interface Commit {
   /** `replaces` is the size and time of the file that was there, or null. */
   moves: { staged: string; path: string; replaces: string | null }[];
   removals: string[];
+  shared?: SharedFile[];
 }
 
 export interface Span {

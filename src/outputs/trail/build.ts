@@ -1,7 +1,6 @@
 import { vec3 } from 'gl-matrix';
 import type { OutputContext } from '../../core/context.ts';
 import type { Bounds } from '../../core/geometry.ts';
-import { partInfix } from '../../core/parts.ts';
 import { groupByInk, type InkGroup } from '../../data/trail/inks.ts';
 import {
   MAX_SHORT_SEGMENTS,
@@ -17,6 +16,7 @@ import { meshAsset, type Submesh } from '../../unity/write/mesh.ts';
 import { prefabAsset } from '../../unity/write/prefab.ts';
 import { MAIN_FILE_IDS, type Reference } from '../../unity/write/syntax.ts';
 import type { TrailOutputOptions } from './descriptor.ts';
+import { identityOf, materialSuffixes } from './material-names.ts';
 
 const MESH = '.mesh.asset';
 /** `Custom/VRCMarker/Trail Renderer`, and the queue of VRCMarker's own material. */
@@ -24,8 +24,6 @@ const SHADER: Reference = { fileID: MAIN_FILE_IDS.shader, guid: 'af0dc8b09e16000
 const RENDER_QUEUE = 2450;
 /** The corners of a disc's triangle are two radii from its centre. */
 const PADDING_RADII = 2;
-
-const materialSuffix = (index: number): string => `${partInfix(index)}.mat`;
 
 function materialOf(name: string, { color: [red, green, blue], radius }: InkGroup, emission: number): Material {
   return {
@@ -92,11 +90,13 @@ export async function build(
   });
   await context.stage('encode', () => files.add(MESH, asset));
 
-  for (const [index, group] of groups.entries()) {
-    const suffix = materialSuffix(index);
-    await files.addMaterial(suffix, materialOf(files.objectName(suffix), group, trail.emission), []);
+  const identities = groups.map((group) => identityOf(group, trail.points));
+  const suffixes = materialSuffixes(identities, files, trail.emission);
+  for (const [index, suffix] of suffixes.entries()) {
+    const material = materialOf(files.objectName(suffix), groups[index], trail.emission);
+    await files.addMaterial(suffix, { ...material, identity: identities[index] }, []);
   }
-  const materials = groups.map((_, index) => files.reference(materialSuffix(index), 'material'));
+  const materials = suffixes.map((suffix) => files.reference(suffix, 'material'));
   const renderer = { mesh: files.reference(MESH, 'mesh'), materials, lit: false };
   await files.add('.prefab', prefabAsset({ name: context.name, renderer }));
   await files.finish();

@@ -1,6 +1,7 @@
 import type { OutputFile } from '../../core/context.ts';
 import { OverlappedWriter } from '../../formats/overlapped-writer.ts';
 import { openHexKernels } from '../../kernels/hex.ts';
+import type { Prefab } from './prefab.ts';
 
 /** Bytes made on demand. A piece is used up before the next is asked for, so one buffer can serve them all. */
 export interface PieceSource {
@@ -16,6 +17,8 @@ export type AssetType = 'mesh' | 'texture' | 'material' | 'prefab' | 'shader' | 
 export interface UnityAsset {
   type: AssetType;
   parts: (string | AssetData)[];
+  /** What a prefab's text was made from. */
+  prefab?: Prefab;
 }
 
 /** Source bytes in one write: enough to hide the hand-over to the writing thread, few enough to stay in cache. */

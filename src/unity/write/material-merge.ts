@@ -1,7 +1,8 @@
 import { AssetError } from '../../core/errors.ts';
 import { type Color, formatColor, formatTextureSlot, type Material } from './material.ts';
 import { type Field, fieldOf, fieldsOf, itemsOf, SavedMaterial, textOf } from './saved-material.ts';
-import { formatFloat, formatList, formatReference, type Reference } from './syntax.ts';
+import { formatFloat, formatList, formatName, formatReference, type Reference } from './syntax.ts';
+import { refuseUnmergeable } from './unmergeable.ts';
 
 export interface MaterialMerge {
   /** The file's name, for messages. */
@@ -26,6 +27,12 @@ const FLOAT: ValueType<number> = {
   identity: formatFloat,
   savedIdentity: (node) => formatFloat(savedFloat(node)),
   format: (value) => ` ${formatFloat(value)}`,
+};
+
+const NAME: ValueType<string> = {
+  identity: (name) => name,
+  savedIdentity: textOf,
+  format: (name) => ` ${formatName(name)}`,
 };
 
 const COLOR: ValueType<Color> = {
@@ -149,21 +156,13 @@ function mergeKeywords(saved: SavedMaterial, { base, next, dataProperties }: Mat
   }
 }
 
-/** Unity's binary files hold the editor's version near their start. */
-const BINARY_UNITY_FILE = /^[\s\S]{8,48}\0\d+\.\d+\.\d+[a-z]\d+/;
-
 /**
  * A three-way merge into a saved material: a value follows `next` where it describes the data, or where the file
  * still has the base's. All else keeps its bytes. Null if the text is no material.
  */
 export function mergeMaterial(merge: MaterialMerge): string | null {
   const { file, text, base, next } = merge;
-  if (BINARY_UNITY_FILE.test(text) || /^<{7} /m.test(text)) {
-    throw new AssetError(
-      'unreadable-material',
-      `${file} is in Unity's binary form or holds a merge conflict, so the changes in it cannot be kept. Save it as text (Asset Serialization: Force Text), resolve it, or delete it.`,
-    );
-  }
+  refuseUnmergeable('material', file, text);
   const saved = SavedMaterial.parse(text);
   // A file that runs to its last list was not cut short: it has a slip in it, and someone's edits too.
   if (!saved && /^\s*m_Colors:/m.test(text)) {
@@ -173,6 +172,7 @@ export function mergeMaterial(merge: MaterialMerge): string | null {
     );
   }
   if (!saved) return null;
+  mergeField(saved, 'm_Name', NAME, base?.name, next.name);
   mergeField(saved, 'm_Shader', REFERENCE, base?.shader, next.shader);
   mergeField(saved, 'm_CustomRenderQueue', FLOAT, base?.renderQueue, next.renderQueue);
   mergeKeywords(saved, merge);

@@ -21,6 +21,8 @@ export interface Material {
   textures: Record<string, Reference | null>;
   floats: Record<string, number>;
   colors: Record<string, Color>;
+  /** What it draws, for an output that must tell its materials apart from run to run. It is not written. */
+  identity?: unknown;
 }
 
 export function formatColor(color: Color): string {

@@ -13,11 +13,11 @@ const IMPORTERS: Record<AssetType, string> = {
   text: 'TextScriptImporter:\n  externalObjects: {}',
 };
 
-export function encodeMeta(type: AssetType, guid: string): string {
+export function encodeMeta(type: AssetType, guid: string, userData = ''): string {
   return `fileFormatVersion: 2
 guid: ${guid}
 ${IMPORTERS[type]}
-  userData: 
+  userData: ${userData}
   assetBundleName: 
   assetBundleVariant: 
 `;

@@ -11,6 +11,8 @@ const BLOCK_BYTES = 2 ** 20;
 const BLOCKS_IN_FLIGHT = 4;
 /** A fixed time keeps the bytes the same from run to run. */
 const ENTRY = { mode: 0o777, mtime: new Date('2020-01-01T00:00:00Z') };
+/** Unity reads a path up to its first line break, and Windows allows none of the rest in a name. */
+const UNFIT_IN_PATH = /[\p{Cc}\u2028\u2029<>:"\\|?*]/gu;
 
 /** A failed write tears the tar stream down. `add` or `finish` then throws the write's own error. */
 const thrownLater = (): void => {};
@@ -65,8 +67,8 @@ export class PackageWriter {
   }
 
   /** `path` is where it goes in a project, such as `Assets/garden.prefab`. */
-  add(path: string, guid: string, asset: UnityAsset): Promise<void> {
-    this.#queue = this.#queue.then(() => this.#store(path, guid, asset));
+  add(path: string, guid: string, asset: UnityAsset, meta = encodeMeta(asset.type, guid)): Promise<void> {
+    this.#queue = this.#queue.then(() => this.#store(path.replace(UNFIT_IN_PATH, '_'), guid, asset, meta));
     return this.#queue;
   }
 
@@ -76,10 +78,10 @@ export class PackageWriter {
     await this.#compressing;
   }
 
-  async #store(path: string, guid: string, asset: UnityAsset): Promise<void> {
+  async #store(path: string, guid: string, asset: UnityAsset, meta: string): Promise<void> {
     this.#tar.entry({ ...ENTRY, name: `${guid}/`, type: 'directory' }).on('error', thrownLater);
     await this.#storeFile(`${guid}/asset`, asset);
-    await this.#storeFile(`${guid}/asset.meta`, { type: 'text', parts: [encodeMeta(asset.type, guid)] });
+    await this.#storeFile(`${guid}/asset.meta`, { type: 'text', parts: [meta] });
     await this.#storeFile(`${guid}/pathname`, { type: 'text', parts: [path] });
   }
 

@@ -1,0 +1,47 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { gunzipSync } from 'node:zlib';
+import { extract } from 'tar-stream';
+import * as assert from 'uvu/assert';
+import { filesIn } from './library.ts';
+
+/** The GUID of each file below `folder` that has a `.meta`. It fails if two files hold one. */
+export function guidsIn(folder) {
+  const metas = filesIn(folder).filter((name) => name.endsWith('.meta') && !name.includes('.vrkiln/'));
+  const guids = metas.map((name) => [
+    name.slice(0, -5),
+    /guid: (\w+)/.exec(readFileSync(join(folder, name), 'utf8'))[1],
+  ]);
+  assert.is(new Set(guids.map(([, guid]) => guid)).size, guids.length, 'a GUID is held by two files');
+  return Object.fromEntries(guids);
+}
+
+/** The GUID of each path in a `.unitypackage`. */
+export async function packedGuids(bytes) {
+  const tar = extract();
+  tar.end(gunzipSync(bytes));
+  const guids = {};
+  for await (const entry of tar) {
+    const pieces = [];
+    for await (const piece of entry) pieces.push(piece);
+    const [guid, name] = entry.header.name.split('/');
+    if (name === 'pathname') guids[Buffer.concat(pieces).toString()] = guid;
+  }
+  return guids;
+}
+
+/** Changes a file as a person would, and fails if there was nothing to change. */
+export function edit(box, name, from, to) {
+  const text = box.text(name);
+  assert.is.not(text.replace(from, to), text, `${name} has no ${from}`);
+  box.write(name, text.replace(from, to));
+}
+
+/** A QvPen drawing with a stroke of each colour, each in a place of its own. */
+export const drawing = (...colors) =>
+  JSON.stringify(
+    colors.map((color) => {
+      const x = Number.parseInt(color, 16) % 97;
+      return { color: { type: 'const', value: [color] }, positions: [x, 1, 0, x, 2, 0] };
+    }),
+  );
