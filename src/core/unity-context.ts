@@ -1,5 +1,3 @@
-import { crc32 } from 'node:zlib';
-
 /** A text file that a whole Unity project holds once, such as a shader. */
 export interface SharedFile {
   /** Its file name, which no other shared file has. */
@@ -11,7 +9,10 @@ export interface SharedFile {
 }
 
 /** Tells any later run, from any folder, whether someone has edited the file. Git may have changed its line ends. */
-export const signatureOf = (text: string): string => `vrkiln-${crc32(text.replaceAll('\r', '').trim()).toString(16)}`;
+export function signatureOf(text: string): string {
+  const { crc32 } = process.getBuiltinModule('node:zlib');
+  return `vrkiln-${crc32(text.replaceAll('\r', '').trim()).toString(16)}`;
+}
 
 /** What an output needs to take its place in a Unity project. */
 export interface UnityContext {

@@ -20,7 +20,7 @@ const ROOT_TRANSFORM = String(fileId('Transform', 0));
 /** The lists that hold a prefab together. They name every object of theirs that exists, and no other. */
 const STRUCTURE = ['m_Component', 'm_Children'];
 /** With no base to compare with, these are taken to be as they were generated, except in the root's Transform. */
-const DATA_FIELDS = ['m_LocalPosition', 'm_LocalScale', 'm_Mesh', 'm_Materials', 'm_LODs'];
+const DATA_FIELDS = ['m_LocalPosition', 'm_LocalRotation', 'm_LocalScale', 'm_Mesh', 'm_Materials', 'm_LODs'];
 
 const isSame = (a: string | undefined, b: string | undefined): boolean => meaningOf(a) === meaningOf(b);
 

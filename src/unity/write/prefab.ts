@@ -10,7 +10,15 @@ import {
   opening,
   type PrefabRenderer,
 } from './components.ts';
-import { FILE_HEADER, formatList, formatName, formatReference, formatVector, type Reference } from './syntax.ts';
+import {
+  FILE_HEADER,
+  formatFloat,
+  formatList,
+  formatName,
+  formatReference,
+  formatVector,
+  type Reference,
+} from './syntax.ts';
 
 export type { PrefabRenderer };
 
@@ -20,6 +28,7 @@ export interface PrefabObject {
   id?: number;
   tag?: string;
   position?: Vec3;
+  rotation?: [x: number, y: number, z: number, w: number];
   scale?: Vec3;
   renderer?: PrefabRenderer;
   /** The mesh of a MeshCollider. */
@@ -37,6 +46,7 @@ const ROOT = 0;
 
 function formatObject(object: PrefabObject, id: number, childIds: number[]): string {
   const { name, tag = 'Untagged', position = [0, 0, 0], scale = [1, 1, 1], renderer, collider, lodGroup } = object;
+  const [x, y, z, w] = (object.rotation ?? [0, 0, 0, 1]).map(formatFloat);
   const parts: [ClassName[], string][] = [];
   if (renderer) parts.push([['MeshFilter', 'MeshRenderer'], formatRenderer(renderer, id)]);
   if (collider) parts.push([['MeshCollider'], formatCollider(collider, id)]);
@@ -57,7 +67,7 @@ function formatObject(object: PrefabObject, id: number, childIds: number[]): str
 ${opening('Transform', id)}
   m_GameObject: ${link('GameObject', id)}
   serializedVersion: 2
-  m_LocalRotation: {x: 0, y: 0, z: 0, w: 1}
+  m_LocalRotation: {x: ${x}, y: ${y}, z: ${z}, w: ${w}}
   m_LocalPosition: ${formatVector(position)}
   m_LocalScale: ${formatVector(scale)}
   m_ConstrainProportionsScale: 0
