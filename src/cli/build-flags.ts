@@ -26,6 +26,7 @@ export function poolOptions(invocation: Invocation): PoolOptions {
 export function buildOptions(invocation: Invocation): BuildOptions {
   return {
     ...poolOptions(invocation),
+    allow: invocation.list('allow'),
     force: invocation.isOn('force'),
     failFast: invocation.isOn('failFast'),
     trace: invocation.text('trace'),

@@ -12,8 +12,11 @@ const poolFlags = {
   '--timeout <seconds>': 'Fail an asset that takes longer (default: 1800)',
 };
 
+const allowFlag = { '--allow <dir>': 'Let inputs read textures and other files from this folder too; may be repeated' };
+
 const buildFlags = {
   ...poolFlags,
+  ...allowFlag,
   '--force': 'Rebuild everything, and replace files that vrkiln did not write',
   '--fail-fast': 'Start no more assets once one has failed',
   '--trace <file>': 'Write a Chrome trace',
@@ -23,6 +26,7 @@ const buildFlags = {
 const memberFlag = { '--member <name>': 'Which asset of a zip, package or scene that holds several' };
 
 const pictureFlags = {
+  ...allowFlag,
   ...memberFlag,
   '--avatar <file>': 'A model, prefab or Unity package',
   '--world <file>': 'A Unity scene, prefab or project folder; an avatar stands at its spawn',
@@ -53,6 +57,7 @@ export const COMMANDS: CommandHelp[] = [
       '--only <glob>': 'Build only the inputs or jobs that match; may be repeated',
       '--dry-run': 'Say what would be built and why',
       '--prune': 'Delete the outputs of inputs that are gone',
+      '--forget <dir>': "With --prune: this folder's inputs are gone for good, not offline; may be repeated",
       '--watch': 'Keep building as files change',
       '--shard <i/n>': 'Build one of n stable shares of the assets',
       '--queue <url>': 'Send the work to "vrkiln worker" processes through Redis',
@@ -91,6 +96,7 @@ export const COMMANDS: CommandHelp[] = [
     flags: {
       '--set <key=value>': 'A job option, such as place=true; may be repeated',
       ...memberFlag,
+      ...allowFlag,
       '--json': 'Print JSON',
     },
   },

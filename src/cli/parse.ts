@@ -18,8 +18,8 @@ const camelCase = (flag: string): string =>
   flag.replace(/(?<=[a-z])-([a-z])/g, (_, letter: string) => letter.toUpperCase());
 
 async function refuse(what: string, wrong: string, right: string[]): Promise<never> {
-  const { nearNames } = await import('../core/near-names.ts');
-  const [near] = nearNames(wrong, right, 1);
+  const { likelyName } = await import('../core/near-names.ts');
+  const near = likelyName(wrong, right);
   throw new UsageError(`There is no ${what} "${wrong}".${near ? ` Did you mean "${near}"?` : ''} See vrkiln --help.`);
 }
 

@@ -28,6 +28,8 @@ export interface KindDescriptor {
   pictureOptions?: z.ZodMiniObject;
   /** Pictures show the first of these outputs that the job has, and are told of it as their option `ships`. */
   shipped?: string[];
+  /** The job that `init` writes: its outputs, and a pattern to show where it finds no input. */
+  starter: { outputs: string[]; example: string };
   /** Whether this work is done in pieces and off the heap, so that it needs no thread or tuning of its own. */
   streams?(workload: Workload): boolean;
   /** A cautious guess at the peak bytes. */

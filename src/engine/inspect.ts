@@ -24,6 +24,8 @@ export interface InspectOptions {
   set?: Options;
   /** Which asset of an archive, a package or a scene. The first by default. */
   member?: string;
+  /** Further folders that the file may name textures in. */
+  allow?: string[];
 }
 
 export interface Inspection extends Stats {
@@ -40,11 +42,14 @@ function jobOptionsOf(kind: KindName, set: Options): Options {
 }
 
 /** What a file holds: the same figures as a report's `stats`. */
-export async function inspect(path: string, { set = {}, member: wanted }: InspectOptions = {}): Promise<Inspection> {
+export async function inspect(
+  path: string,
+  { set = {}, member: wanted, allow }: InspectOptions = {},
+): Promise<Inspection> {
   const kind = kindOfInput(path);
   const input = { path: resolve(path), kind, options: jobOptionsOf(kind, set) };
   const { describe } = await kinds[kind].body();
-  const { value, warnings } = await standalone({}, async (context) => {
+  const { value, warnings } = await standalone({ allow }, async (context) => {
     const { source, member, members } = await loadOne(input, wanted, context);
     return { ...(await describe(source, context)), ...(member && { member, members }) };
   });

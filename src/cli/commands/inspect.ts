@@ -15,7 +15,11 @@ function show(value: unknown): string {
 
 export async function execute(invocation: Invocation): Promise<number> {
   const [path] = invocation.args;
-  const options = { set: await parseSettings(invocation.list('set')), member: invocation.text('member') };
+  const options = {
+    set: await parseSettings(invocation.list('set')),
+    member: invocation.text('member'),
+    allow: invocation.list('allow'),
+  };
   const { warnings, ...stats } = await aboutFile(path, () => inspect(path, options));
   printWarnings(path, warnings);
   const width = Math.max(...Object.keys(stats).map((key) => key.length));

@@ -7,6 +7,7 @@ export const models: KindDescriptor = {
   staging: modelStaging,
   memory: ({ bytes, pictures }) =>
     bytes * (pictures.length > 0 ? 18 : 12) + (pictures.some(({ world }) => world) ? 384 * MEGABYTE : 0),
+  starter: { outputs: ['portrait', 'csv', 'atlas'], example: 'avatars/**/*.{fbx,vrm,glb,unitypackage,zip}' },
   body: () => import('./load.ts'),
   scene: () => import('./scene.ts'),
 };

@@ -13,6 +13,7 @@ export const splats: KindDescriptor = {
   pictureOptions: splatPicture,
   streams: () => true,
   memory: ({ name, bytes, pictures }) => bytes * growthOf(name) * (pictures.length > 0 ? 1.5 : 1),
+  starter: { outputs: ['vrchat', 'png'], example: 'captures/**/*.{ply,spz}' },
   body: () => import('./load.ts'),
   scene: () => import('./scene.ts'),
 };

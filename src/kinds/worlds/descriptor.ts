@@ -14,6 +14,7 @@ export const worlds: KindDescriptor = {
   job,
   staging: worldStaging,
   memory: ({ bytes }) => 384 * MEGABYTE + 18 * bytes,
+  starter: { outputs: ['png'], example: 'MyWorld/Assets/Scenes/*.unity' },
   body: () => import('./load.ts'),
   scene: () => import('./scene.ts'),
 };
