@@ -1,5 +1,6 @@
 import * as z from 'zod/mini';
 import { optional, path, positive } from '../core/options.ts';
+import { reduction } from '../data/model/reduction.ts';
 
 function hasFactor(rule: string): boolean {
   const colon = rule.lastIndexOf(':');
@@ -13,6 +14,7 @@ const stretchRule = z
 const textureRule = z.string().check(z.regex(/^.+=.+$/, 'Expected NAME=IMAGE, such as "Hair=blue.png"'));
 
 export const avatarOptions = z.strictObject({
+  ...reduction.shape,
   prefab: optional(z.string(), 'Which prefab of a .unitypackage to take: its name, or the end of its path.'),
   pose: optional(path, 'A prefab whose bone transforms the model takes.'),
   stretch: optional(

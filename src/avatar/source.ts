@@ -1,4 +1,5 @@
 import type { Model } from '../data/model/model.ts';
+import type { Reduction } from '../data/model/reduction.ts';
 
 /** A loaded `models:` input, as its outputs receive it. */
 export interface ModelSource {
@@ -7,6 +8,8 @@ export interface ModelSource {
   model: Model;
   /** The same before it was stood upright. */
   unturned: Model;
+  /** How much smaller its mesh outputs are to be. */
+  reduction?: Reduction;
   /** The image files that replace materials' textures, by material name. */
   materialTextures: Map<string, string>;
 }

@@ -24,6 +24,12 @@ export async function load(path: string, options: AvatarOptions, context: ReadCo
   }
   return context.stage('transform', () => {
     const unturned = applyPose(saved, withStretch(saved, pose, options.stretch));
-    return { path, model: standUpright(unturned, unity?.settings.humanoid), unturned, materialTextures };
+    return {
+      path,
+      model: standUpright(unturned, unity?.settings.humanoid),
+      unturned,
+      materialTextures,
+      reduction: options,
+    };
   });
 }
