@@ -20,11 +20,22 @@ export interface FileSearch {
   depth: number;
 }
 
+/** A file that another one names. */
+export interface NamedFile {
+  /** The folder of the file that names it. */
+  folder: string;
+  /** Paths as that file gives them, best first. */
+  names: string[];
+  /** An image is also looked for by its name, in the texture folders nearby. */
+  isImage: boolean;
+}
+
 export type StageName = 'read' | 'decode' | 'transform' | 'pack' | 'sort' | 'encode' | 'render' | 'write';
 
 /**
  * A task's only way to the disk. It records each file read and each answer given, and an output is
- * rebuilt when one of those changes. Paths are absolute.
+ * rebuilt when one of those changes. Paths are absolute, and may lead through a zip or a `.unitypackage` as through
+ * a folder.
  */
 export interface ReadContext {
   /** A whole file, in a buffer of its own that starts on an 8-byte boundary. */
@@ -35,6 +46,15 @@ export interface ReadContext {
   findFiles(folder: string, search: FileSearch): string[];
   /** The asset whose `.meta`, anywhere below one of `folders`, holds this GUID. Indexed once a run. */
   findGuid(folders: string[], guid: string): string | null;
+  /** The package that holds this GUID, among those in the same zip or folder as the package at `path`. */
+  findPackage(path: string, guid: string): string | null;
+  /**
+   * Every path that comes from a file's content must go through this. It throws `outside-folder` for a file that
+   * is there, but beyond what the user pointed at.
+   */
+  findNamed(named: NamedFile): string | null;
+  /** The innermost zip or package that `folder` is, or is in. */
+  archiveOf(folder: string): string | null;
 
   /** The absolute form of a path that the user gave in an option. */
   resolve(optionPath: string): string;

@@ -1,89 +1,39 @@
-import { closeSync, constants, openSync, readdirSync, readSync, statSync } from 'node:fs';
-import { extname } from 'node:path';
+import { readdirSync, statSync } from 'node:fs';
+import { resolve } from 'node:path';
 import type { KindName } from '../core/descriptors.ts';
+import { type ByteSource, bytesAt } from '../formats/archive/archive.ts';
+import { isZip } from '../formats/archive/signatures.ts';
+import { HEAD_BYTES } from '../formats/format.ts';
+import { extensionOf } from './choose-format.ts';
+import { peekInto } from './disk-file.ts';
 import { kindOfFolder } from './folders.ts';
+import { formatOfContent, formatOfName } from './inputs-among.ts';
+import { inputsOfZip, ZIP_EXTENSION } from './inputs-inside.ts';
+import { MountedArchive } from './mounted-archive.ts';
 
-/** Enough for a glTF's list of extensions, which may follow its accessors and nodes. */
-const HEAD_BYTES = 2 ** 18;
-
-/** The first match wins. They only choose a kind: its readers tell the format and judge the file. */
-const SIGNATURES: [RegExp, KindName][] = [
-  [/^ply\s/, 'splats'],
-  [/^glTF.*KHR_gaussian_splatting/s, 'splats'],
-  [/^(glTF|Kaydara FBX|UNM|v\/1)/, 'models'],
-  [/^NGSP/, 'splats'],
-  [/^tilT/, 'trails'],
-  [/^PK.*(meta\.json|\.webp)/s, 'splats'],
-  [/^%YAML.*?^--- !u!(29|104) /ms, 'worlds'],
-  // A prefab with VRChat's scene descriptor, or with the SDK's VRCWorld in it.
-  [/^%YAML.*?(^ {2}spawnOrder:|guid: 8894fa7e4588a5c4fab98453e558847d)/ms, 'worlds'],
-  [/^%YAML.*?^--- !u!28 /ms, 'splats'],
-  [/^%YAML/, 'models'],
-  [/^\s*\{.*KHR_gaussian_splatting/s, 'splats'],
-  [/^\s*\{.*"(means|lodLevels|customScale)"\s*:/s, 'splats'],
-  [/^\s*\{.*"(accessors|bufferViews)"\s*:/s, 'models'],
-  [/"(exportedData|positions|strokes)"\s*:|\[QVPEN_EXPORTER\]/, 'trails'],
-  [/^; FBX|^FBXHeaderExtension|^v +\S+ +\S+ +\S+\s*$/m, 'models'],
-];
-
-/** For formats with no signature, for damaged files, and for `init`. */
-export const EXTENSIONS: Record<KindName, string[]> = {
-  splats: ['.ply', '.spz', '.splat', '.ksplat', '.sog'],
-  models: [
-    '.fbx',
-    '.vrm',
-    '.glb',
-    '.gltf',
-    '.obj',
-    '.unm',
-    '.unmo',
-    '.unitymesh',
-    '.unitymodel',
-    '.exr',
-    '.asset',
-    '.prefab',
-    '.unitypackage',
-  ],
-  worlds: ['.unity'],
-  trails: ['.tilt', '.json', '.txt', '.log'],
-};
-
-function readHead(path: string): Buffer {
-  const descriptor = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
-  try {
-    const head = Buffer.allocUnsafe(HEAD_BYTES);
-    return head.subarray(0, readSync(descriptor, head));
-  } finally {
-    closeSync(descriptor);
-  }
+/** The largest input decides, since the rest are mostly its extras. Packages are not opened for this. */
+function kindOfZip(zip: MountedArchive): KindName | undefined {
+  const files = zip.findFiles(zip.root, { depth: Infinity }).map(({ path }) => path);
+  const sizeOf = (path: string): number => zip.open(path)?.size ?? Number.MAX_VALUE;
+  const inputs = inputsOfZip(zip.root, files, (path) => bytesAt(zip.open(path) as ByteSource, 0, HEAD_BYTES));
+  const [largest] = inputs.sort((a, b) => sizeOf(b.path) - sizeOf(a.path));
+  if (largest) return largest.format.kinds[0];
+  return files.flatMap((path) => (extensionOf(path) === ZIP_EXTENSION ? (kindOfZip(zip.enter(path)) ?? []) : []))[0];
 }
 
-/** The kind that a file's or a folder's content shows. */
+/** The kind that a file's or a folder's content shows. Its readers judge the rest. */
 export function kindOfContent(path: string): KindName | undefined {
   try {
     if (statSync(path).isDirectory()) return kindOfFolder(readdirSync(path));
-    const head = readHead(path);
-    // Both SPZ and a Unity package are gzip streams.
-    if (head[0] === 0x1f && head[1] === 0x8b) return isGzippedSpz(head) ? 'splats' : 'models';
-    const text = head.toString('latin1').replace(/^\xef\xbb\xbf/, '');
-    // A scene that a script wrote may lack the settings that tell it from a prefab.
-    if (text.startsWith('%YAML') && extname(path).toLowerCase() === '.unity') return 'worlds';
-    return SIGNATURES.find(([signature]) => signature.test(text))?.[1];
   } catch {
     return undefined;
   }
-}
-
-function isGzippedSpz(head: Buffer): boolean {
-  const zlib = process.getBuiltinModule('node:zlib');
-  const start = zlib.gunzipSync(head.subarray(0, 1024), { finishFlush: zlib.constants.Z_SYNC_FLUSH });
-  return /^(NGSP|ply)/.test(start.toString('latin1', 0, 4));
+  return peekInto(path, (file) => {
+    const head = bytesAt(file, 0, HEAD_BYTES);
+    const zip = isZip(head) && MountedArchive.of(resolve(path), file);
+    return zip ? kindOfZip(zip) : formatOfContent(head, path)?.kinds[0];
+  });
 }
 
 /** The kind of an input given with no manifest. */
-export function detectKind(path: string): KindName | undefined {
-  const extension = extname(path).toLowerCase();
-  return (
-    kindOfContent(path) ?? (Object.keys(EXTENSIONS) as KindName[]).find((kind) => EXTENSIONS[kind].includes(extension))
-  );
-}
+export const detectKind = (path: string): KindName | undefined => kindOfContent(path) ?? formatOfName(path)?.kinds[0];

@@ -1,20 +1,30 @@
+import { basename, dirname } from 'node:path';
 import type { KindName } from '../core/descriptors.ts';
+import { unityScene } from '../formats/unity-yaml/descriptor.ts';
+import type { FileTree } from './file-tree.ts';
+import { formatMarkedBy } from './inputs-among.ts';
 
-/** The entry that marks a folder as one input: an unbundled SOG, an unpacked sketch, a Unity project. */
-const MARKERS: Record<string, KindName> = {
-  'meta.json': 'splats',
-  'lod-meta.json': 'splats',
-  'data.sketch': 'trails',
-  assets: 'worlds',
-};
-
-export function kindOfFolder(entryNames: string[]): KindName | undefined {
-  const names = new Set(entryNames.map((name) => name.toLowerCase()));
-  return Object.entries(MARKERS).find(([marker]) => names.has(marker))?.[1];
+/** The kinds that take a folder with these entries as one input: an unbundled SOG, a sketch, a Unity project. */
+function kindsOfFolder(entryNames: string[]): KindName[] {
+  const marked = entryNames.map(formatMarkedBy).find(Boolean);
+  const isProject = entryNames.some((name) => name.toLowerCase() === 'assets');
+  return marked?.kinds ?? (isProject ? unityScene.kinds : []);
 }
+
+export const kindOfFolder = (entryNames: string[]): KindName | undefined => kindsOfFolder(entryNames)[0];
 
 /** Whether a folder with these entries is an input of this kind, or of any kind. */
 export function isFolderInput(kind: KindName | undefined, entryNames: string[]): boolean {
-  const found = kindOfFolder(entryNames);
-  return found !== undefined && (kind ?? found) === found;
+  return kindsOfFolder(entryNames).some((found) => (kind ?? found) === found);
+}
+
+/** The files that an input stands for. A folder, or the small index file of one, stands for what the folder holds. */
+export function filesOfInput(path: string, tree: FileTree): string[] {
+  const isFolder = tree.typeOf(path) === 'folder';
+  if (!isFolder && !formatMarkedBy(basename(path))) return [path];
+  const entries = tree.list(isFolder ? path : dirname(path));
+  const pieces = entries.map(({ name }) => formatMarkedBy(name)).find(Boolean)?.folder?.pieces;
+  return entries
+    .flatMap((entry) => (pieces?.test(entry.name) ? tree.list(entry.path) : [entry]))
+    .map((entry) => entry.path);
 }

@@ -1,55 +1,43 @@
-import { extname, join, posix } from 'node:path';
+import { join, posix } from 'node:path';
 import { stringify } from 'yaml';
+import { cached } from '../../core/cached.ts';
 import type { KindName } from '../../core/descriptors.ts';
 import { portablePath } from '../../core/paths.ts';
-import { detectKind, EXTENSIONS, kindOfContent } from '../../files/detect.ts';
-import { kindOfFolder } from '../../files/folders.ts';
-import { catalog, KIND_NAMES } from '../catalog.ts';
-import { DiskIndex, type Entry } from '../store/disk-index.ts';
+import { extensionOf } from '../../files/choose-format.ts';
+import { type Surveyed, surveyFolder } from '../../files/survey-folder.ts';
+import { catalog, KIND_NAMES, kinds } from '../catalog.ts';
+import { DiskIndex } from '../store/disk-index.ts';
 
-/** A project's caches, its packages, and a tool's own folders hold nothing of the user's. */
-const SKIPPED_FOLDERS = /^(node_modules|Library|Temp|Logs|Packages|ProjectSettings|obj)$/;
-/** These extensions are also those of other files, so only the content can tell. */
-const SHARED_EXTENSIONS = ['.json', '.txt', '.log'];
-/** Mostly props, meshes and sky textures of a Unity project, not what people render one by one. */
-const LEFT_OUT = ['.asset', '.prefab', '.exr'];
+const MOST_NAMED = 10;
 
-const STARTER_JOBS: Record<KindName, { outputs: string[]; example: string }> = {
-  splats: { outputs: ['slapsplat', 'png'], example: 'captures/**/*.{ply,spz}' },
-  models: { outputs: ['png'], example: 'avatars/**/*.{fbx,vrm,glb}' },
-  worlds: { outputs: ['png'], example: 'MyWorld/Assets/Scenes/*.unity' },
-  trails: { outputs: ['trail', 'png'], example: 'strokes/*.{json,tilt}' },
-};
-
-interface Found {
-  path: string;
+interface Found extends Surveyed {
   /** Lower case; empty for a folder. */
   extension: string;
-  kind: KindName | undefined;
+}
+
+export interface Starter {
+  text: string;
+  inputs: number;
+  /** A line for each reason why files were left out. */
+  passedOver: string[];
 }
 
 function survey(folder: string): Found[] {
   const index = new DiskIndex({ base: folder, out: join(folder, 'out') });
-  const kindOf = ({ path }: Entry): KindName | undefined => {
-    const kind = kindOfFolder(index.list(path).map(({ name }) => name));
-    // A Unity project is searched for its scenes and models instead.
-    return kind === 'worlds' ? undefined : kind;
-  };
-  const known = Object.values(EXTENSIONS)
-    .flat()
-    .filter((extension) => !LEFT_OUT.includes(extension));
-  const found: Found[] = [];
-  for (const entry of index.walk(folder, Infinity, (inner) => !SKIPPED_FOLDERS.test(inner.name) && !kindOf(inner))) {
-    const extension = entry.isFolder ? '' : extname(entry.name).toLowerCase();
-    if (!entry.isFolder && !known.includes(extension)) continue;
-    const detect = SHARED_EXTENSIONS.includes(extension) ? kindOfContent : detectKind;
-    found.push({
-      path: portablePath(folder, entry.path),
-      extension,
-      kind: entry.isFolder ? kindOf(entry) : detect(entry.path),
-    });
-  }
-  return found;
+  return surveyFolder(folder, index).map((file) => ({
+    ...file,
+    path: portablePath(folder, file.path) || '.',
+    extension: file.kind && index.typeOf(file.path) === 'folder' ? '' : extensionOf(file.path),
+  }));
+}
+
+function passedOverIn(found: Found[]): string[] {
+  const groups = new Map<string, string[]>();
+  for (const { path, passedOver } of found) if (passedOver) cached(groups, passedOver, () => []).push(path);
+  return [...groups].map(([reason, paths]) => {
+    const more = paths.length > MOST_NAMED ? ` and ${paths.length - MOST_NAMED} more` : '';
+    return `Passed over ${paths.slice(0, MOST_NAMED).join(', ')}${more} (${reason}).`;
+  });
 }
 
 const topFolderOf = ({ path }: Found): string => (path.includes('/') ? path.split('/')[0] : '.');
@@ -73,7 +61,8 @@ function patternsFor(kind: KindName, found: Found[]): string[] {
 }
 
 function jobText(kind: KindName, patterns: string[]): string {
-  const { outputs, example } = STARTER_JOBS[kind];
+  const { example } = kinds[kind].starter;
+  const outputs = kinds[kind].starter.outputs.filter((output) => output in catalog[kind].outputs);
   const others = Object.keys(catalog[kind].outputs).filter((output) => !outputs.includes(output));
   const quote = (pattern: string): string =>
     stringify(pattern, { defaultStringType: 'QUOTE_DOUBLE', lineWidth: 0 }).trim();
@@ -86,8 +75,8 @@ function jobText(kind: KindName, patterns: string[]): string {
   return lines.map((line) => `  ${patterns.length > 0 ? '' : '# '}${line}`).join('\n');
 }
 
-/** A commented manifest for what is in `folder`, and how many inputs it found. */
-export function starterManifest(folder: string, schemaPath: string): { text: string; inputs: number } {
+/** A commented manifest for what is in `folder`. */
+export function starterManifest(folder: string, schemaPath: string): Starter {
   const found = survey(folder);
   const text = `# yaml-language-server: $schema=${schemaPath}
 # Build it with "vrkiln run vrkiln.yaml". Paths are relative to this file.
@@ -105,5 +94,5 @@ defaults:
 jobs:
 ${KIND_NAMES.map((kind) => jobText(kind, patternsFor(kind, found))).join('\n\n')}
 `;
-  return { text, inputs: found.filter(({ kind }) => kind).length };
+  return { text, inputs: found.filter(({ kind }) => kind).length, passedOver: passedOverIn(found) };
 }

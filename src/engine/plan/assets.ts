@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
-import { basename, dirname } from 'node:path';
 import type { KindName } from '../../core/descriptors.ts';
 import { distFile } from '../../core/dist.ts';
 import type { Options } from '../../core/options.ts';
+import { filesOfInput } from '../../files/folders.ts';
 import { catalog, isPicture, isWholeJob, kinds, wantsGpu } from '../catalog.ts';
 import type { Layer } from '../manifest/manifest.ts';
 import { check, type KeyPath, type Mistake } from '../manifest/mistakes.ts';
@@ -83,17 +83,8 @@ export function recipeOf(
   };
 }
 
-/** A folder input, or the small index file of one, weighs what the folder holds. */
-function bytesOf(index: DiskIndex, path: string): number {
-  const stats = statOf(path);
-  if (!stats?.isDirectory() && !/^(lod-)?meta\.json$/i.test(basename(path))) return stats?.size ?? 0;
-  const folder = stats?.isDirectory() ? path : dirname(path);
-  const paths = index.list(folder).map((entry) => entry.path);
-  // A streamed SOG keeps its pieces in folders, of which those of level 0 are read.
-  const sizeOf = (entry: string): number =>
-    /^0_\d+$/.test(basename(entry)) ? bytesOf(index, entry) : (statOf(entry)?.size ?? 0);
-  return paths.reduce((sum, entry) => sum + sizeOf(entry), 0);
-}
+const bytesOf = (index: DiskIndex, path: string): number =>
+  filesOfInput(path, index).reduce((sum, file) => sum + (statOf(file)?.size ?? 0), 0);
 
 export type AssetIdentity = Pick<Asset, 'job' | 'input' | 'assetPath' | 'guidSeed' | 'origin'>;
 

@@ -1,17 +1,16 @@
 import { resolve } from 'node:path';
 import {
-  type Answer,
   type Asset,
   type AssetRecord,
   type Dependencies,
   type FileVersion,
-  type Query,
   STATS_STEP,
   type Step,
   type StepRecord,
 } from '../task/task.ts';
 import { holdsVersion } from './content.ts';
 import type { DiskIndex } from './disk-index.ts';
+import { describeChange } from './queries.ts';
 import { readRecord } from './records.ts';
 import { settledStampOf, stampOf, statOf } from './stamps.ts';
 
@@ -23,18 +22,10 @@ export interface Verdict {
   restamped: boolean;
 }
 
-function describeChange(query: Query, before: Answer, after: Answer): string {
-  const [had, has] = [before, after].map((answer) =>
-    query.ask === 'typeOf' ? (answer ? [query.path] : []) : [answer ?? []].flat(),
-  );
-  const added = has.find((path) => !had.includes(path));
-  return added ? `${added} has turned up` : `${had.find((path) => !has.includes(path)) ?? had[0]} is gone`;
-}
-
 export function changedAnswer(index: DiskIndex, { queries }: Dependencies): string | undefined {
   for (const { query, answer } of queries) {
     const current = index.answer(query);
-    if (String(current) !== String(answer)) return describeChange(query, answer, current);
+    if (JSON.stringify(current) !== JSON.stringify(answer)) return describeChange(query, answer, current);
   }
   return undefined;
 }

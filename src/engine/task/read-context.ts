@@ -1,14 +1,18 @@
-import { resolve } from 'node:path';
+import { dirname, resolve } from 'node:path';
 import { now } from '../../core/clock.ts';
-import type { FileSearch, InputFile, ReadContext } from '../../core/context.ts';
+import type { FileSearch, InputFile, NamedFile, ReadContext } from '../../core/context.ts';
 import { AssetError } from '../../core/errors.ts';
 import { portablePath, resolveTyped } from '../../core/paths.ts';
+import type { MountedArchive } from '../../files/mounted-archive.ts';
+import { bytesAt } from '../../formats/archive/archive.ts';
+import type { Answer, Query } from '../store/queries.ts';
 import { readError } from './diagnose.ts';
 import { HashedFile } from './input-file.ts';
-import type { Answer, Folders, Query } from './task.ts';
+import type { Folders } from './task.ts';
 import { confine, Footprint, type SharedResults, staysWithin, type Workspace } from './workspace.ts';
 
 const MAX_WHOLE_FILE_BYTES = 2 ** 31 - 1;
+const OUTSIDE_FOLDER = 'outside-folder';
 const RESULTS_KEPT_PER_RUN = 4;
 
 type Load<T> = (context: ReadContext) => T | Promise<T>;
@@ -22,41 +26,67 @@ export class RecordingContext implements ReadContext {
   }
 
   read(path: string): Buffer {
-    const file = this.#open(path);
+    const file = this.#openMember(path) ?? this.#open(path);
     try {
       if (file.size > MAX_WHOLE_FILE_BYTES) {
         throw new AssetError('too-large', `${this.display(path)} is over the 2 GB limit for its format. Split it.`);
       }
-      const bytes = Buffer.allocUnsafeSlow(file.size);
-      this.stage('read', () => file.readSync(bytes, 0));
-      file.finish();
+      const bytes = this.stage('read', () => bytesAt(file, 0, file.size));
+      if (file instanceof HashedFile) file.finish();
       return bytes;
     } finally {
-      if (!this.workspace.openFiles.has(path)) file.close();
+      if (file instanceof HashedFile && !this.workspace.openFiles.has(path)) file.close();
     }
   }
 
   open(path: string): InputFile {
-    const file = this.#open(path);
-    this.workspace.openFiles.set(path, file);
-    return file;
+    return this.#openMember(path) ?? this.#keepOpen(path);
   }
 
   typeOf(path: string): 'file' | 'folder' | null {
+    const archive = this.#archiveAt(dirname(path));
+    if (archive) return archive.typeOf(path);
     if (!this.#mayRead(path)) return null;
     return this.#ask({ ask: 'typeOf', path: this.display(path) }) as 'file' | 'folder' | null;
   }
 
   findFiles(folder: string, search: FileSearch): string[] {
+    const archive = this.#archiveAt(folder);
+    if (archive) return archive.findFiles(folder, search).map(({ path }) => path);
     if (!this.#mayRead(folder)) return [];
     const found = this.#ask({ ask: 'findFiles', path: this.display(folder), search }) as string[];
     return found.map((path) => resolve(this.folders.base, path));
   }
 
-  findGuid(folders: string[], guid: string): string | null {
+  findGuid(folders: string[], typedGuid: string): string | null {
+    const guid = typedGuid.toLowerCase();
+    if (folders.some((folder) => this.#archiveAt(folder))) {
+      return folders.map((folder) => this.#archiveAt(folder)?.findGuid(folder, guid)).find(Boolean) ?? null;
+    }
     const paths = folders.filter((folder) => this.#mayRead(folder)).map((folder) => this.display(folder));
-    const found = this.#ask({ ask: 'findGuid', paths, guid: guid.toLowerCase() }) as string | null;
-    return found && resolve(this.folders.base, found);
+    const answer = this.#ask({ ask: 'findGuid', paths, guid });
+    if (!Array.isArray(answer)) return this.#pathOf(answer);
+    this.warn(OUTSIDE_FOLDER, this.#outOfReach(answer[0]));
+    return null;
+  }
+
+  findPackage(path: string, guid: string): string | null {
+    const zip = this.#archiveAt(dirname(path));
+    if (zip) return zip.findPackage(path, guid.toLowerCase()) ?? null;
+    return this.#pathOf(this.#ask({ ask: 'findPackage', path: this.display(path), guid: guid.toLowerCase() }));
+  }
+
+  findNamed({ folder, names, isImage }: NamedFile): string | null {
+    const archive = this.#archiveAt(folder);
+    const inside = archive?.named.find({ folder, names, isImage });
+    if (inside || this.workspace.memory.held) return inside?.path ?? null;
+    const answer = this.#ask({ ask: 'findNamed', path: this.display(folder), names, isImage });
+    if (Array.isArray(answer)) throw new AssetError(OUTSIDE_FOLDER, this.#outOfReach(answer[0]));
+    return this.#pathOf(answer);
+  }
+
+  archiveOf(folder: string): string | null {
+    return this.#archiveAt(folder)?.root ?? null;
   }
 
   resolve(optionPath: string): string {
@@ -119,6 +149,42 @@ export class RecordingContext implements ReadContext {
     } finally {
       this.footprint.absorb(entry.footprint);
     }
+  }
+
+  /** All that is in an archive depends on the archive's file alone, so no question about it is recorded. */
+  #archiveAt(folder: string): MountedArchive | undefined {
+    const { index, held } = this.workspace.memory;
+    if (held) return held.enter(folder);
+    const path = index.fileAround(folder);
+    return path && this.#mayRead(path) ? this.workspace.mount(this.#keepOpen(path))?.enter(folder) : undefined;
+  }
+
+  #openMember(path: string): InputFile | undefined {
+    const archive = this.#archiveAt(dirname(path));
+    const member = archive?.open(path);
+    if (archive && !member) {
+      throw new AssetError('missing-file', `${this.display(path)} is missing. Export it with all that it needs.`);
+    }
+    return member && { ...member, path, read: async (into, position) => member.readSync(into, position) };
+  }
+
+  #keepOpen(path: string): HashedFile {
+    const file = this.#open(path);
+    this.workspace.openFiles.set(path, file);
+    return file;
+  }
+
+  #pathOf(answer: Answer): string | null {
+    const path = typeof answer === 'string' ? resolve(this.folders.base, answer) : null;
+    return path && this.#mayRead(path) ? path : null;
+  }
+
+  #outOfReach(name: string): string {
+    const folder = this.display(dirname(this.workspace.memory.index.realPathOf(resolve(this.folders.base, name))));
+    return (
+      `${name} leads out of the input's own folders, so it is not read. If you trust it, ` +
+      `add ${JSON.stringify(folder)} to "allow" in the manifest, or pass --allow with that folder.`
+    );
   }
 
   #open(path: string): HashedFile {

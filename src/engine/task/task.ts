@@ -1,10 +1,10 @@
 import { now } from '../../core/clock.ts';
-import type { FileSearch } from '../../core/context.ts';
 import type { KindName } from '../../core/descriptors.ts';
 import type { Diagnostic } from '../../core/errors.ts';
 import type { Options } from '../../core/options.ts';
 import type { JobRow } from '../../core/report.ts';
 import type { SharedFile } from '../../core/unity-context.ts';
+import type { Answer, Query } from '../store/queries.ts';
 
 /** The step that describes an asset. It is kept up to date like an output, but writes no file. */
 export const STATS_STEP = 'stats';
@@ -85,12 +85,6 @@ export interface Task {
   inputsInTheWay: string[];
 }
 
-/** A question about the disk. Its paths are relative to the manifest. */
-export type Query =
-  | { ask: 'typeOf'; path: string }
-  | { ask: 'findFiles'; path: string; search: FileSearch }
-  | { ask: 'findGuid'; paths: string[]; guid: string };
-
 export interface FileVersion {
   path: string;
   bytes: number;
@@ -98,8 +92,6 @@ export interface FileVersion {
   /** While this is unchanged the content is too. Null where it cannot be trusted. */
   stamp: string | null;
 }
-
-export type Answer = string | string[] | null;
 
 export interface Dependencies {
   files: FileVersion[];

@@ -1,7 +1,9 @@
 import { realpathSync } from 'node:fs';
 import { dirname } from 'node:path';
+import { cached } from '../../core/cached.ts';
 import { AssetError, type Diagnostic } from '../../core/errors.ts';
 import { isWithin } from '../../core/paths.ts';
+import { MountedArchive } from '../../files/mounted-archive.ts';
 import type { DiskIndex } from '../store/disk-index.ts';
 import { statOf } from '../store/stamps.ts';
 import type { HashedFile } from './input-file.ts';
@@ -30,6 +32,22 @@ export type SharedResults = Map<string, { value: Promise<unknown>; footprint: Fo
 export interface RunMemory {
   index: DiskIndex;
   results: SharedResults;
+  /** The last input that was an archive, since its other members are likely to come next. */
+  lastMount?: Mount;
+  /** Files in memory that stand in for the whole disk. */
+  held?: MountedArchive;
+}
+
+/** An archive's index, which reads through whichever task has its file open. */
+class Mount {
+  readonly archive: MountedArchive | null;
+
+  constructor(public file: HashedFile) {
+    this.archive = MountedArchive.of(file.path, {
+      size: file.size,
+      readSync: (into, position) => this.file.readSync(into, position),
+    });
+  }
 }
 
 /** Whether `path`, with links followed as far as it exists, lies below `root`. */
@@ -53,8 +71,23 @@ export class Workspace {
   readonly spans: Span[] = [];
   /** Everything that any context of the task read, whether or not its work succeeded. */
   readonly attempted = new Footprint();
+  readonly #mounts = new Map<string, Mount>();
 
   constructor(readonly memory: RunMemory) {}
+
+  /** Null for a file that is no archive. */
+  mount(file: HashedFile): MountedArchive | null {
+    return cached(this.#mounts, file.path, () => {
+      const { lastMount } = this.memory;
+      const { stamp } = file.version;
+      if (stamp && lastMount?.file.path === file.path && lastMount.file.version.stamp === stamp) {
+        return Object.assign(lastMount, { file });
+      }
+      const mount = new Mount(file);
+      if (this.#mounts.size === 0) this.memory.lastMount = mount;
+      return mount;
+    }).archive;
+  }
 
   async finishFiles(): Promise<void> {
     for (const file of this.openFiles.values()) {

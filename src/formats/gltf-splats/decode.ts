@@ -1,4 +1,3 @@
-import { dirname, join } from 'node:path';
 import type { GLTF } from '@gltf-transform/core';
 import type { ReadContext } from '../../core/context.ts';
 import { AssetError } from '../../core/errors.ts';
@@ -15,6 +14,7 @@ import {
   signTurn,
 } from '../../data/splat/placement.ts';
 import type { SplatSource, Turn } from '../../data/splat/source.ts';
+import { readCompanion } from '../companion.ts';
 import { type BufferViews, openBufferViews } from '../gltf/buffers.ts';
 import { entryOf, extensionOf, openDocument, readingJson } from '../gltf/document.ts';
 import { readNodes } from '../gltf/nodes.ts';
@@ -77,10 +77,7 @@ async function readPrimitive(views: BufferViews, primitive: GLTF.IMeshPrimitive)
 /** Every `KHR_gaussian_splatting` primitive that the scene of a GLB or `.gltf` draws, where its node puts it. */
 export async function readGltfSplats(path: string, context: ReadContext): Promise<SplatSource> {
   const document = openDocument(context.read(path));
-  const views = await openBufferViews(document, (names) => {
-    const found = names.map((name) => join(dirname(path), name)).find((file) => context.typeOf(file) === 'file');
-    return found ? context.read(found) : null;
-  });
+  const views = await openBufferViews(document, (names) => readCompanion(names, path, context));
   const drawn = readingJson(() => findDrawn(views));
   if (drawn.length === 0) {
     throw new AssetError(

@@ -1,14 +1,17 @@
+import { join, posix } from 'node:path';
 import { mat4, quat, vec3 } from 'gl-matrix';
+import type { ReadContext } from '../../core/context.ts';
 import { AssetError } from '../../core/errors.ts';
 import type { Vec3 } from '../../core/geometry.ts';
 import type { Drawing, Warn } from '../../data/trail/drawing.ts';
 import { transformPoints } from '../../data/trail/polyline.ts';
-import { readZip } from '../zip.ts';
-import { isTilt, SKETCH_FILE } from './signature.ts';
+import { type ByteSource, bytesAt, sourceOf } from '../archive/archive.ts';
+import { openZip } from '../archive/zip.ts';
+import type { Input } from '../format.ts';
+import { SKETCH_FILE } from './signature.ts';
 import { decodeSketch, METRES_PER_UNIT } from './sketch.ts';
 
-export const METADATA_FILE = 'metadata.json';
-const HEADER_BYTES = 16;
+const METADATA_FILE = 'metadata.json';
 const MAX_UNPACKED_BYTES = 400e6;
 
 /** The parts of `metadata.json` that are used, unchecked. */
@@ -53,7 +56,7 @@ function gazeOf(metadata: Metadata): Vec3 | undefined {
 }
 
 /** A sketch from the files of a `.tilt`, which may be a folder. */
-export function decodeTiltFiles(sketch: Uint8Array, metadataJson?: Uint8Array, warn?: Warn): Drawing {
+function decodeTiltFiles(sketch: Uint8Array, metadataJson?: Uint8Array, warn?: Warn): Drawing {
   const metadata = parseMetadata(metadataJson, warn);
   const all = decodeSketch(sketch);
   const strokes = all.filter(({ layer }) => metadata.Layers?.[layer]?.Visible !== false);
@@ -71,25 +74,31 @@ export function decodeTiltFiles(sketch: Uint8Array, metadataJson?: Uint8Array, w
   return { format: 'tilt', strokes, gaze: gazeOf(metadata) };
 }
 
-/** The bytes from which the zip counts its offsets: most start after the header, and some before it. */
-function zipOf(file: Buffer): Buffer {
-  if (!isTilt(file) || file.length < HEADER_BYTES) return file;
-  const headerBytes = file.readUInt16LE(4);
-  const directoryEnd = file.lastIndexOf('PK\x05\x06');
-  if (directoryEnd < 0 || directoryEnd + 20 > file.length) return file;
-  const directoryStart = directoryEnd - file.readUInt32LE(directoryEnd + 12);
-  return file.readUInt32LE(directoryEnd + 16) === directoryStart ? file : file.subarray(headerBytes);
+/** The file, as long as it is no larger than a sketch can be. */
+function whole(file: ByteSource): Buffer {
+  if (file.size <= MAX_UNPACKED_BYTES) return bytesAt(file, 0, file.size);
+  throw new AssetError('too-large', 'The sketch unpacks to more than 400 MB. Split it.');
 }
 
 /** An Open Brush or Tilt Brush sketch: a zip behind a short header, which zip tools drop when they repack it. */
 export function decodeTilt(data: Uint8Array, warn?: Warn): Drawing {
-  const nameOf = (path: string): string => path.slice(path.lastIndexOf('/') + 1);
-  const isWanted = (path: string): boolean => [SKETCH_FILE, METADATA_FILE].includes(nameOf(path));
-  const entries = readZip(zipOf(Buffer.from(data.buffer, data.byteOffset, data.length)), isWanted, MAX_UNPACKED_BYTES);
-  const [sketchPath] = [...entries.keys()]
-    .filter((path) => nameOf(path) === SKETCH_FILE)
+  const { members } = openZip(sourceOf(data));
+  const [sketchPath] = [...members.keys()]
+    .filter((path) => posix.basename(path) === SKETCH_FILE)
     .sort((a, b) => a.length - b.length);
-  const sketch = entries.get(sketchPath);
+  const sketch = members.get(sketchPath);
   if (!sketch) throw new AssetError('no-sketch', `It holds no ${SKETCH_FILE}. Save the sketch again in Open Brush.`);
-  return decodeTiltFiles(sketch, entries.get(sketchPath.slice(0, -SKETCH_FILE.length) + METADATA_FILE), warn);
+  const metadata = members.get(posix.join(posix.dirname(sketchPath), METADATA_FILE));
+  return decodeTiltFiles(whole(sketch()), metadata && whole(metadata()), warn);
+}
+
+/** The same, or the folder that it was unpacked to. */
+export function readTilt({ path, head }: Input, context: ReadContext): Drawing {
+  const warn = context.warn.bind(context);
+  if (head.length > 0) return decodeTilt(head, warn);
+  const [sketch, metadata] = [SKETCH_FILE, METADATA_FILE]
+    .map((name) => join(path, name))
+    .map((file) => (context.typeOf(file) === 'file' ? whole(context.open(file)) : undefined));
+  if (!sketch) throw new AssetError('no-sketch', `It is a folder with no ${SKETCH_FILE}. Name a stroke file.`);
+  return decodeTiltFiles(sketch, metadata, warn);
 }

@@ -1,6 +1,9 @@
+import { dirname } from 'node:path';
 import { cached } from '../../core/cached.ts';
 import type { ReadContext } from '../../core/context.ts';
 import { AssetError, type Diagnostic } from '../../core/errors.ts';
+import { extensionOf } from '../../files/choose-format.ts';
+import { PACKAGE_EXTENSION } from '../../formats/archive/signatures.ts';
 import { parseUnityYaml, splitDocuments, type UnityDocument } from '../../formats/unity-yaml/documents.ts';
 import { mapOf, referenceOf, textOf, type UnityMap, type UnityValue } from '../../formats/unity-yaml/values.ts';
 import { projectFolders } from './project-folders.ts';
@@ -47,15 +50,22 @@ export class UnityProject {
     return this.#folders;
   }
 
-  /** The path that a GUID's `.meta` stands for, whether or not the file is there. */
+  /**
+   * The path that a GUID's `.meta` stands for, whether or not the file is there. Nearly every package lacks a shader
+   * or a script, so only `locate` goes through a whole folder of other packages, while a zip's few are always tried.
+   */
   pathOf(guid: string): string | null {
-    return cached(this.#paths, guid, () => this.context.findGuid(this.folders, guid));
+    return cached(this.#paths, guid, () => {
+      const { context } = this;
+      const isZipped = (): unknown => context.archiveOf(dirname(context.archiveOf(this.folder) ?? this.folder));
+      return context.findGuid(this.folders, guid) ?? (isZipped() ? this.#borrow(guid) : null);
+    });
   }
 
   /** The file that a link names, or null once it has been noted as missing. */
   locate(link: AssetLink, kind: AssetKind, user: string | (() => string)): string | null {
     if (link.guid === '') return link.from;
-    const path = this.pathOf(link.guid);
+    const path = this.pathOf(link.guid) ?? this.#borrow(link.guid);
     if (path && cached(this.#isFile, path, () => this.context.typeOf(path) === 'file')) return path;
     this.noteMissing(
       kind,
@@ -63,6 +73,17 @@ export class UnityProject {
       typeof user === 'string' ? user : user(),
     );
     return null;
+  }
+
+  /** Shops often sell an avatar's materials as a package of their own. The one that holds `guid` joins the project. */
+  #borrow(guid: string): string | null {
+    const { context } = this;
+    const own = context.archiveOf(this.folder);
+    const other = own && extensionOf(own) === PACKAGE_EXTENSION && context.findPackage(own, guid);
+    if (!other) return null;
+    this.folders.push(other);
+    this.#paths.clear();
+    return context.findGuid([other], guid);
   }
 
   noteMissing(kind: AssetKind, what: string, user: string): void {

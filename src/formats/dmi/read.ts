@@ -1,9 +1,9 @@
 import { basename, dirname, join } from 'node:path';
-import type { ReadContext } from '../core/context.ts';
-import type { Model } from '../data/model/model.ts';
-import { decodeDmi } from '../formats/dmi/codec.ts';
-import { materialsInSidecar, SIDECAR_SUFFIX } from '../formats/dmi/sidecar.ts';
-import { modelOfDmi } from '../formats/dmi/to-model.ts';
+import type { ReadContext } from '../../core/context.ts';
+import type { Model } from '../../data/model/model.ts';
+import { decodeDmi } from './codec.ts';
+import { materialsInSidecar, SIDECAR_SUFFIX } from './sidecar.ts';
+import { modelOfDmi } from './to-model.ts';
 
 /** A Direct Model Importer image, with the materials that the `.dmi.json` beside it lists, if there is one. */
 export function readDmi(bytes: Buffer, path: string, context: ReadContext): Model {

@@ -1,0 +1,102 @@
+// Deflate's Huffman codes as look-up tables. An entry holds its code's length in bits 0 to 7, the number of
+// extra bits in 8 to 12, one of the flags below, and a byte, a base length or a base distance in the upper half.
+
+export const LITERAL: u32 = 1 << 15;
+export const END_OF_BLOCK: u32 = 1 << 14;
+/** No code of the table's width matches: it is a longer one, or none. */
+export const UNKNOWN: u32 = 1 << 13;
+
+export const SYMBOL_BITS: u32 = 11;
+export const DISTANCE_BITS: u32 = 8;
+export const HEADER_BITS: u32 = 7;
+
+/** A code is its table, then how many codes each length has, then all its entries in the order of their codes. */
+const COUNTS: usize = 4 << SYMBOL_BITS;
+const ORDERED: usize = COUNTS + 16 * 4;
+
+export const SYMBOLS = memory.data(9472, 16);
+export const DISTANCES = memory.data(9472, 16);
+const NEXT_OF_LENGTH = memory.data(16 * 4, 4);
+
+export enum Alphabet {
+  Header,
+  Symbols,
+  Distances,
+  /** Deflate64 has a longer last length, and two more distances. */
+  WideSymbols,
+  WideDistances,
+}
+
+function entryOf(symbol: u32, alphabet: Alphabet): u32 {
+  if (alphabet === Alphabet.Header) return symbol << 16;
+  if (alphabet === Alphabet.Distances || alphabet === Alphabet.WideDistances) {
+    if (symbol < 4) return (symbol + 1) << 16;
+    if (symbol >= 30 && alphabet === Alphabet.Distances) return UNKNOWN;
+    const extra = (symbol >> 1) - 1;
+    return ((((2 + (symbol & 1)) << extra) + 1) << 16) | (extra << 8);
+  }
+  if (symbol < 256) return (symbol << 16) | LITERAL;
+  if (symbol === 256) return END_OF_BLOCK;
+  if (symbol < 265) return (symbol - 254) << 16;
+  if (symbol === 285) return alphabet === Alphabet.WideSymbols ? (3 << 16) | (16 << 8) : 258 << 16;
+  if (symbol > 285) return UNKNOWN;
+  const extra = (symbol - 261) >> 2;
+  return ((((4 + ((symbol - 261) & 3)) << extra) + 3) << 16) | (extra << 8);
+}
+
+/** Builds `code` from `count` code lengths. False if they ask for more codes than there are. */
+export function buildCode(code: usize, tableBits: u32, lengths: usize, count: u32, alphabet: Alphabet): bool {
+  memory.fill(code + COUNTS, 0, 16 * 4);
+  for (let symbol: u32 = 0; symbol < count; symbol++) {
+    const counter = code + COUNTS + 4 * load<u8>(lengths + symbol);
+    store<u32>(counter, load<u32>(counter) + 1);
+  }
+  let unused: i32 = 1;
+  let shorter: u32 = 0;
+  for (let length: u32 = 1; length < 16; length++) {
+    const codes = load<u32>(code + COUNTS + 4 * length);
+    store<u32>(NEXT_OF_LENGTH + 4 * length, shorter);
+    shorter += codes;
+    unused = 2 * unused - codes;
+    if (unused < 0) return false;
+  }
+  for (let symbol: u32 = 0; symbol < count; symbol++) {
+    const length: u32 = load<u8>(lengths + symbol);
+    if (length === 0) continue;
+    const place = load<u32>(NEXT_OF_LENGTH + 4 * length);
+    store<u32>(NEXT_OF_LENGTH + 4 * length, place + 1);
+    store<u32>(code + ORDERED + 4 * place, entryOf(symbol, alphabet) | length);
+  }
+  fillTable(code, tableBits);
+  return true;
+}
+
+/** The table doubles for each length, which repeats the shorter codes. Codes are read from their last bit. */
+function fillTable(code: usize, tableBits: u32): void {
+  store<u32>(code, UNKNOWN);
+  let entry = code + ORDERED;
+  let reversed: u32 = 0;
+  for (let length: u32 = 1; length <= tableBits; length++) {
+    const half: usize = 2 << length;
+    memory.copy(code + half, code, half);
+    for (let left = load<u32>(code + COUNTS + 4 * length); left > 0; left--, entry += 4) {
+      store<u32>(code + 4 * reversed, load<u32>(entry));
+      const highestZero: u32 = 1 << (31 - clz((reversed ^ ((1 << length) - 1)) | 1));
+      reversed = (reversed & (highestZero - 1)) | highestZero;
+    }
+  }
+}
+
+/** The entry for the code that `bits` starts with, whatever its length. */
+export function findLongCode(code: usize, bits: u32): u32 {
+  let rank: u32 = 0;
+  let shorter: u32 = 0;
+  for (let length: u32 = 1; length < 16; length++, bits >>= 1) {
+    const codes = load<u32>(code + COUNTS + 4 * length);
+    rank = (rank << 1) | (bits & 1);
+    if (rank < codes) return load<u32>(code + ORDERED + 4 * (shorter + rank));
+    rank -= codes;
+    shorter += codes;
+  }
+  return UNKNOWN;
+}

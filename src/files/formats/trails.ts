@@ -1,0 +1,3 @@
+import { qvPenJson, tilt, vrchatLog } from '../../formats/strokes/descriptor.ts';
+
+export const TRAIL_FORMATS = [tilt, qvPenJson, vrchatLog];
