@@ -1,7 +1,9 @@
 import { readdirSync } from 'node:fs';
+import { vec3 } from 'gl-matrix';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { encodePng } from '../../src/formats/png.ts';
+import { assertNear } from '../render/support.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { pack } from './pack.ts';
 import { decodePart, makeSplats, plyOf, readTexture } from './support.ts';
@@ -37,7 +39,6 @@ test('the prefab shows each part at its true size, upright, with its own mesh an
   for (const [place, part] of box.json('a.slapsplat.json').parts.entries()) {
     const name = place === 0 ? 'a' : 'a.part2';
     const material = box.text(`${name}.mat`);
-    assert.match(material, 'guid: 75ad30ac333841c488b1c5e310cd1e5e');
     assert.match(material, /m_ValidKeywords:\n {2}- _UseSH\n/);
     for (const [property, file] of Object.entries({ _GeoData: part.image, _OrderData: part.order, _SHData: part.sh })) {
       assert.match(textureOf(material, property), guidOf(box, file));
@@ -62,7 +63,7 @@ test('the prefab shows each part at its true size, upright, with its own mesh an
 test('styles and colour settings reach the material', async () => {
   const materialOf = async (options) => (await pack(capture, options)).box.text('a.mat');
   assert.match(await materialOf({}), 'm_ValidKeywords: []');
-  const brush = await materialOf({ style: 'brush', brightness: 1.5, gamma: 2, emission: 0.5 });
+  const brush = await materialOf({ shader: 'stock', style: 'brush', brightness: 1.5, gamma: 2, emission: 0.5 });
   assert.match(brush, /m_ValidKeywords:\n {2}- _EnablePaintSwatch\n/);
   assert.match(textureOf(brush, '_Swatch'), '2fc5e2cff49e3f6429230eedbbc4eacb');
   const floats = ['_EnablePaintSwatch', '_Obeloid', '_Brightness', '_Gamma', '_EmissionAmount'];
@@ -83,22 +84,58 @@ test("a user's brush is stored from the bottom row up, as sRGB like slapsplat's 
   assert.match(textureOf(box.text('out/a.ply.mat'), '_Swatch'), guidOf(box, 'out/a.ply.brush.asset'));
 });
 
-test('compact brings the static shader, which needs nothing of slapsplat, unless stock is asked for', async () => {
-  const box = sandbox({ 'a.ply': capture });
-  await convert(box, ['compact=true', 'style=brush']);
-  const material = box.text('out/a.ply.mat');
-  const own = suffixesIn(box)
-    .filter((suffix) => suffix.endsWith('.meta'))
-    .map((suffix) => box.text(`out/a.ply${suffix}`))
-    .join();
-  for (const [, guid] of material.matchAll(/guid: (\w+)/g)) assert.match(own, guid);
-  assert.match(material, `m_Shader: {fileID: 4800000, guid: ${guidOf(box, 'out/a.ply.shader')}, type: 3}`);
-  for (const [, property] of material.matchAll(/^ {4}- (_\w+):/gm))
-    assert.match(box.text('out/a.ply.shader'), `${property} (`);
+test('by default it is true in colour, unlit, and needs nothing but one shader for all captures', async () => {
+  const box = sandbox({ 'a.ply': capture, 'b.ply': capture });
+  await box.vrkiln('convert', 'a.ply', 'b.ply', '--to', 'slapsplat', '--set', 'slapsplat.style=brush');
+  const files = readdirSync(box.path('out'), { recursive: true }).filter((name) => !name.startsWith('.'));
+  const [shader, ...copies] = files.filter((name) => name.endsWith('.shader'));
+  assert.equal(copies, []);
+  const known = files.filter((name) => name.endsWith('.meta')).map((name) => box.text(`out/${name}`));
+  for (const material of [box.text('out/a.ply.mat'), box.text('out/b.ply.mat')]) {
+    for (const [, guid] of material.matchAll(/guid: (\w+)/g)) assert.match(known.join(), guid);
+    assert.match(material, `m_Shader: {fileID: 4800000, guid: ${guidOf(box, `out/${shader}`)}, type: 3}`);
+    for (const [, property] of material.matchAll(/^ {4}- (_\w+):/gm))
+      assert.match(box.text(`out/${shader}`), `${property} (`);
+    const floats = ['_Brightness', '_EmissionAmount', '_Lit'].map((name) => floatOf(material, name));
+    assert.equal([...floats, (floatOf(material, '_Gamma') * 1.4).toFixed(3)], [1, 0, 0, '2.200']);
+  }
+  assert.match(box.text('out/a.ply.prefab'), 'm_CastShadows: 0');
 
-  await convert(box, ['compact=true', 'shader=stock']);
-  assert.not.ok(suffixesIn(box).includes('.shader'));
-  assert.match(box.text('out/a.ply.mat'), 'guid: 75ad30ac333841c488b1c5e310cd1e5e');
+  await convert(box, ['lit=true']);
+  assert.match(box.text('out/a.ply.mat'), /m_ValidKeywords:\n {2}- _Lit\n/);
+  assert.match(box.text('out/a.ply.prefab'), /m_CastShadows: 1.*m_LightProbeUsage: 1/s);
+});
+
+test('with the stock shader the capture stands the same, and its splats fall downward and scattered', async () => {
+  const splats = makeSplats(2000, { change: (splat, index) => splat.position.splice(0, 1, index / 1000) });
+  const { box } = await pack(plyOf(splats), { shader: 'stock', compact: true });
+  assert.match(box.text('a.mat'), 'guid: 75ad30ac333841c488b1c5e310cd1e5e');
+  const child = box.text('a.prefab').split('m_Name: Part')[1];
+  const [[position], [scale]] = ['m_LocalPosition', 'm_LocalScale'].map((key) => vectorsOf(child, key));
+  const turn = child
+    .match(/m_LocalRotation: (.*)/)[1]
+    .match(/-?[\d.]+/g)
+    .map(Number);
+  const inWorld = (point) => vec3.transformQuat([], vec3.multiply([], point, scale), turn);
+  assertNear(vec3.normalize([], inWorld([0, 0, -1])), [0, -1, 0], 1e-6);
+
+  const stored = decodePart(box.json('a.slapsplat.json').parts[0], box.path());
+  const places = stored.map(({ cell }) => vec3.add([], position, inWorld(cell.map((step) => step / 1000))));
+  for (const [x, y, z] of places) assertNear([x, -y, z], splats[Math.round(x * 1000)].position, 1e-3);
+  const quarters = places.slice(0, 400).map(([x]) => Math.floor(x * 2 + 1e-3));
+  assertNear(
+    [0, 1, 2, 3].map((quarter) => quarters.filter((each) => each === quarter).length),
+    [100, 100, 100, 100],
+    30,
+  );
+
+  const { bounds } = JSON.parse((await box.vrkiln('inspect', 'a.slapsplat.json', '--json')).stdout);
+  const along = (axis) => splats.map(({ position }) => position[axis]);
+  assertNear(
+    bounds.max,
+    [0, 1, 2].map((axis) => Math.max(...along(axis))),
+    1e-3,
+  );
 });
 
 test('a tuned material keeps its changes, while what describes the data follows the capture', async () => {
@@ -125,7 +162,7 @@ test('a package holds the same assets as the loose files', async () => {
   await convert(box, ['sh=true', 'shader=static', 'unitypackage=true'], 'slapsplat', 'packed');
   const archive = gunzipSync(box.read('packed/a.ply.unitypackage'));
   const assets = suffixesIn(box).filter((suffix) => !suffix.endsWith('.json'));
-  assert.is(assets.length, 14);
+  assert.is(assets.length, 12);
   for (const suffix of assets) assert.ok(archive.includes(box.read(`out/a.ply${suffix}`)), suffix);
 });
 

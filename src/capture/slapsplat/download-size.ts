@@ -1,10 +1,11 @@
 import type { PartEncoder } from '../swatch/part-encoder.ts';
 import { HARMONICS_BYTES } from '../swatch/swatches.ts';
+import type { Look } from './material.ts';
 
 // Unity packs a world with LZMA. These figures are fitted to what that makes of real captures' textures.
 
 /** A splat's image and order together. */
-const GEOMETRY_BYTES = { plain: 23, compact: 15 };
+const GEOMETRY_BYTES = { plain: 23, compact: 15, compactScattered: 19 };
 const SHARE_OF_ENTROPY = 0.92;
 const SAMPLED_SPLATS = 128;
 
@@ -26,9 +27,9 @@ function harmonicsBytes(encoder: PartEncoder, scratch: Uint8Array): number {
 export function estimateDownload(
   encoder: PartEncoder,
   scratch: Uint8Array,
-  { withHarmonics, compact }: { withHarmonics: boolean; compact: boolean },
+  { withHarmonics, compact, look }: { withHarmonics: boolean; compact: boolean; look: Look },
 ): number {
   const { count } = encoder.part.frame;
-  const geometry = compact ? GEOMETRY_BYTES.compact : GEOMETRY_BYTES.plain;
+  const geometry = GEOMETRY_BYTES[!compact ? 'plain' : look.isStock ? 'compactScattered' : 'compact'];
   return Math.round(count * (geometry + (withHarmonics ? harmonicsBytes(encoder, scratch) : 0)));
 }

@@ -1,4 +1,4 @@
-import type { ReadContext } from '../../core/context.ts';
+import type { OutputContext, ReadContext } from '../../core/context.ts';
 import type { UnityFiles } from '../../unity/write/files.ts';
 import type { Reference } from '../../unity/write/syntax.ts';
 import { textureAsset } from '../../unity/write/texture.ts';
@@ -7,8 +7,7 @@ import { type SlapsplatOptions, toneOf } from './options.ts';
 
 async function addShader(files: UnityFiles): Promise<Reference> {
   const { default: text } = await import('./static.shader');
-  await files.add('.shader', { type: 'shader', parts: [text] });
-  return files.reference('.shader', 'shader');
+  return files.addShader('Static Splats.shader', text);
 }
 
 async function addBrush(files: UnityFiles, optionPath: string | undefined, context: ReadContext): Promise<Reference> {
@@ -23,14 +22,17 @@ async function addBrush(files: UnityFiles, optionPath: string | undefined, conte
 }
 
 /** Writes the shader and the brush, where they are not slapsplat's own. */
-export async function addLook(files: UnityFiles, options: SlapsplatOptions, context: ReadContext): Promise<Look> {
+export async function addLook(files: UnityFiles, options: SlapsplatOptions, context: OutputContext): Promise<Look> {
   const tone = toneOf(options);
-  // The stock shader lets runs of stored neighbours fall away, and in Morton order those are whole patches.
-  const isStock = options.shader ? options.shader === 'stock' : !options.compact;
+  const isStock = options.shader === 'stock';
   const stockBrush = isStock ? STOCK_BRUSH : null;
-  const needsBrush = tone.style === 'brush' && (options.brush || !isStock);
+  // Someone may have switched the brush on in Unity.
+  const usesBrush = tone.style === 'brush' || context.existing('.mat')?.includes('_EnablePaintSwatch: 1');
+  const needsBrush = usesBrush && (options.brush || !isStock);
   return {
     ...tone,
+    isStock,
+    lit: isStock || options.lit,
     shader: isStock ? STOCK_SHADER : await addShader(files),
     brush: needsBrush ? await addBrush(files, options.brush, context) : stockBrush,
   };

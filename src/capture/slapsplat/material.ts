@@ -1,3 +1,4 @@
+import type { Vec3 } from '../../core/geometry.ts';
 import type { PartFrame } from '../../data/splat/packed-part.ts';
 import { OBJECT_WIDTH } from '../../data/splat/packed-part.ts';
 import type { Material } from '../../unity/write/material.ts';
@@ -22,6 +23,9 @@ export const DATA_PROPERTIES = ['_GeoData', '_OrderData', '_SHData', '_CustomSca
 
 /** What all of a capture's materials share. */
 export interface Look extends Tone {
+  /** slapsplat's own shader, for which the data is stored as falling.ts says. */
+  isStock: boolean;
+  lit: boolean;
   shader: Reference;
   brush: Reference | null;
 }
@@ -38,6 +42,7 @@ export function partMaterial(name: string, frame: PartFrame, textures: PartTextu
     _UseSH: textures.harmonics !== null,
     _EnablePaintSwatch: look.style === 'brush',
     _Obeloid: look.style === 'obeloid',
+    ...(!look.isStock && { _Lit: look.lit }),
   });
   return {
     name,
@@ -64,8 +69,17 @@ export function partMaterial(name: string, frame: PartFrame, textures: PartTextu
   };
 }
 
+/** A quarter turn about X, as x, y, z and w. */
+const Z_TO_Y: PrefabObject['rotation'] = [-Math.SQRT1_2, 0, 0, Math.SQRT1_2];
+
 /** A PLY is right-handed with Y down, so one mirrored axis makes a part both upright and left-handed. */
-export function partObject(name: string, { center, extent }: PartFrame, renderer: PrefabRenderer): PrefabObject {
+export function partObject(
+  name: string,
+  { center: [x, y, z], extent }: PartFrame,
+  drawn: Omit<PrefabRenderer, 'lit'>,
+  { isStock, lit }: Look,
+): PrefabObject {
   const scale = extent / OBJECT_WIDTH;
-  return { name, position: [center[0], -center[1], center[2]], scale: [scale, -scale, scale], renderer };
+  const object = { name, scale: [scale, -scale, scale] as Vec3, renderer: { ...drawn, lit } };
+  return isStock ? { ...object, position: [x, z, y], rotation: Z_TO_Y } : { ...object, position: [x, -y, z] };
 }

@@ -31,7 +31,16 @@ export const slapsplatOptions = z.strictObject({
   ...look,
   sh: option(z.boolean(), false, 'Keeps the colour that changes with the view. It more than doubles the download.'),
   compact: option(z.boolean(), false, 'Orders the data for a download about a third smaller.'),
-  shader: optional(z.enum(['stock', 'static']), "slapsplat's own, or a still one. Static if compact, or else stock."),
+  shader: option(
+    z.enum(['static', 'stock']),
+    'static',
+    "Ours, which needs no other package, or slapsplat's own, whose splats fall like leaves.",
+  ),
+  lit: option(
+    z.boolean(),
+    false,
+    "Lets the world's light dim and tint the capture, and makes it cast shadows. The stock shader is always lit.",
+  ),
   unitypackage: option(z.boolean(), false, 'Writes one file to import, in place of loose assets.'),
 });
 

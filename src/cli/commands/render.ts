@@ -23,7 +23,12 @@ export async function execute(invocation: Invocation): Promise<number> {
   gpu.start();
   try {
     const { path, kind, output, picture, load } = await chooseSubject(invocation);
-    const place = { destination: () => file, requested: { [output]: picture }, gpuPort: gpu.connect() };
+    const place = {
+      destination: () => file,
+      requested: { [output]: picture },
+      gpuPort: gpu.connect(),
+      allow: invocation.list('allow'),
+    };
     const { warnings } = await aboutFile(path, () =>
       standalone(place, async (context) => {
         const source = await load(context);

@@ -19,6 +19,7 @@ import {
 } from '../splat-rows/columns.ts';
 import { parseDocument, splitDocuments } from '../unity-yaml/documents.ts';
 import { hexOf, numberOf } from '../unity-yaml/values.ts';
+import { fromZUp } from './z-up.ts';
 
 const TEXTURE_CLASS = 28;
 const IMAGE = { format: 20, pixelBytes: 16, name: 'image' };
@@ -125,13 +126,14 @@ function readPart(fields: JsonFields, folder: string, context: ReadContext): Par
   return { count, center, extent, customScale, shImpact: harmonics ? fields.number('shImpact') : 0, image, harmonics };
 }
 
-function sourceOf(parts: Part[]): SplatSource {
-  return withLighter(parts.some(({ harmonics }) => harmonics) ? 3 : 0, (shDegree) =>
+function sourceOf(parts: Part[], sidecar?: JsonFields): SplatSource {
+  const stored = withLighter(parts.some(({ harmonics }) => harmonics) ? 3 : 0, (shDegree) =>
     joinSources(
       'slapsplat',
       parts.map((part) => partSource(part, shDegree)),
     ),
   );
+  return sidecar?.has('up') ? fromZUp(stored) : stored;
 }
 
 /** Every part that a `.slapsplat.json` lists. */
@@ -139,16 +141,20 @@ export function readSlapsplat(sidecar: JsonFields, folder: string, context: Read
   const parts = sidecar.children('parts');
   if (new Set(parts.map((part) => part.fileName('image'))).size < parts.length)
     throw sidecar.wrong('parts', 'a list of different images');
-  return sourceOf(parts.map((part) => readPart(part, folder, context)));
+  return sourceOf(
+    parts.map((part) => readPart(part, folder, context)),
+    sidecar,
+  );
 }
 
 /** The one part in an `.image.asset`, placed and sized by the `.slapsplat.json` beside it. */
 export function readSlapsplatImage(path: string, context: ReadContext): SplatSource {
   const sidecarPath = `${path.replace(/(\.part\d+)?(\.image)?\.asset$/i, '')}.slapsplat.json`;
   if (context.typeOf(sidecarPath) === 'file') {
-    const parts = JsonFields.parse(context.read(sidecarPath), '.slapsplat.json').children('parts');
+    const sidecar = JsonFields.parse(context.read(sidecarPath), '.slapsplat.json');
+    const parts = sidecar.children('parts');
     const part = parts.find((fields) => fields.fileName('image').toLowerCase() === basename(path).toLowerCase());
-    if (part) return sourceOf([readPart(part, dirname(path), context)]);
+    if (part) return sourceOf([readPart(part, dirname(path), context)], sidecar);
   }
   const image = readTexture(path, IMAGE, context);
   context.warn('no-sidecar', 'No .slapsplat.json lists it, so it is read 65.535 units wide, with a _CustomScale of 1.');

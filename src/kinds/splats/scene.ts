@@ -17,7 +17,13 @@ async function swatches(capture: Capture, options: Options, context: OutputConte
     import('../../capture/pack-capture.ts'),
     import('../../preview/swatch-layers.ts'),
   ]);
-  return { splats: await swatchLayers(await packCapture(capture, context), options as LookOptions, context) };
+  return {
+    splats: await swatchLayers(
+      await packCapture(capture, context, { sh: Boolean(options.sh) }),
+      options as LookOptions,
+      context,
+    ),
+  };
 }
 
 /** The picture's own look wins over what the job ships. With neither, it shows the Gaussians. */

@@ -1,4 +1,5 @@
 import { estimateDownload } from '../../capture/slapsplat/download-size.ts';
+import { scatter, withZUp } from '../../capture/slapsplat/falling.ts';
 import { addLook } from '../../capture/slapsplat/look.ts';
 import { DATA_PROPERTIES, type Look, partMaterial, partObject } from '../../capture/slapsplat/material.ts';
 import type { SlapsplatOptions } from '../../capture/slapsplat/options.ts';
@@ -49,10 +50,10 @@ async function addPart(encoder: PartEncoder, index: number, job: Job): Promise<P
   const suffix = `${prefix}.mat`;
   await files.addMaterial(suffix, partMaterial(files.objectName(suffix), frame, textures, look), DATA_PROPERTIES);
   const mesh = files.reference(`${prefix}.mesh.asset`, 'mesh');
-  return partObject(`Part ${index + 1}`, frame, { mesh, materials: [files.reference(suffix, 'material')], lit: true });
+  return partObject(`Part ${index + 1}`, frame, { mesh, materials: [files.reference(suffix, 'material')] }, look);
 }
 
-function sidecarText(name: string, frames: PartFrame[], withHarmonics: boolean): string {
+function sidecarText(name: string, frames: PartFrame[], { withHarmonics, look }: Job): string {
   const parts = frames.map((frame, index) => {
     const file = (kind: string): string => `${name}${partInfix(index)}.${kind}.asset`;
     return {
@@ -63,7 +64,7 @@ function sidecarText(name: string, frames: PartFrame[], withHarmonics: boolean):
       sh: withHarmonics ? file('sh') : null,
     };
   });
-  return `${JSON.stringify({ version: 1, parts }, null, 2)}\n`;
+  return `${JSON.stringify({ version: 1, ...(look.isStock && { up: 'z' }), parts }, null, 2)}\n`;
 }
 
 /** Half a step of the grid, taking the capture's unit as a metre, as Unity does. */
@@ -74,7 +75,11 @@ export async function build(capture: Capture, options: SlapsplatOptions, context
   const withHarmonics = options.sh && capture.shDegree > 0;
   const files = await UnityFiles.open(context, { ...options, isNoisy: true });
   const look = await addLook(files, options, context);
-  const swatches = await sharedSwatches(capture, { harmonics: withHarmonics }, context);
+  const swatches = await sharedSwatches(
+    look.isStock ? withZUp(capture) : capture,
+    { harmonics: withHarmonics },
+    context,
+  );
   requireSwatches(swatches);
 
   const encoders = context.stage('pack', () =>
@@ -88,13 +93,14 @@ export async function build(capture: Capture, options: SlapsplatOptions, context
   const objects: PrefabObject[] = [];
   let downloadBytes = 0;
   for (const [index, encoder] of encoders.entries()) {
-    if (compact) encoder.arrangeInMortonOrder(buffers.sorting);
+    if (look.isStock) scatter(encoder.part.members);
+    else if (compact) encoder.arrangeInMortonOrder(buffers.sorting);
     downloadBytes += estimateDownload(encoder, buffers.image, job);
     objects.push(await context.stage('write', () => addPart(encoder, index, job)));
   }
   await files.add('.prefab', prefabAsset({ name: context.name }, objects));
   await files.finish();
-  await context.write('.slapsplat.json', sidecarText(context.name, frames, withHarmonics));
+  await context.write('.slapsplat.json', sidecarText(context.name, frames, job));
 
   const errors = frames.map(positionErrorMm);
   context.addStats({
