@@ -3,7 +3,8 @@ import type { ReadContext } from '../../core/context.ts';
 import type { KindName } from '../../core/descriptors.ts';
 import { AssetError } from '../../core/errors.ts';
 import type { Options } from '../../core/options.ts';
-import { fold, withForwardSlashes } from '../../core/paths.ts';
+import { fold, portablePath, withForwardSlashes } from '../../core/paths.ts';
+import { inputsInside } from '../../files/inputs-inside.ts';
 import { kinds } from '../catalog.ts';
 import type { Member } from './task.ts';
 
@@ -30,7 +31,14 @@ async function partsOf(input: Input, file: string | undefined, context: ReadCont
 }
 
 async function findMembers(input: Input, context: ReadContext): Promise<Found[]> {
-  return partsOf(input, undefined, context);
+  const inside = inputsInside(input.path, input.kind, context);
+  if (!inside) return partsOf(input, undefined, context);
+  const found: Found[] = [];
+  for (const file of inside.map((path) => portablePath(input.path, path))) {
+    // A damaged file is one member, which fails alone when it is loaded.
+    found.push(...(await partsOf(input, file, context).catch(() => [{ name: file, file }])));
+  }
+  return found;
 }
 
 /** A member keeps the file names that it had, whatever else comes and goes. */
