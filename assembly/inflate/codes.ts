@@ -1,5 +1,5 @@
-// Deflate's Huffman codes as look-up tables. An entry holds its code's length in bits 0 to 7, the number of
-// extra bits in 8 to 12, one of the flags below, and a byte, a base length or a base distance in the upper half.
+// Deflate's Huffman codes as look-up tables. An entry holds the length of its code and extra bits in bits 0 to 7, that
+// of the code alone in 8 to 12, one of the flags below, and a byte, a base length or a base distance in the upper half.
 
 export const LITERAL: u32 = 1 << 15;
 export const END_OF_BLOCK: u32 = 1 << 14;
@@ -7,7 +7,7 @@ export const END_OF_BLOCK: u32 = 1 << 14;
 export const UNKNOWN: u32 = 1 << 13;
 
 export const SYMBOL_BITS: u32 = 11;
-export const DISTANCE_BITS: u32 = 8;
+export const DISTANCE_BITS: u32 = 9;
 export const HEADER_BITS: u32 = 7;
 
 /** A code is its table, then how many codes each length has, then all its entries in the order of their codes. */
@@ -33,15 +33,15 @@ function entryOf(symbol: u32, alphabet: Alphabet): u32 {
     if (symbol < 4) return (symbol + 1) << 16;
     if (symbol >= 30 && alphabet === Alphabet.Distances) return UNKNOWN;
     const extra = (symbol >> 1) - 1;
-    return ((((2 + (symbol & 1)) << extra) + 1) << 16) | (extra << 8);
+    return ((((2 + (symbol & 1)) << extra) + 1) << 16) | extra;
   }
   if (symbol < 256) return (symbol << 16) | LITERAL;
   if (symbol === 256) return END_OF_BLOCK;
   if (symbol < 265) return (symbol - 254) << 16;
-  if (symbol === 285) return alphabet === Alphabet.WideSymbols ? (3 << 16) | (16 << 8) : 258 << 16;
+  if (symbol === 285) return alphabet === Alphabet.WideSymbols ? (3 << 16) | 16 : 258 << 16;
   if (symbol > 285) return UNKNOWN;
   const extra = (symbol - 261) >> 2;
-  return ((((4 + ((symbol - 261) & 3)) << extra) + 3) << 16) | (extra << 8);
+  return ((((4 + ((symbol - 261) & 3)) << extra) + 3) << 16) | extra;
 }
 
 /** Builds `code` from `count` code lengths. False if they ask for more codes than there are. */
@@ -65,7 +65,7 @@ export function buildCode(code: usize, tableBits: u32, lengths: usize, count: u3
     if (length === 0) continue;
     const place = load<u32>(NEXT_OF_LENGTH + 4 * length);
     store<u32>(NEXT_OF_LENGTH + 4 * length, place + 1);
-    store<u32>(code + ORDERED + 4 * place, entryOf(symbol, alphabet) | length);
+    store<u32>(code + ORDERED + 4 * place, entryOf(symbol, alphabet) + length * 0x101);
   }
   fillTable(code, tableBits);
   return true;

@@ -1,10 +1,11 @@
-import { constants, deflateRawSync, inflateRawSync } from 'node:zlib';
+import { constants, deflateRawSync, deflateSync, inflateRawSync } from 'node:zlib';
 import fc from 'fast-check';
 import { suite } from 'uvu';
 import * as assert from 'uvu/assert';
 import { Allowance } from '../../src/formats/archive/allowance.ts';
 import { sourceOf } from '../../src/formats/archive/archive.ts';
 import { Inflater } from '../../src/formats/archive/inflater.ts';
+import { inflateExactly } from '../../src/kernels/inflate.ts';
 
 const test = suite('inflating');
 
@@ -90,6 +91,18 @@ test('Deflate64 has longer matches, from further back', () => {
     Buffer.from(block),
   ]);
   assert.ok(inflateAll(packed, 2e5, true).equals(Buffer.concat([start, start.subarray(0, 40_000)])));
+});
+
+test('a zlib stream must have its checksum and exactly the length expected', () => {
+  for (const bytes of [Buffer.alloc(0), Buffer.alloc(70_001, 255), mixedBytes(15, 1), mixedBytes(50_003, 2)]) {
+    const packed = deflateSync(bytes);
+    assert.ok(bytes.equals(inflateExactly(packed, bytes.length)));
+    assert.is(inflateExactly(packed, bytes.length + 1), undefined);
+    assert.is(inflateExactly(packed.subarray(0, -1), bytes.length), undefined);
+    packed[packed.length - 3] ^= 1;
+    assert.is(inflateExactly(packed, bytes.length), undefined);
+  }
+  assert.is(inflateExactly(deflateSync(Buffer.alloc(1e6)), 10), undefined);
 });
 
 test.run();

@@ -1,5 +1,5 @@
-import { constants, inflateSync } from 'node:zlib';
 import { AssetError } from '../../core/errors.ts';
+import { inflateExactly } from '../../kernels/inflate.ts';
 import {
   damagedFbx,
   FbxElement,
@@ -62,15 +62,6 @@ function spells(bytes: Buffer, start: number, end: number, name: string): boolea
   return true;
 }
 
-function inflateExactly(packed: Uint8Array, size: number): Buffer | undefined {
-  try {
-    // One spare byte lets zlib finish in its first buffer, which saves a copy.
-    return inflateSync(packed, { chunkSize: Math.max(size + 1, constants.Z_MIN_CHUNK), maxOutputLength: size });
-  } catch {
-    return undefined;
-  }
-}
-
 function arrayAt(source: Source, ArrayType: ArrayType, start: number, end: number): NumberList {
   const { unpacked } = source;
   const length = source.view.getUint32(start, source.littleEndian);
@@ -88,8 +79,8 @@ function arrayAt(source: Source, ArrayType: ArrayType, start: number, end: numbe
   let data = deflated ? inflateExactly(stored, size) : stored;
   if (data?.length !== size) throw damagedFbx('an array does not unpack');
   // Buffer.from copies to an 8-byte boundary.
-  if (data.byteOffset % ArrayType.BYTES_PER_ELEMENT !== 0 || !source.littleEndian) data = Buffer.from(data);
-  if (!source.littleEndian) data = ArrayType === Float64Array ? data.swap64() : data.swap32();
+  if (!source.littleEndian) data = Buffer.from(data)[ArrayType === Float64Array ? 'swap64' : 'swap32']();
+  else if (data.byteOffset % ArrayType.BYTES_PER_ELEMENT !== 0) data = Buffer.from(data);
   return new ArrayType(data.buffer as ArrayBuffer, data.byteOffset, length);
 }
 

@@ -17,7 +17,7 @@ import { axesMatrix, geometricMatrix, metresPerUnit } from './transforms.ts';
 
 const CURVED_SURFACES = ['Nurb', 'NurbsSurface', 'TrimNurbsSurface', 'Patch'];
 
-function openFbx(bytes: Uint8Array): FbxFile {
+export function openFbx(bytes: Uint8Array): FbxFile {
   if (!isFbx(bytes)) throw new AssetError('bad-model', 'The file is not an FBX. Export or download it again.');
   const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
   const file = isBinaryFbx(buffer) ? openBinaryFbx(buffer) : openAsciiFbx(buffer);

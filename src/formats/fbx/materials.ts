@@ -1,4 +1,5 @@
 import { mat2d } from 'gl-matrix';
+import { cached } from '../../core/cached.ts';
 import type { Vec2 } from '../../core/geometry.ts';
 import { linearColor } from '../../data/model/color.ts';
 import type { ImageSource, Material, TextureUse } from '../../data/model/model.ts';
@@ -81,7 +82,7 @@ export class MaterialTable {
     for (const video of scene.objects) {
       if (video.element.name !== 'Video' || !video.element.child('Content')) continue;
       const [path] = pathsOf(video);
-      if (!this.#videos.get(path)?.push(video)) this.#videos.set(path, [video]);
+      cached(this.#videos, path, () => []).push(video);
     }
   }
 
@@ -90,10 +91,8 @@ export class MaterialTable {
     const linked = material?.links.find(({ object, property }) => isTexture(object) && BASE_TEXTURE.test(property));
     const texture = linked?.object ?? polygonTexture;
     if (!material && !texture) return -1;
-    const variants = this.#indices.get(material) ?? new Map<FbxObject | undefined, number>();
-    const index = variants.get(texture) ?? this.materials.push(this.read(material, texture, secondUvName)) - 1;
-    this.#indices.set(material, variants.set(texture, index));
-    return index;
+    const variants = cached(this.#indices, material, () => new Map<FbxObject | undefined, number>());
+    return cached(variants, texture, () => this.materials.push(this.read(material, texture, secondUvName)) - 1);
   }
 
   private read(material: FbxObject | undefined, texture: FbxObject | undefined, secondUvName?: string): Material {
@@ -125,15 +124,12 @@ export class MaterialTable {
   private imageOf(texture: FbxObject): ImageSource {
     const own = texture.attached('Video');
     const names = [...new Set([texture, ...own].flatMap(pathsOf))];
-    const key = names.join('\n');
-    const known = this.#images.get(key);
-    if (known) return known;
-    const image: ImageSource = { names };
-    this.#images.set(key, image);
-    for (const video of [...own, ...names.flatMap((name) => this.#videos.get(name) ?? [])]) {
-      const bytes = video.element.child('Content')?.bytes();
-      if (bytes?.length) return Object.assign(image, { bytes });
-    }
-    return image;
+    return cached(this.#images, names.join('\n'), () => {
+      for (const video of [...own, ...names.flatMap((name) => this.#videos.get(name) ?? [])]) {
+        const bytes = video.element.child('Content')?.bytes();
+        if (bytes?.length) return { names, bytes };
+      }
+      return { names };
+    });
   }
 }

@@ -1,7 +1,7 @@
 import type { Vec3 } from '../../core/geometry.ts';
 import { damagedFbx, type FbxElement, type FbxFile, type FbxValue } from './element.ts';
 
-/** The sorts of object that shape a still model. Animation, poses, cameras and lights are never read. */
+/** The sorts of object that shape a still model. */
 const WANTED = new Set(['Model', 'Geometry', 'Material', 'Texture', 'LayeredTexture', 'Video', 'Deformer']);
 
 type Values = (FbxValue | undefined)[];
@@ -33,6 +33,11 @@ export class Properties {
 
   names(): string[] {
     return [...this.entries.keys()].map(String);
+  }
+
+  /** Puts an animation's values in place of the saved ones. */
+  set(name: string, values: number[]): void {
+    this.decoded.set(name, values);
   }
 
   /** An entry's first three values, which is all that any of those we use has. */
@@ -114,7 +119,8 @@ export interface FbxScene {
   settings: Properties;
 }
 
-export function readScene({ version, root: file }: FbxFile): FbxScene {
+/** `more` names further sorts of object to keep, such as an animation's. */
+export function readScene({ version, root: file }: FbxFile, more: string[] = []): FbxScene {
   const list = file.child('Objects');
   const connections = file.child('Connections');
   if (!list || !connections) throw damagedFbx(`it has no ${list ? 'Connections' : 'Objects'} section`);
@@ -131,7 +137,7 @@ export function readScene({ version, root: file }: FbxFile): FbxScene {
   const byId = new Map<FbxValue | undefined, FbxObject>();
   const objects: FbxObject[] = [];
   for (const element of list.children()) {
-    if (!WANTED.has(element.name)) continue;
+    if (!WANTED.has(element.name) && !more.includes(element.name)) continue;
     const object = new FbxObject(element, nameAt, templates.get(element.name));
     objects.push(object);
     const id = element.value(0, 'latin1');

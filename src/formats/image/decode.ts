@@ -41,7 +41,9 @@ function decodeRaw(
 ): RawImage | Promise<RawImage> {
   const mostTexels =
     header.format === 'psd' ? bytes.length * PSD_TEXELS_PER_BYTE : Math.max(bytes.length * TEXELS_PER_BYTE, 4096 ** 2);
-  if (header.width * header.height > mostTexels) throw new Error('it is too short for the size that it claims');
+  // A flat lossless WebP of any size takes a few bytes.
+  if (header.format !== 'webp' && header.width * header.height > mostTexels)
+    throw new Error('it is too short for the size that it claims');
   switch (header.format) {
     case 'jpeg':
       return decodeJpeg(bytes, header, width, height, onFlaw);
