@@ -1,9 +1,11 @@
 import type { Skeleton } from './skeleton.ts';
 
-/** Node indices by the bone names of VRM and Unity: `hips`, `head`, `leftFoot`. */
+/** Node indices by Unity's names for a humanoid's bones: `hips`, `leftFoot`, `rightIndexProximal`. */
 export type HumanoidMap = Record<string, number | undefined>;
 
-const SIDES = {
+export const SIDES = ['left', 'right'] as const;
+
+const SIDE_WORDS = {
   left: /^(l|lf|lft|left|g|gauche|links|izq|izquierd[oa]|sx|hidari|左|왼|왼쪽)$/,
   right: /^(r|rt|rgt|right|d|droite?|rechts|der|derech[oa]|dx|migi|右|오른|오른쪽)$/,
 };
@@ -21,7 +23,10 @@ const PAIRED_BONES = {
   LowerLeg: [/^(lowerleg|calf|shin|knee|tibia|mollet|genou|hiza|ひざ|膝|小腿)$/, /^leg$/],
   Foot: [/^(foot|ankle|pied|pie|piede|fuss|fuß|ashikubi|足首|脚踝|발)$/, /^(paw|hoof)$/],
   Toes: [/^(toes?|toebase|ball|orteils?|zehen?|tsumasaki|つま先|足先)$/],
-  UpperArm: [/^(upperarm|uparm|bras|brazo|oberarm|ude|腕|上臂)$/, /^(arm|shoulder|epaule|肩)$/],
+  UpperArm: [/^(upperarm|uparm|bras|brazo|oberarm|ude|腕|上臂)$/, /^arm$/, /^(shoulder|epaule|肩)$/],
+  Shoulder: [/^(clavicle|collar|collarbone|clavicule|鎖骨)$/, /^(shoulder|epaule|肩)$/],
+  LowerArm: [/^(lowerarm|lowarm|forearm|elbow|avantbras|coude|antebrazo|unterarm|hiji|ひじ|肘|前腕|前臂)$/],
+  Hand: [/^(hand|wrist|main|poignet|mano|tekubi|手首|手|손)$/],
   Eye: [/^(eye|oeil|œil|ojo|auge|目|眼)$/],
 };
 
@@ -53,7 +58,7 @@ export function sideOf(name: string): string | undefined {
   const words = wordsOf(name);
   // A later word wins, since `G_Foot_R` starts with a prefix and not with "gauche".
   const sideOfWord = (word: string): string | undefined =>
-    Object.entries(SIDES).find(([, pattern]) => pattern.test(word))?.[0];
+    Object.entries(SIDE_WORDS).find(([, pattern]) => pattern.test(word))?.[0];
   const sides = words.filter(sideOfWord);
   return sideOfWord(sides.findLast((word) => !/^[gd]$/.test(word)) ?? sides[0] ?? '');
 }
@@ -80,13 +85,13 @@ function bestMatch(bones: NamedBone[], patterns: RegExp[], { depths }: Skeleton)
 export function mapByNames(skeleton: Skeleton): HumanoidMap {
   const bones = skeleton.model.nodes.flatMap(({ name }, node): NamedBone[] => {
     if (!skeleton.centroids[node]) return [];
-    const words = wordsOf(name).filter((word) => !SIDES.left.test(word) && !SIDES.right.test(word));
+    const words = wordsOf(name).filter((word) => !SIDE_WORDS.left.test(word) && !SIDE_WORDS.right.test(word));
     return words.some((word) => HELPER.test(word)) ? [] : [{ node, side: sideOf(name), words }];
   });
   const map: HumanoidMap = {};
   const central = bones.filter(({ side }) => !side);
   for (const [role, patterns] of Object.entries(CENTRE_BONES)) map[role] = bestMatch(central, patterns, skeleton);
-  for (const side of Object.keys(SIDES)) {
+  for (const side of SIDES) {
     const onSide = bones.filter((bone) => bone.side === side);
     for (const [role, patterns] of Object.entries(PAIRED_BONES))
       map[side + role] = bestMatch(onSide, patterns, skeleton);

@@ -1,5 +1,5 @@
 import { vec3 } from 'gl-matrix';
-import { type HumanoidMap, sideOf } from './bone-names.ts';
+import { type HumanoidMap, SIDES, sideOf } from './bone-names.ts';
 import { type Skeleton, subtreeOf } from './skeleton.ts';
 
 /** Two limbs are a pair when their lengths, and their counts of bones, are at least this alike. */
@@ -62,6 +62,21 @@ function findLimbPairs({ children, centroids, depths, weights, model }: Skeleton
   return pairs.sort((a, b) => depths[a.fork] - depths[b.fork] || b.length - a.length);
 }
 
+/** Each arm goes to the side of the nearer thigh. A limb with a hand starts with a collarbone if it has room for one. */
+function withArms(map: HumanoidMap, { limbs }: LimbPair, { centroids, children }: Skeleton): HumanoidMap {
+  const [left, right, first, second] = [map.leftUpperLeg, map.rightUpperLeg, limbs[0][1], limbs[1][1]].map(
+    (node) => centroids[node ?? -1] ?? [0, 0, 0],
+  );
+  const isInOrder = vec3.dot(vec3.subtract([], left, right), vec3.subtract([], first, second)) > 0;
+  const roles = (isInOrder ? limbs : limbs.toReversed()).flatMap((limb, index) => {
+    const hand = limb.findIndex((node, at) => at > 1 && children[node].length > 1);
+    const arm = limb.slice(0, hand < 0 ? 4 : hand + 1);
+    const bones = arm.length > 3 ? [arm[1], arm[arm.length >> 1], arm.at(-1)] : arm;
+    return ['UpperArm', 'LowerArm', 'Hand'].map((part, at) => [SIDES[index] + part, bones[at]]);
+  });
+  return { ...map, ...Object.fromEntries(roles) };
+}
+
 /**
  * The humanoid bones of a skeleton whose names say nothing: a pair of legs, a pair of arms farther from the
  * root, and a head beyond those. Empty for any other shape. `sided` tells whether left and right are known.
@@ -81,7 +96,7 @@ export function mapByShape(skeleton: Skeleton): { map: HumanoidMap; sided: boole
     const sides = legs.limbs.map((limb) => sideOf(skeleton.model.nodes[limb[0]].name));
     const sided = sides.includes('left') && sides.includes('right');
     for (const [index, leg] of legs.limbs.entries()) {
-      const side = (sided && sides[index]) || ['left', 'right'][index];
+      const side = (sided && sides[index]) || SIDES[index];
       // Thigh, shin, foot and toes, perhaps after a hip bone.
       const [upper, lower, foot, toes] = leg.slice(-4);
       Object.assign(map, {
@@ -91,7 +106,7 @@ export function mapByShape(skeleton: Skeleton): { map: HumanoidMap; sided: boole
         [`${side}Toes`]: toes,
       });
     }
-    return { map, sided };
+    return { map: withArms(map, arms, skeleton), sided };
   }
   return { map: {}, sided: false };
 }

@@ -1,9 +1,9 @@
 import { vec3 } from 'gl-matrix';
 import type { Vec3 } from '../core/geometry.ts';
 import type { Model } from '../data/model/model.ts';
-import { type HumanoidMap, mapByNames } from './bone-names.ts';
-import { mapByShape } from './bone-shape.ts';
-import { meanOf, measureSkeleton, type Skeleton } from './skeleton.ts';
+import { SIDES } from './bone-names.ts';
+import type { Humanoid } from './humanoid.ts';
+import { meanOf, measureSkeleton, positionOf, type Skeleton } from './skeleton.ts';
 
 /** A direction that should have a forward part, and how much its word counts. */
 export interface FacingHint {
@@ -25,58 +25,19 @@ export interface Landmarks {
   hints: FacingHint[];
 }
 
-const SIDES = ['left', 'right'];
-
-const hasTrunk = ({ hips, head }: HumanoidMap): boolean => hips !== undefined && head !== undefined && hips !== head;
-const hasPair = (map: HumanoidMap, part: string): boolean => SIDES.every((side) => map[side + part] !== undefined);
-const defined = (map: HumanoidMap): HumanoidMap =>
-  Object.fromEntries(Object.entries(map).filter(([, node]) => node !== undefined));
-
-interface Humanoid {
-  map: HumanoidMap;
-  /** Left and right are known, and not just told apart. */
-  sided: boolean;
-  /** Only the skeleton's shape says that it is one. */
-  byShape: boolean;
-}
-
-/** The evidence, best first: the model's own map, that of its `.meta`, bones' names, and the skeleton's shape. */
-function identify(skeleton: Skeleton, imported: Record<string, string>): Humanoid {
-  const { nodes, humanoid = {} } = skeleton.model;
-  const weighted = new Map(nodes.flatMap(({ name }, node) => (skeleton.centroids[node] ? [[name, node]] : [])));
-  const fromMeta = Object.fromEntries(Object.entries(imported).map(([role, name]) => [role, weighted.get(name)]));
-  const named = [humanoid, fromMeta].find(hasTrunk) ?? mapByNames(skeleton);
-  if (hasTrunk(named) && hasPair(named, 'Foot')) return { map: named, sided: true, byShape: false };
-
-  const shape = mapByShape(skeleton);
-  const namesSides = ['UpperLeg', 'UpperArm', 'Foot'].some((part) => hasPair(named, part));
-  // Left and right must all come from one source.
-  const dropped = namesSides ? { leftUpperLeg: undefined, rightUpperLeg: undefined } : {};
-  const map = { ...shape.map, ...dropped, ...defined(named) };
-  return { map, sided: namesSides || shape.sided, byShape: !hasTrunk(named) };
-}
-
 /** Where each node is. A VRM may be a box or a ball with no flesh along its bones, and then its joints tell. */
 function pointsOf({ model, centroids }: Skeleton, hips: number, head: number): (Vec3 | null)[] {
   if (!model.humanoid) return centroids;
-  const joints = model.nodes.map(({ world }): Vec3 => [world[12], world[13], world[14]]);
+  const joints = model.nodes.map(positionOf);
   const fleshed = centroids[hips] && centroids[head] && vec3.distance(centroids[hips], centroids[head]);
   return fleshed && fleshed > vec3.distance(joints[hips], joints[head]) / 3 ? centroids : joints;
 }
 
-/** Hair and glasses are sold on a whole skeleton, but nothing of theirs follows its hips or limbs. */
-const hasBody = ({ weights }: Skeleton, map: HumanoidMap): boolean =>
-  Object.entries(map).some(([role, node]) => /hips|Leg|Foot|Arm/.test(role) && weights[node ?? -1] > 0);
-
-/** Null for a model that is no humanoid. `imported` is the humanoid map of its `.meta`, by node name. */
-export function findLandmarks(model: Model, imported: Record<string, string>): Landmarks | null {
-  if (!model.humanoid && !model.nodes.some(({ skin }) => skin)) return null;
-  const skeleton = measureSkeleton(model);
-  const { map, sided, byShape } = identify(skeleton, imported);
-  if (map.hips === undefined || map.head === undefined) return null;
-  if (!model.humanoid && !hasBody(skeleton, map)) return null;
-
-  const points = pointsOf(skeleton, map.hips, map.head);
+/** Null where the bones do not lie as a body's do. */
+export function findLandmarks(model: Model, humanoid: Humanoid): Landmarks | null {
+  const { map, sided, byShape } = humanoid;
+  const skeleton = humanoid.skeleton.model === model ? humanoid.skeleton : measureSkeleton(model);
+  const points = pointsOf(skeleton, map.hips ?? -1, map.head ?? -1);
   const between = (from: string, to: string): Vec3[] => {
     const [start, end] = [from, to].map((role) => points[map[role] ?? -1]);
     return start && end ? [vec3.subtract([0, 0, 0], end, start) as Vec3] : [];

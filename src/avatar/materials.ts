@@ -44,19 +44,29 @@ function withTexture(material: Material, path: string, context: ReadContext): Ma
   };
 }
 
+async function remapped(path: string, materials: Material[], context: ReadContext): Promise<Material[]> {
+  const settings = await importSettingsOf(path, context);
+  if (!settings) return materials;
+  const { ProjectAssets } = await import('../unity/project/assets.ts');
+  const assets = new ProjectAssets(settings.project, 'avatar');
+  const standIns: Material[] = [];
+  for (const own of materials) standIns.push(await assets.standIn(own, settings));
+  settings.project.warnOfUnresolved();
+  return standIns;
+}
+
 /**
  * The model's materials as they are to be seen: those that its `.meta` remaps to, with `materialTextures`
  * applied. Only outputs that call this depend on the project's `.mat` files.
  */
-export function materialsOf({ path, model, materialTextures }: ModelSource, context: ReadContext): Promise<Material[]> {
+export function materialsOf(source: ModelSource, context: ReadContext): Promise<Material[]> {
+  const { path, model, materialTextures, census } = source;
   return context.once(`materials of ${path}`, async (reading) => {
-    const unity = await importSettingsOf(path, reading);
-    const materials = model.materials.map((own) => {
-      const material = unity?.settings.materialFor(own) ?? own;
-      const chosen = materialTextures.get(own.name);
+    // A prefab's have been remapped already.
+    const materials = census ? model.materials : await remapped(path, model.materials, reading);
+    return materials.map((material, index) => {
+      const chosen = materialTextures.get(model.materials[index].name);
       return chosen ? withTexture(material, chosen, reading) : material;
     });
-    unity?.project.warnOfUnresolved();
-    return materials;
   });
 }

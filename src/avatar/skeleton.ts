@@ -1,7 +1,7 @@
 import { vec3 } from 'gl-matrix';
 import type { Vec3 } from '../core/geometry.ts';
-import type { Influences, Model } from '../data/model/model.ts';
-import { multiplyMatrices } from '../data/model/nodes.ts';
+import { jointMatrixOf } from '../data/model/bake.ts';
+import type { Influences, Model, ModelNode } from '../data/model/model.ts';
 
 /** A model's node tree, with where each bone's flesh is. Unlike FBX bind data, that is never wrong. */
 export interface Skeleton {
@@ -53,16 +53,15 @@ export function measureSkeleton(model: Model): Skeleton {
   const { nodes, meshes } = model;
   const weights = nodes.map(() => 0);
   const centroids = nodes.map((): Vec3 | null => null);
-  for (const { mesh, skin, world } of nodes) {
+  for (const node of nodes) {
+    const { mesh, skin } = node;
     const { positions, influences } = meshes[mesh ?? -1] ?? {};
     if (!skin || !influences) continue;
     const sums = sumByJoint(positions, influences, skin.joints.length);
     for (const [index, joint] of skin.joints.entries()) {
       const weight = sums[index * 4 + 3];
       if (joint < 0 || !(weight > 0)) continue;
-      const toWorld = skin.trusted
-        ? multiplyMatrices(nodes[joint].world, skin.inverseBinds.subarray(index * 16, index * 16 + 16))
-        : world;
+      const toWorld = jointMatrixOf(model, node, skin, index);
       const middle: Vec3 = [sums[index * 4] / weight, sums[index * 4 + 1] / weight, sums[index * 4 + 2] / weight];
       vec3.transformMat4(middle, middle, toWorld);
       weights[joint] += weight;
@@ -70,6 +69,20 @@ export function measureSkeleton(model: Model): Skeleton {
     }
   }
 
+  return skeletonOf(model, weights, centroids);
+}
+
+/** The skeleton of a clip, which may have no mesh: each joint stands for its flesh. */
+export function bareSkeleton(model: Model): Skeleton {
+  return skeletonOf(
+    model,
+    model.nodes.map(() => 1),
+    model.nodes.map(positionOf),
+  );
+}
+
+function skeletonOf(model: Model, weights: number[], centroids: (Vec3 | null)[]): Skeleton {
+  const { nodes } = model;
   const children = nodes.map((): number[] => []);
   const depths: number[] = [];
   for (const [index, { parent }] of nodes.entries()) {
@@ -82,6 +95,16 @@ export function measureSkeleton(model: Model): Skeleton {
   }
   return { model, children, depths, weights, centroids };
 }
+
+/** The nodes after `top`, down to `bottom`. Empty unless that lies below it. */
+export function pathBetween({ model, depths }: Skeleton, top: number, bottom: number): number[] {
+  const path: number[] = [];
+  let node = bottom;
+  for (; depths[node] > depths[top]; node = model.nodes[node].parent) path.push(node);
+  return node === top ? path.reverse() : [];
+}
+
+export const positionOf = ({ world }: ModelNode): Vec3 => [world[12], world[13], world[14]];
 
 /** A node and all below it, parents first. */
 export function subtreeOf({ children }: Skeleton, top: number): number[] {

@@ -1,8 +1,11 @@
 import { vec3 } from 'gl-matrix';
+import { AssetError } from '../core/errors.ts';
 import type { Vec3 } from '../core/geometry.ts';
 import type { Model } from '../data/model/model.ts';
 import { invertMatrix, multiplyMatrices } from '../data/model/nodes.ts';
+import { findHumanoid, type Humanoid } from './humanoid.ts';
 import { findLandmarks, type Landmarks } from './landmarks.ts';
+import type { AvatarOptions } from './options.ts';
 import { bonesOf } from './skeleton.ts';
 
 const UP: Vec3 = [0, 1, 0];
@@ -68,7 +71,12 @@ function chooseUp(landmarks: Landmarks, axes: Vec3[]): Vec3 {
   return fitting.length > 0 ? nearestTo(body, fitting) : unit(body);
 }
 
-function chooseFront({ across, sided, hints }: Landmarks, up: Vec3, axes: Vec3[], declared: Vec3 | undefined): Vec3 {
+function chooseFront(
+  { across, sided, hints }: Pick<Landmarks, 'across' | 'sided' | 'hints'>,
+  up: Vec3,
+  axes: Vec3[],
+  declared: Vec3 | undefined,
+): Vec3 {
   const levelAxes = axes.filter((axis) => Math.abs(vec3.dot(axis, up)) < 1e-3);
   // With nothing to go by, the shortest way up decides.
   const tipped: Vec3 = Math.abs(up[2]) > 0.7 ? [0, -Math.sign(up[2]), 0] : FRONT;
@@ -103,14 +111,38 @@ function turned(model: Model, up: Vec3, front: Vec3): Model {
   };
 }
 
+/** One of the file's own axes, such as `-z`, in world space. */
+function axisOf({ root }: Model, name: string): Vec3 {
+  const column = 'xyz'.indexOf(name.slice(-1)) * 4;
+  const axis = unit([...root.subarray(column, column + 3)] as Vec3);
+  return name.startsWith('-') ? opposite(axis) : axis;
+}
+
+export interface Stood {
+  model: Model;
+  /** False where the bones that were taken for a humanoid's do not lie as a body's do. */
+  isHumanoid: boolean;
+}
+
 /**
  * A humanoid turned about the origin to stand along +Y and face +Z. Other models keep the axes that their
- * file declares. `imported` is the humanoid map of the model's `.meta`.
+ * file declares. What the user says of `up` and `facing` wins.
  */
-export function standUpright(model: Model, imported: Record<string, string> = {}): Model {
-  const landmarks = findLandmarks(model, imported);
-  if (!landmarks) return turned(model, UP, model.facing ?? FRONT);
+export function stand(model: Model, humanoid: Humanoid | null, told: Pick<AvatarOptions, 'up' | 'facing'> = {}): Stood {
+  const landmarks = humanoid && findLandmarks(model, humanoid);
   const axes = likelyAxes(model);
-  const up = chooseUp(landmarks, axes);
-  return turned(model, up, chooseFront(landmarks, up, axes, model.facing));
+  const up = told.up ? axisOf(model, told.up) : landmarks ? chooseUp(landmarks, axes) : UP;
+  const front = told.facing
+    ? level(axisOf(model, told.facing), up)
+    : chooseFront(landmarks ?? { sided: false, hints: [] }, up, axes, model.facing);
+  if (vec3.length(front) < 0.1) {
+    throw new AssetError(
+      'bad-option',
+      `It cannot face ${told.facing}, which is its upright axis. Set "up" to another.`,
+    );
+  }
+  return { model: turned(model, up, unit(front)), isHumanoid: landmarks !== null };
 }
+
+export const standUpright = (model: Model, imported?: Record<string, string>): Model =>
+  stand(model, findHumanoid(model, imported)).model;

@@ -5,17 +5,9 @@ import { chooseFormat } from './choose-format.ts';
 import { MODEL_FORMATS } from './formats/models.ts';
 import { imagesOf } from './images.ts';
 
-export interface ModelReader {
-  name: string;
-  matches(bytes: Buffer): boolean;
-  read(bytes: Buffer, path: string, context: ReadContext): Promise<Model>;
-}
-
 /** A model as its file has it, in whichever format the content shows. Its images are not looked for yet. */
-export async function readModel(path: string, context: ReadContext, more: ModelReader[] = []): Promise<Model> {
+export async function readModel(path: string, context: ReadContext): Promise<Model> {
   const input = { path, head: context.read(path) };
-  const other = more.find(({ matches }) => matches(input.head));
-  if (other) return other.read(input.head, path, context);
   const format = chooseFormat(MODEL_FORMATS, input, 'a model');
   const model = await context.stage('decode', () => format.read(input, context));
   for (const image of model.materials.flatMap(imagesOf)) image.folder ??= dirname(path);

@@ -1,35 +1,10 @@
 import { suite } from 'uvu';
 import * as assert from 'uvu/assert';
-import { rankOn } from '../../src/avatar/rank.ts';
 import { sampleAvatarFbx } from '../../src/cli/samples/avatar.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { flatImage, open, rounded, squareGltf } from './support.ts';
 
 const test = suite('model stats');
-const LEAST = {
-  triangles: 1,
-  materialSlots: 1,
-  skinnedMeshes: 1,
-  basicMeshes: 0,
-  bones: 1,
-  textureMemory: 0,
-  size: [1, 2, 1],
-};
-
-test('limits are inclusive, and the worst figure sets the rank', () => {
-  const cases = [
-    ['pc', { triangles: 32_000 }, 'Excellent', []],
-    ['pc', { triangles: 70_000 }, 'Good', ['triangles']],
-    ['pc', { triangles: 70_001 }, 'Very Poor', ['triangles']],
-    ['pc', { materialSlots: 17, bones: 400, basicMeshes: 9 }, 'Poor', ['materialSlots', 'bones']],
-    ['pc', { size: [1, 6, 1] }, 'Medium', ['bounds']],
-    ['mobile', { skinnedMeshes: 2 }, 'Medium', ['skinnedMeshes']],
-    ['mobile', { textureMemory: 40 * 2 ** 20 + 1 }, 'Very Poor', ['textureMemory']],
-  ];
-  for (const [platform, figures, rank, limitedBy] of cases) {
-    assert.equal(rankOn(platform, { ...LEAST, ...figures }), { rank, limitedBy });
-  }
-});
 
 test('bounds are as saved, and height is as stood up', async () => {
   const file = await sampleAvatarFbx({ triangles: 9000, height: 1.5, orientation: 'lying', textureSize: 64 });

@@ -1,5 +1,5 @@
 import { mat4 } from 'gl-matrix';
-import type { Influences, Matrix, Mesh, Model, ModelNode } from './model.ts';
+import type { Influences, Matrix, Mesh, Model, ModelNode, Skin } from './model.ts';
 import { multiplyMatrices } from './nodes.ts';
 
 /** Moves a run of `source`'s vertices into `target`. Normals go by the cofactors, which suit uneven scales. */
@@ -125,16 +125,21 @@ export function applyBlendShapes(mesh: Mesh, weights: number[] = []): Mesh {
   return { ...mesh, positions, blendShapes: [] };
 }
 
+/** From a skinned node's mesh to the world, for the vertices that follow the skin's joint `index`. */
+export function jointMatrixOf({ nodes }: Model, node: ModelNode, skin: Skin, index: number): Matrix {
+  const joint = skin.joints[index];
+  return skin.trusted && joint >= 0 ? multiplyMatrices(nodes[joint].world, inverseBindOf(skin, index)) : node.world;
+}
+
+export const inverseBindOf = ({ inverseBinds }: Skin, index: number): Float32Array =>
+  inverseBinds.subarray(index * 16, index * 16 + 16);
+
 /** A node's mesh in world space, shaped and, where its bind data is trusted, skinned. */
 export function bakeMesh(model: Model, node: ModelNode, mesh: Mesh): Mesh {
   const shaped = applyBlendShapes(mesh, node.shapeWeights);
   const { skin } = node;
   if (!skin?.trusted || !mesh.influences) return transformMesh(shaped, node.world);
-  const jointMatrices = skin.joints.map((joint, index) =>
-    joint < 0
-      ? node.world
-      : multiplyMatrices(model.nodes[joint].world, skin.inverseBinds.subarray(index * 16, index * 16 + 16)),
-  );
+  const jointMatrices = skin.joints.map((_, index) => jointMatrixOf(model, node, skin, index));
   return skinMesh(shaped, mesh.influences, jointMatrices, node.world);
 }
 

@@ -1,3 +1,5 @@
+import type { Matrix, Model } from './model.ts';
+
 /** One blend shape of one node's mesh, at a weight from 0 to 1. */
 export interface ShapeBind {
   node: number;
@@ -34,4 +36,46 @@ export interface About {
   permissions: Permissions;
   /** What is forbidden or required, in sentences. */
   restrictions: string[];
+}
+
+export interface Clip {
+  name: string;
+  /** Each node's world matrix, that many seconds in. Past its end, a clip holds its last frame. */
+  worldsAt(seconds: number): Matrix[];
+}
+
+/** A file's animations, and its nodes at rest without their meshes. */
+export interface Clips {
+  skeleton: Model;
+  clips: Clip[];
+}
+
+/** By their names in VRM 0.x and 1.0, in lower case. */
+const PRESETS = new Map(
+  Object.entries({
+    joy: 'happy',
+    sorrow: 'sad',
+    fun: 'relaxed',
+    a: 'aa',
+    i: 'ih',
+    u: 'ou',
+    e: 'ee',
+    o: 'oh',
+    blink_l: 'blinkLeft',
+    blink_r: 'blinkRight',
+    blinkleft: 'blinkLeft',
+    blinkright: 'blinkRight',
+  }),
+);
+
+/** A preset's name as VRM 1.0 spells it. */
+export const presetOf = (name: string): string => PRESETS.get(name.toLowerCase()) ?? name.toLowerCase();
+
+/** Where a moment lies among rising times: the key before it, the key after it, and how far between them. */
+export function keysAround(times: ArrayLike<number>, time: number): [before: number, after: number, part: number] {
+  let before = 0;
+  while (before + 1 < times.length && times[before + 1] <= time) before++;
+  const after = Math.min(before + 1, times.length - 1);
+  const part = (time - times[before]) / (times[after] - times[before]);
+  return [before, after, part > 0 && part <= 1 ? part : 0];
 }

@@ -2,20 +2,32 @@ import { mat4, quat } from 'gl-matrix';
 import { cached } from '../../core/cached.ts';
 import { isInvisible } from '../../data/model/invisible.ts';
 import { checkTriangleCount, sizeOfInstance } from '../../data/model/limits.ts';
-import type { Material, Mesh, Model, ModelNode, Submesh } from '../../data/model/model.ts';
+import type { Material, Mesh, Model, ModelNode } from '../../data/model/model.ts';
 import { createNode, identityMatrix, transformOf, updateWorldMatrices } from '../../data/model/nodes.ts';
 import { mirrorTransform } from '../../formats/unity-mesh/mirror.ts';
-import { needsCulling } from '../materials/back-faces.ts';
 import { GREY } from '../materials/materials.ts';
-import { type MeshAsset, modelMaterial, type ProjectAssets } from './assets.ts';
-import { type GameObject, parentsFirst } from './hierarchy.ts';
+import type { MeshAsset, ProjectAssets } from './assets.ts';
+import { type GameObject, membersOf, parentsFirst } from './hierarchy.ts';
+import type { ImportedModel } from './imported-model.ts';
 import { SkinBinder } from './skins.ts';
+
+/** An object whose mesh was found, and the node that draws it. */
+export interface Renderer {
+  object: GameObject;
+  asset: MeshAsset;
+  node: number;
+  /** The object's own, which is that node's parent where the importer turns or scales the mesh. */
+  ownNode: number;
+}
 
 /** A hierarchy as a plain model, with a node for every object. */
 export interface Assembly {
   model: Model;
   /** The node where players appear, or -1. */
   spawn: number;
+  /** Each object's node, or -1. */
+  nodeOf: Int32Array;
+  renderers: Renderer[];
 }
 
 const IDENTITY = identityMatrix();
@@ -35,9 +47,8 @@ class Assembler {
   readonly #nodes: ModelNode[] = [];
   readonly #meshes = new Map<Mesh, number>();
   readonly #materials = new Map<Material, number>();
-  readonly #otherSided = new Map<Material, Material>();
-  readonly #culled = new Map<Submesh, boolean>();
-  readonly #humanoid: Record<string, number> = {};
+  readonly #renderers: Renderer[] = [];
+  readonly #rigs = new Map<ImportedModel, Record<string, number>>();
   readonly #nodeOf: Int32Array;
   readonly #skins: SkinBinder;
   #triangles = 0;
@@ -45,28 +56,26 @@ class Assembler {
   constructor(
     private readonly objects: GameObject[],
     private readonly assets: ProjectAssets,
-    private readonly isAvatar: boolean,
   ) {
-    this.#nodeOf = new Int32Array(objects.length);
+    this.#nodeOf = new Int32Array(objects.length).fill(-1);
     this.#skins = new SkinBinder(objects, this.#nodeOf);
   }
 
-  async assemble(format: string): Promise<Assembly> {
+  async assemble(format: string, root: number): Promise<Assembly> {
     const { objects } = this;
     const { order, parents } = parentsFirst(objects);
     const inactive = new Uint8Array(objects.length);
-    const gone = new Uint8Array(objects.length);
     for (const index of order) {
       const [object, parent] = [objects[index], parents[index]];
+      if (root >= 0 && index !== root && !(this.#nodeOf[parent] >= 0)) continue;
       this.#nodeOf[index] = this.#nodes.push(nodeFor(object, this.#nodeOf[parent] ?? -1)) - 1;
       inactive[index] = Number(!object.active || !!inactive[parent]);
-      gone[index] = Number(object.removed || object.editorOnly || !!gone[parent]);
     }
-    const present = order.filter((index) => !gone[index]);
+    const present = membersOf(objects, root);
     for (const index of present) {
       const { renderer, enabled, shadowsOnly, lowerDetail } = objects[index];
       const hidden = !!inactive[index] || !enabled || shadowsOnly || lowerDetail;
-      if (renderer && (this.isAvatar || !hidden)) await this.#addRenderer(index, hidden);
+      if (renderer && (this.assets.purpose === 'avatar' || !hidden)) await this.#addRenderer(index, hidden);
     }
     const model: Model = {
       format,
@@ -75,11 +84,11 @@ class Assembler {
       materials: [...this.#materials.keys()],
       root: IDENTITY,
       metresPerUnit: 1,
-      humanoid: 'hips' in this.#humanoid ? this.#humanoid : undefined,
+      humanoid: this.#mainRig(),
     };
     updateWorldMatrices(model);
     const spawn = this.#spawn([...present.filter((index) => !inactive[index]), ...present]);
-    return { model, spawn: this.#nodeOf[spawn] ?? -1 };
+    return { model, spawn: this.#nodeOf[spawn] ?? -1, nodeOf: this.#nodeOf, renderers: this.#renderers };
   }
 
   #spawn(candidates: number[]): number {
@@ -94,15 +103,17 @@ class Assembler {
     const asset = object.mesh && (await this.assets.mesh(object.mesh, object.name));
     if (!asset) return;
     const materials: Material[] = [];
-    for (const [slot, submesh] of asset.mesh.submeshes.entries()) {
-      materials.push(this.#sided(await this.#material(object, asset, slot), asset.mesh, submesh));
-    }
-    let node = this.#nodes[this.#nodeOf[index]];
+    for (const slot of asset.mesh.submeshes.keys()) materials.push(await this.#material(object, asset, slot));
+    const ownNode = this.#nodeOf[index];
+    let at = ownNode;
     const meshMatrix = asset.origin?.imported.meshMatrix;
     if (meshMatrix && !mat4.exactEquals(meshMatrix, IDENTITY)) {
-      node = createNode({ name: `${object.name} (mesh)`, parent: this.#nodeOf[index], ...transformOf(meshMatrix) });
-      this.#nodes.push(node);
+      at =
+        this.#nodes.push(createNode({ name: `${object.name} (mesh)`, parent: ownNode, ...transformOf(meshMatrix) })) -
+        1;
     }
+    const node = this.#nodes[at];
+    this.#renderers.push({ object, asset, node: at, ownNode });
     this.#triangles += sizeOfInstance(asset.mesh);
     checkTriangleCount(this.#triangles);
     node.mesh = indexIn(this.#meshes, asset.mesh);
@@ -111,38 +122,42 @@ class Assembler {
     node.skin = this.#skins.bind(object, asset);
     const { shapeWeights } = object;
     if (shapeWeights) node.shapeWeights = asset.mesh.blendShapes.map((_, shape) => (shapeWeights[shape] ?? 0) / 100);
-    if (node.skin && asset.origin && !hidden && this.isAvatar) this.#noteHumanoid(node.skin.joints, asset.origin);
+    if (node.skin && asset.origin && !hidden && this.assets.purpose === 'avatar')
+      this.#noteHumanoid(node.skin.joints, asset.origin);
   }
 
   async #material({ materials, name }: GameObject, { origin }: MeshAsset, slot: number): Promise<Material> {
     const link = materials[slot];
     const assigned = link && (await this.assets.material(link, name));
     if (assigned || !origin) return assigned ?? GREY;
-    return modelMaterial(origin.imported, origin.imported.model.nodes[origin.node].materials[slot]) ?? GREY;
-  }
-
-  #sided(material: Material, mesh: Mesh, submesh: Submesh): Material {
-    const culls = material.cullsBack !== false && cached(this.#culled, submesh, () => needsCulling(mesh, submesh));
-    if (culls === !!material.cullsBack) return material;
-    return cached(this.#otherSided, material, () => ({ ...material, cullsBack: culls }));
+    const { model, settings } = origin.imported;
+    const own = model.materials[model.nodes[origin.node].materials[slot]];
+    return own ? this.assets.standIn(own, settings) : GREY;
   }
 
   #noteHumanoid(joints: number[], { imported, node }: NonNullable<MeshAsset['origin']>): void {
     const { model, settings } = imported;
     const names = model.nodes[node].skin?.joints.map((joint) => model.nodes[joint]?.name) ?? [];
+    const rig = cached(this.#rigs, imported, (): Record<string, number> => ({}));
     for (const [bone, name] of Object.entries(settings.humanoid)) {
       const joint = joints[names.indexOf(name)] ?? -1;
-      if (joint >= 0) this.#humanoid[bone] ??= joint;
+      if (joint >= 0) rig[bone] ??= joint;
     }
+  }
+
+  /** Outfits bring humanoid rigs of their own, which hang deeper than the body's. */
+  #mainRig(): Record<string, number> | undefined {
+    const depthOf = (node: number): number => {
+      let depth = 0;
+      for (let above = node; above >= 0; above = this.#nodes[above].parent) depth++;
+      return depth;
+    };
+    const rigs = [...this.#rigs.values()].filter((rig) => 'hips' in rig);
+    return rigs.sort((a, b) => depthOf(a.hips) - depthOf(b.hips) || Object.keys(b).length - Object.keys(a).length)[0];
   }
 }
 
-/** An avatar also loads what is switched off, which counts for its rank. */
-export function assemble(
-  objects: GameObject[],
-  assets: ProjectAssets,
-  format: string,
-  isAvatar: boolean,
-): Promise<Assembly> {
-  return new Assembler(objects, assets, isAvatar).assemble(format);
+/** What lies below `root`, or everything. An avatar also loads what is switched off, which counts for its rank. */
+export function assemble(objects: GameObject[], assets: ProjectAssets, format: string, root = -1): Promise<Assembly> {
+  return new Assembler(objects, assets).assemble(format, root);
 }

@@ -1,9 +1,11 @@
 import { basename, extname } from 'node:path';
 import { cached } from '../../core/cached.ts';
-import type { ReadContext } from '../../core/context.ts';
 import { AssetError } from '../../core/errors.ts';
-import type { Material, Mesh, Model } from '../../data/model/model.ts';
+import type { Material, Mesh } from '../../data/model/model.ts';
+import { UNREAD_MODEL_EXTENSIONS } from '../../files/formats/models.ts';
+import { readModel } from '../../files/read-model.ts';
 import { parseDocument } from '../../formats/unity-yaml/documents.ts';
+import { flagOf } from '../../formats/unity-yaml/values.ts';
 import { MaterialLibrary } from '../materials/materials.ts';
 import { builtInMesh } from './built-in-meshes.ts';
 import type { Hierarchy } from './hierarchy.ts';
@@ -11,8 +13,7 @@ import { type ImportedModel, importModel } from './imported-model.ts';
 import { ModelSettings } from './model-settings.ts';
 import { type AssetLink, isBuiltIn, keyOf, type UnityProject } from './project.ts';
 import { readHierarchy } from './read-hierarchy.ts';
-
-export type ModelReader = (path: string, context: ReadContext) => Promise<Model>;
+import type { UnityInput } from './unity-input.ts';
 
 export interface MeshAsset {
   mesh: Mesh;
@@ -20,13 +21,14 @@ export interface MeshAsset {
   origin?: { imported: ImportedModel; node: number };
   /** For a skinned mesh in a text asset, in the order of its renderer's bones. */
   inverseBinds?: Float32Array;
+  /** A text asset's Read/Write is off. */
+  unreadable?: boolean;
 }
 
 const MESH_CLASS = 43;
 const MOST_OBJECTS = 2_000_000;
 const MOST_NESTED_PREFABS = 200;
 const TEXT_ASSET = /\.(prefab|unity|asset|mat|mesh)$/i;
-const NEEDS_ITS_PROGRAM = /\.(blend|max|ma|mb|c4d|skp|dae|3ds|dxf|spm|st)$/i;
 
 /** A project's prefabs, models, meshes and materials. Each file is read once, however often it is used. */
 export class ProjectAssets {
@@ -40,31 +42,35 @@ export class ProjectAssets {
 
   constructor(
     readonly project: UnityProject,
-    private readonly readModel: ModelReader,
+    readonly purpose: 'world' | 'avatar',
   ) {
     this.#library = new MaterialLibrary(project);
   }
 
   /** A scene or prefab. Unlike what it refers to, the file itself has to be sound. */
-  async read(path: string, bytes?: Buffer): Promise<Hierarchy> {
+  async #read(path: string): Promise<Hierarchy> {
     const { project } = this;
     this.#reading.add(path);
     try {
-      return await readHierarchy(path, [...project.documentsOf(path, bytes).values()], {
+      return await readHierarchy(path, [...project.documentsOf(path).values()], {
         hierarchyOf: (link, user) => this.#source(link, user),
         countObjects: (count) => this.#countObjects(count),
-        noteTerrain: () =>
-          project.context.warn('terrain', 'Terrain is not drawn: Unity keeps its data in binary form.'),
+        noteTerrain: () => {
+          if (this.purpose === 'world')
+            project.context.warn('terrain', 'Terrain is not drawn: Unity keeps its data in binary form.');
+        },
+        keepsComponents: this.purpose === 'avatar',
       });
     } finally {
       this.#reading.delete(path);
     }
   }
 
-  /** The same, or a model as Unity would place it, for a file that the user did not name. */
-  async readAny(path: string): Promise<Hierarchy> {
+  /** The input itself or a file in it, which may be a model. */
+  async readFrom({ form }: UnityInput, path: string): Promise<Hierarchy> {
+    if (form === 'file') return this.#read(path);
     try {
-      return TEXT_ASSET.test(path) ? await this.read(path) : (await this.#import(path)).hierarchy;
+      return TEXT_ASSET.test(path) ? await this.#read(path) : (await this.#import(path)).hierarchy;
     } catch (error) {
       throw error instanceof AssetError ? new AssetError(error.code, `${basename(path)}: ${error.message}`) : error;
     }
@@ -92,7 +98,7 @@ export class ProjectAssets {
       if (this.#reading.size > MOST_NESTED_PREFABS) {
         throw new AssetError('too-deep', `Prefabs are nested over ${MOST_NESTED_PREFABS} deep. Unpack some in Unity.`);
       }
-      const read = this.read(path).catch((error) => {
+      const read = this.#read(path).catch((error) => {
         if (this.#objects > MOST_OBJECTS) throw error;
         return project.noteUnreadable(path, error);
       });
@@ -102,16 +108,11 @@ export class ProjectAssets {
   }
 
   async #import(path: string): Promise<ImportedModel> {
-    if (NEEDS_ITS_PROGRAM.test(path)) {
+    if (UNREAD_MODEL_EXTENSIONS.includes(extname(path).toLowerCase())) {
       throw new AssetError('unsupported-format', `${extname(path)} models cannot be read. Export it as FBX.`);
     }
-    const model = await this.readModel(path, this.project.context);
-    return importModel(
-      path,
-      basename(path, extname(path)),
-      model,
-      new ModelSettings(path, this.project, this.#library),
-    );
+    const model = await this.project.context.once(`model ${path}`, (reading) => readModel(path, reading));
+    return importModel(path, basename(path, extname(path)), model, new ModelSettings(path, this.project));
   }
 
   #model(path: string): Promise<ImportedModel | null> {
@@ -147,7 +148,8 @@ export class ProjectAssets {
       const document = this.project.documentsOf(path).get(link.fileId);
       if (document?.classId !== MESH_CLASS) return undefined;
       const { meshFromUnityDocument } = await import('../../formats/unity-mesh/asset.ts');
-      return meshFromUnityDocument(parseDocument(document));
+      const fields = parseDocument(document);
+      return { ...meshFromUnityDocument(fields), unreadable: !flagOf(fields.m_IsReadable, true) };
     }
     const imported = await this.#model(path);
     if (!imported) return null;
@@ -161,17 +163,21 @@ export class ProjectAssets {
   }
 
   material(link: AssetLink, user: string): Promise<Material | null> {
-    return cached(this.#materials, keyOf(link), async () => {
-      const path = isBuiltIn(link) ? null : this.project.locate(link, 'material', user);
-      if (!path || TEXT_ASSET.test(path) || this.project.hasDocuments(path)) return this.#library.follow(link, user);
-      const imported = await this.#model(path);
-      return imported && modelMaterial(imported, imported.materials.get(link.fileId) ?? -1);
-    });
+    return cached(this.#materials, keyOf(link), () => this.#follow(link, user, new Set()));
   }
-}
 
-/** What stands in for one of a model's materials in the project, or else the material itself. */
-export function modelMaterial({ model, settings }: ImportedModel, index: number): Material | null {
-  const own = model.materials[index];
-  return own ? (settings.materialFor(own) ?? own) : null;
+  /** What stands in for one of a model's materials in the project, or else the material itself. */
+  async standIn(own: Material, settings: ModelSettings, passed = new Set<Material>()): Promise<Material> {
+    // Two models may remap to each other's material.
+    const link = passed.has(own) ? null : settings.remapOf(own);
+    return (link && (await this.#follow(link, own.name, passed.add(own)))) ?? own;
+  }
+
+  async #follow(link: AssetLink, user: string, passed: Set<Material>): Promise<Material | null> {
+    const path = isBuiltIn(link) ? null : this.project.locate(link, 'material', user);
+    if (!path || TEXT_ASSET.test(path) || this.project.hasDocuments(path)) return this.#library.follow(link, user);
+    const imported = await this.#model(path);
+    const own = imported?.model.materials[imported.materials.get(link.fileId) ?? -1];
+    return imported && own ? this.standIn(own, imported.settings, passed) : null;
+  }
 }

@@ -1,16 +1,18 @@
 import { basename, extname, join } from 'node:path';
+import type { ReadContext } from '../../core/context.ts';
 import { AssetError } from '../../core/errors.ts';
 import { nearNames } from '../../core/near-names.ts';
 import { fold, portablePath, withForwardSlashes } from '../../core/paths.ts';
 import { holdsSceneDescriptor } from './components.ts';
 import { WORLD_PREFAB_GUID } from './prefab-instance.ts';
-import type { UnityProject } from './project.ts';
+import { UnityProject } from './project.ts';
 
-/** What is wanted of a folder or package that holds several things. */
-export interface Choice {
-  purpose: 'world' | 'avatar';
-  /** The user's pick: a file's name, or the end of its path. */
-  name?: string;
+type Purpose = 'world' | 'avatar';
+
+export interface ChosenFile {
+  path: string;
+  /** Names the files that were passed over, unless the user chose. */
+  warnOfOthers(): void;
 }
 
 const MODELS = ['.fbx', '.vrm', '.glb', '.gltf', '.obj'];
@@ -39,8 +41,8 @@ function named(name: string, paths: string[], root: string): string {
 }
 
 /** Signs that a file is the main one, most telling first. */
-function signsOf(path: string, root: string, { purpose }: Choice, project: UnityProject, listed: string): number[] {
-  const bytes = project.context.read(path);
+function signsOf(path: string, root: string, purpose: Purpose, context: ReadContext, listed: string): number[] {
+  const bytes = context.read(path);
   const inside = portablePath(root, path);
   const isWhole =
     purpose === 'world'
@@ -71,41 +73,51 @@ function preferVariant(best: string, others: string[], project: UnityProject): s
   return variants.length === 1 && others.length === 1 ? variants[0] : best;
 }
 
-/** The scene, prefab or model that a project folder or a package stands for. */
-export function chooseFile(root: string, choice: Choice, project: UnityProject): string {
-  const { context } = project;
+export const listNames = (names: string[]): string =>
+  `${names.slice(0, MOST_LISTED).join(', ')}${names.length > MOST_LISTED ? ', ...' : '.'}`;
+
+/** A list for the project's own files and one for those of its packages. */
+export function filesIn(root: string, extensions: string[], context: ReadContext): string[][] {
   const assets = join(root, 'Assets');
   const folders = context.typeOf(assets) === 'folder' ? [assets, join(root, 'Packages')] : [root];
-  const lists = EXTENSIONS[choice.purpose].flatMap((extensions) =>
-    folders.map((folder) => (): string[] => context.findFiles(folder, { extensions, depth: 32 })),
-  );
-  if (choice.name !== undefined)
-    return named(
-      choice.name,
-      lists.flatMap((list) => list()),
-      root,
-    );
-  const paths = lists.find((list) => list().length > 0)?.() ?? [];
-  if (paths.length === 0) {
+  return folders.map((folder) => context.findFiles(folder, { extensions, depth: 32 }));
+}
+
+/** The likeliest to be the main one. */
+export function bestFile(root: string, paths: string[], purpose: Purpose, context: ReadContext): string {
+  if (paths.length === 1) return paths[0];
+  const buildSettings = join(root, 'ProjectSettings', 'EditorBuildSettings.asset');
+  const listed = context.typeOf(buildSettings) === 'file' ? context.read(buildSettings).toString() : '';
+  const [best, ...rest] = paths
+    .map((path) => ({ path, signs: signsOf(path, root, purpose, context, listed) }))
+    .sort((first, second) => compareSigns(first.signs, second.signs))
+    .map(({ path }) => path);
+  return stemOf(best) === stemOf(root) ? best : preferVariant(best, rest, new UnityProject(root, context));
+}
+
+/** The scene, prefab or model that a project folder or a package stands for. `name` is the user's pick. */
+export function chooseFile(root: string, purpose: Purpose, name: string | undefined, context: ReadContext): ChosenFile {
+  const lists = EXTENSIONS[purpose].map((extensions) => (): string[][] => filesIn(root, extensions, context));
+  if (name !== undefined)
+    return {
+      path: named(
+        name,
+        lists.flatMap((list) => list().flat()),
+        root,
+      ),
+      warnOfOthers() {},
+    };
+  let paths: string[] | undefined;
+  for (const list of lists) paths ??= list().find((found) => found.length > 0);
+  if (!paths) {
     throw new AssetError(
       'no-scene',
       'It holds no Unity scene or prefab. Name a .unity or .prefab file, or a project folder.',
     );
   }
-  if (paths.length === 1) return paths[0];
-
-  const buildSettings = join(root, 'ProjectSettings', 'EditorBuildSettings.asset');
-  const listed = context.typeOf(buildSettings) === 'file' ? context.read(buildSettings).toString() : '';
-  const [best, ...rest] = paths
-    .map((path) => ({ path, signs: signsOf(path, root, choice, project, listed) }))
-    .sort((first, second) => compareSigns(first.signs, second.signs))
-    .map(({ path }) => path);
-  const chosen = stemOf(best) === stemOf(root) ? best : preferVariant(best, rest, project);
-  const others = [best, ...rest].filter((path) => path !== chosen).map((path) => basename(path));
-  context.warn(
-    `several-${OPTION[choice.purpose]}s`,
-    `${portablePath(root, chosen)} was chosen. The option "${OPTION[choice.purpose]}" picks another: ` +
-      `${others.slice(0, MOST_LISTED).join(', ')}${others.length > MOST_LISTED ? ', ...' : '.'}`,
-  );
-  return chosen;
+  const path = bestFile(root, paths, purpose, context);
+  const others = paths.filter((other) => other !== path).map((other) => basename(other));
+  const option = OPTION[purpose];
+  const message = `${portablePath(root, path)} was chosen. The option "${option}" picks another: ${listNames(others)}`;
+  return { path, warnOfOthers: () => others.length > 0 && context.warn(`several-${option}s`, message) };
 }

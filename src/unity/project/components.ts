@@ -1,7 +1,7 @@
 import type { UnityDocument } from '../../formats/unity-yaml/documents.ts';
 import { flagOf, listOf, mapOf, numberOf, type UnityMap, vectorOf } from '../../formats/unity-yaml/values.ts';
 import type { GameObject, Part } from './hierarchy.ts';
-import { type OverrideScope, SHADOWS_ONLY } from './overrides.ts';
+import { BOUNDS_FIELDS, type OverrideScope, SHADOWS_ONLY } from './overrides.ts';
 import { linkOf } from './project.ts';
 
 export const CLASS = {
@@ -53,6 +53,10 @@ function readRenderer(object: GameObject, classId: number, fields: UnityMap, sco
   object.mesh = linkOf(fields.m_Mesh, scope.path);
   object.bones = listOf(fields.m_Bones).map(scope.objectOf);
   object.shapeWeights = listOf(fields.m_BlendShapeWeights).map((weight) => numberOf(weight));
+  object.rootBone = scope.objectOf(fields.m_RootBone);
+  const { m_Center, m_Extent } = mapOf(fields.m_AABB);
+  const box = [...vectorOf(m_Center), ...vectorOf(m_Extent)];
+  if (m_Extent) object.savedBounds = Object.fromEntries(BOUNDS_FIELDS.map((field, at) => [field, box[at]]));
 }
 
 export function readComponent(object: GameObject, classId: number, fields: UnityMap, scope: OverrideScope): void {

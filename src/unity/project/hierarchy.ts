@@ -1,4 +1,5 @@
 import type { Quaternion, Transform } from '../../data/model/model.ts';
+import type { Component } from './component.ts';
 import type { AssetLink } from './project.ts';
 
 /**
@@ -22,16 +23,23 @@ export interface GameObject extends Transform {
   bones: number[];
   /** From 0 to 100. Null leaves the mesh's own. */
   shapeWeights: number[] | null;
+  /** The bone that a skinned renderer's bounds follow, and what is saved of them, by property path. */
+  rootBone: number;
+  savedBounds: Record<string, number> | null;
+  /** Read only for avatars. One that an instance removes leaves its slot empty. */
+  components: (Component | null)[];
   /** Set on the object that holds VRChat's scene descriptor. */
   spawns: number[] | null;
 }
 
-export type Part = 'object' | 'transform' | 'filter' | 'renderer' | 'descriptor';
+export type Part = 'object' | 'transform' | 'filter' | 'renderer' | 'descriptor' | 'component';
 
 /** What a fileID stands for: an object, or one of its components. */
 export interface Target {
   object: number;
   part: Part;
+  /** For a `component`, its place among the object's. */
+  slot?: number;
 }
 
 /** A scene, prefab or model, with every prefab instance in it spelt out. */
@@ -49,6 +57,7 @@ export interface Hierarchy {
 const ORIGIN: GameObject['translation'] = [0, 0, 0];
 const UNTURNED: Quaternion = [0, 0, 0, 1];
 const UNSCALED: GameObject['scale'] = [1, 1, 1];
+const NO_COMPONENTS: GameObject['components'] = [];
 
 export function createObject(name: string): GameObject {
   return {
@@ -68,6 +77,9 @@ export function createObject(name: string): GameObject {
     materials: [],
     bones: [],
     shapeWeights: null,
+    rootBone: -1,
+    savedBounds: null,
+    components: NO_COMPONENTS,
     spawns: null,
   };
 }
@@ -78,6 +90,7 @@ export function copyObject(object: GameObject, offset: number): GameObject {
   return {
     ...object,
     parent: shift(object.parent),
+    rootBone: shift(object.rootBone),
     bones: object.bones.length > 0 ? object.bones.map(shift) : object.bones,
     spawns: object.spawns?.map(shift) ?? null,
   };
@@ -103,4 +116,30 @@ export function parentsFirst(objects: GameObject[]): { order: number[]; parents:
     for (const link of chain.reverse()) order.push(link);
   }
   return { order, parents };
+}
+
+/** `root` and what lies below it, or all objects for -1, parents first. Removed and editor-only ones are left out. */
+export function membersOf(objects: GameObject[], root: number): number[] {
+  const { order, parents } = parentsFirst(objects);
+  const isMember = new Uint8Array(objects.length);
+  return order.filter((index) => {
+    const { removed, editorOnly } = objects[index];
+    const isBelow = parents[index] < 0 ? root < 0 : isMember[parents[index]];
+    isMember[index] = Number(index === root || (isBelow && !removed && !editorOnly));
+    return isMember[index];
+  });
+}
+
+/** The objects with VRChat's avatar descriptor that are not below another, active ones first. */
+export function avatarRoots(objects: GameObject[]): number[] {
+  const { order, parents } = parentsFirst(objects);
+  const isSettled = new Uint8Array(objects.length);
+  const roots = order.filter((index) => {
+    const { removed, components } = objects[index];
+    const isOpen = !removed && !isSettled[parents[index]];
+    const isRoot = isOpen && components.some((component) => component?.type === 'descriptor');
+    isSettled[index] = Number(!isOpen || isRoot);
+    return isRoot;
+  });
+  return roots.sort((a, b) => Number(objects[b].active) - Number(objects[a].active) || a - b);
 }

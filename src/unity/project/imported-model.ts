@@ -34,6 +34,7 @@ const ROOT_NAME = '//RootNode';
 const ROOT_PATH = '//RootNode/root';
 /** Seen in projects that began with an early 2019 editor. It follows none of the spellings below. */
 const EARLY_ROOT_TRANSFORM = '-4216859302048453862';
+const LEGACY_ANIMATOR = '9500000';
 
 /** The fileID that Unity 2019 and later give an imported object. */
 export function hashedId(className: string, identifier: string, repeat = 0): string {
@@ -167,19 +168,26 @@ export function importModel(path: string, name: string, model: Model, settings: 
     const fileId = hashedId('Mesh', node.name, repeat);
     meshes.set(fileId, index);
     cached(meshes, hashedId('Mesh', numbered(node.name, repeat)), () => index);
+    const bones = node.skin?.joints.map((joint) => (joint < 0 ? joint : joint + offset)) ?? [];
     return {
       ...object,
       mesh: { guid: '', fileId, from: path },
       renderer: node.skin || model.meshes[node.mesh].blendShapes.length > 0 ? 'skinned' : 'static',
       enabled: !(node.hidden && settings.flag('importVisibility', false)),
       materials: node.materials.map((slot) => (slot < 0 ? null : { guid: '', fileId: materialIds[slot], from: path })),
-      bones: node.skin?.joints.map((joint) => (joint < 0 ? joint : joint + offset)) ?? [],
+      bones,
+      rootBone: bones.reduce((top, bone) => (top < 0 || (bone >= 0 && bone < top) ? bone : top), -1),
     };
   });
   for (const [index, node] of model.nodes.entries()) cached(meshes, hashedId('Mesh', node.name), () => index);
   if (collapsed < 0) objects.unshift(createObject(name));
   markLowerDetail(objects);
   const targets = hashedTargets(objects, collapsed < 0 ? null : model.nodes[collapsed].name);
+  if (settings.hasAnimator && objects.length > 0) {
+    objects[0].components = [{ type: 'animator', values: new Map() }];
+    const fileIds = [ROOT_PATH, ROOT_NAME].map((root) => hashedId('Animator', `${root}/Animator`));
+    for (const fileId of [...fileIds, LEGACY_ANIMATOR]) targets.set(fileId, { object: 0, part: 'component', slot: 0 });
+  }
   const imported: ImportedModel = {
     path,
     model,

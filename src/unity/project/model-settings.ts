@@ -1,14 +1,14 @@
 import { basename, dirname, extname, join } from 'node:path';
-import type { ReadContext } from '../../core/context.ts';
 import { isWithin } from '../../core/paths.ts';
 import type { Material } from '../../data/model/model.ts';
 import { flagOf, listOf, mapOf, numberOf, pairsOf, textOf, type UnityMap } from '../../formats/unity-yaml/values.ts';
-import { MaterialLibrary } from '../materials/materials.ts';
-import { type AssetLink, linkOf, UnityProject } from './project.ts';
+import { type AssetLink, linkOf, type UnityProject } from './project.ts';
 
 const MAIN_MATERIAL_ID = '2100000';
 const TRANSFORM_CLASS = 4;
 const NAMING = { byTexture: 0, byMaterial: 1, byModelAndMaterial: 2 };
+const RIG = { generic: 2, humanoid: 3 };
+const CALCULATED_NORMALS = 1;
 const SEARCH = { local: 0, upward: 1, everywhere: 2 };
 
 const stemOf = (path: string): string => basename(path.replaceAll('\\', '/'), extname(path));
@@ -21,8 +21,7 @@ export class ModelSettings {
 
   constructor(
     private readonly path: string,
-    private readonly project: UnityProject,
-    private readonly library = new MaterialLibrary(project),
+    readonly project: UnityProject,
   ) {
     this.#importer = project.importerOf(path);
     this.#meshes = mapOf(this.#importer.meshes);
@@ -41,6 +40,25 @@ export class ModelSettings {
 
   flag(name: 'preserveHierarchy' | 'bakeAxisConversion' | 'importVisibility', fallback: boolean): boolean {
     return flagOf(this.#meshes[name], fallback);
+  }
+
+  /** A model with a rig gets an Animator on its root. */
+  get hasAnimator(): boolean {
+    const { animationType, avatarSetup } = this.#importer;
+    return Object.values(RIG).includes(numberOf(animationType)) && flagOf(avatarSetup, true);
+  }
+
+  /** Read/Write. A model that states nothing is given the benefit of the doubt. */
+  get isReadable(): boolean {
+    const places = [mapOf(this.#importer.animations), this.#meshes, this.#importer];
+    return places.every(({ isReadable }) => flagOf(isReadable, true));
+  }
+
+  /** Whether Unity works out blend shapes' normals in the way that VRChat refuses, for the room that it takes. */
+  get calculatesShapeNormals(): boolean {
+    const tangents = mapOf(this.#importer.tangentSpace);
+    const isLegacy = flagOf(tangents.legacyComputeAllNormalsFromSmoothingGroupsWhenMeshHasBlendShapes, true);
+    return numberOf(tangents.blendShapeNormalImportMode) === CALCULATED_NORMALS && !isLegacy;
   }
 
   /** Node names by humanoid bone: `hips`, `head`, `leftUpperLeg`. */
@@ -75,11 +93,10 @@ export class ModelSettings {
   }
 
   /** The project's material that Unity uses in place of one of the model's own, if any. */
-  materialFor(own: Pick<Material, 'name' | 'texture'>): Material | null {
+  remapOf(own: Pick<Material, 'name' | 'texture'>): AssetLink | null {
     const link = this.#remaps.get(own.name);
-    if (link) return this.library.follow(link, own.name);
-    const path = this.#legacyMaterialPath(own);
-    return path ? this.library.read(path, MAIN_MATERIAL_ID, own.name) : null;
+    const path = link ? undefined : this.#legacyMaterialPath(own);
+    return path ? { guid: '', fileId: MAIN_MATERIAL_ID, from: path } : (link ?? null);
   }
 
   /** The only way before 2017.2, and still an option: a `.mat` found by name in a Materials folder. */
@@ -112,13 +129,4 @@ export class ModelSettings {
     }
     return undefined;
   }
-}
-
-/** For a model that is drawn by itself. Call `project.warnOfUnresolved()` after the last `materialFor`. */
-export function unitySettingsOf(
-  path: string,
-  context: ReadContext,
-): { settings: ModelSettings; project: UnityProject } {
-  const project = new UnityProject(dirname(path), context);
-  return { settings: new ModelSettings(path, project), project };
 }

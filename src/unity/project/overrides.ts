@@ -1,5 +1,5 @@
 import { flagOf, numberOf, textOf, type UnityMap } from '../../formats/unity-yaml/values.ts';
-import type { GameObject, Part } from './hierarchy.ts';
+import type { GameObject, Part, Target } from './hierarchy.ts';
 import { linkOf } from './project.ts';
 
 /** The file that holds an override, for the references in it. */
@@ -7,11 +7,17 @@ export interface OverrideScope {
   path: string;
   /** The index of the object that a reference within the file names, or -1. */
   objectOf(field: UnityMap[string]): number;
+  targetOf(field: UnityMap[string]): Target | undefined;
+  /** The components and lists of them that this file has copied from its prefabs, and so may change. */
+  owned: WeakSet<object>;
   /** Hears how much longer a list has become, since one short override can add thousands of elements. */
   countElements(count: number): void;
 }
 
 export const SHADOWS_ONLY = 3;
+export const BOUNDS_FIELDS = ['m_Center', 'm_Extent'].flatMap((vector) =>
+  [...'xyz'].map((axis) => `m_AABB.${vector}.${axis}`),
+);
 /** More bones or blend shapes than any renderer has. */
 const MOST_ELEMENTS = 8192;
 const ELEMENT = /^(\w+)\.Array\.(?:size|data\[(\d+)\])$/;
@@ -81,6 +87,9 @@ export function applyOverride(object: GameObject, part: Part, change: UnityMap, 
   else if (property === 'm_Enabled' && part === 'renderer') object.enabled = flagOf(change.value, true);
   else if (property === 'm_CastShadows') object.shadowsOnly = numberOf(change.value) === SHADOWS_ONLY;
   else if (property === 'm_Mesh') object.mesh = linkOf(change.objectReference, scope.path);
+  else if (property === 'm_RootBone') object.rootBone = scope.objectOf(change.objectReference);
+  else if (BOUNDS_FIELDS.includes(property))
+    object.savedBounds = { ...object.savedBounds, [property]: numberOf(change.value) };
   else {
     const element = ELEMENT.exec(property);
     if (element) overrideElement(object, element, change, scope);

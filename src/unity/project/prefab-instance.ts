@@ -1,4 +1,5 @@
 import { listOf, mapOf, referenceOf, textOf, type UnityMap } from '../../formats/unity-yaml/values.ts';
+import { overrideField, removeComponent } from './component.ts';
 import { createObject, type GameObject, type Hierarchy, hierarchyOf, type Target } from './hierarchy.ts';
 import { applyOverride, type OverrideScope, removePart } from './overrides.ts';
 import type { AssetLink } from './project.ts';
@@ -36,7 +37,7 @@ export function missingPrefab(link: AssetLink | null): Hierarchy {
 /** Where an object of the source lies in the containing hierarchy. */
 export function targetIn({ source, offset }: Instance, sourceId: string): Target | undefined {
   const target = source.find(sourceId);
-  return target && { object: target.object + offset, part: target.part };
+  return target && { ...target, object: target.object + offset };
 }
 
 /**
@@ -79,11 +80,15 @@ export function applyModification(instance: Instance, objects: GameObject[], sco
       guesses ??= guessRootIds(instance, changes);
       target = guesses.get(targetIdOf(change));
     }
-    if (target) applyOverride(objects[target.object + offset], target.part, change, scope);
+    if (!target) continue;
+    const object = target.object + offset;
+    if (target.part === 'component') overrideField(objects, { ...target, object }, change, scope);
+    else applyOverride(objects[object], target.part, change, scope);
   }
   for (const removed of [...listOf(modification.m_RemovedComponents), ...listOf(modification.m_RemovedGameObjects)]) {
     const target = targetIn(instance, referenceOf(removed)?.fileId ?? '');
-    if (target) removePart(objects[target.object], target.part);
+    if (target?.slot !== undefined) removeComponent(objects[target.object], target.slot, scope);
+    else if (target) removePart(objects[target.object], target.part);
   }
   objects[source.root + offset].parent = scope.objectOf(modification.m_TransformParent);
 }

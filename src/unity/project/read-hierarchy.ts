@@ -1,5 +1,7 @@
 import { parseDocument, type UnityDocument } from '../../formats/unity-yaml/documents.ts';
 import { flagOf, mapOf, referenceOf, textOf, type UnityMap } from '../../formats/unity-yaml/values.ts';
+import { componentTypeOf } from './avatar-components.ts';
+import { addComponent, readFields } from './component.ts';
 import { CLASS, partOf, readComponent, readLodGroup } from './components.ts';
 import { copyObject, createObject, type GameObject, type Hierarchy, type Target } from './hierarchy.ts';
 import type { OverrideScope } from './overrides.ts';
@@ -13,6 +15,8 @@ export interface Sources {
   /** Called before objects are made, so that prefabs which multiply each other are stopped in time. */
   countObjects(count: number): void;
   noteTerrain(): void;
+  /** Whether the components that rank an avatar are read. */
+  keepsComponents: boolean;
 }
 
 /** A list of this many bones or materials takes as much memory as an object. */
@@ -45,7 +49,9 @@ class HierarchyReader {
   ) {
     this.#scope = {
       path,
-      objectOf: (field) => this.#objectOf(field),
+      objectOf: (field) => this.#targetOf(field)?.object ?? -1,
+      targetOf: (field) => this.#targetOf(field),
+      owned: new WeakSet(),
       countElements: (count) => sources.countObjects(Math.max(count, 0) / ELEMENTS_PER_OBJECT),
     };
   }
@@ -61,8 +67,12 @@ class HierarchyReader {
     const components = own.flatMap((document) => this.#declareComponent(document));
     // Overrides come first: a component may have been added in place of one that they remove.
     for (const instance of this.#instances.values()) applyModification(instance, this.#objects, this.#scope);
-    for (const { object, classId, fields } of components)
-      readComponent(this.#objects[object], classId, fields, this.#scope);
+    for (const { target, classId, fields } of components) {
+      const object = this.#objects[target.object];
+      const component = object.components[target.slot ?? -1];
+      if (component) readFields(component, fields, target.object, this.#scope);
+      else readComponent(object, classId, fields, this.#scope);
+    }
     for (const document of ofClass(CLASS.lodGroup)) readLodGroup(this.#objects, parseDocument(document), this.#scope);
     if (ofClass(CLASS.terrain).length > 0) this.sources.noteTerrain();
     return {
@@ -107,7 +117,7 @@ class HierarchyReader {
   }
 
   #declareStripped(document: UnityDocument): void {
-    if (document.classId !== CLASS.gameObject && !partOf(document)) return;
+    if (!this.sources.keepsComponents && document.classId !== CLASS.gameObject && !partOf(document)) return;
     const fields = parseDocument(document);
     const instance = this.#instances.get(instanceIdOf(fields));
     if (!instance) return;
@@ -121,19 +131,22 @@ class HierarchyReader {
     }
   }
 
-  #declareComponent(document: UnityDocument): { object: number; classId: number; fields: UnityMap }[] {
+  #declareComponent(document: UnityDocument): { target: Target; classId: number; fields: UnityMap }[] {
     const part = partOf(document);
-    if (!part) return [];
+    const type = part || !this.sources.keepsComponents ? undefined : componentTypeOf(document);
+    if (!part && !type) return [];
     const fields = parseDocument(document);
-    const object = this.#objectOf(fields.m_GameObject);
+    const object = this.#scope.objectOf(fields.m_GameObject);
     if (object < 0) return [];
-    this.#declared.set(document.fileId, { object, part });
-    return [{ object, classId: document.classId, fields }];
+    const slot = type && addComponent(this.#objects[object], type, this.#scope);
+    const target: Target = { object, part: part ?? 'component', slot };
+    this.#declared.set(document.fileId, target);
+    return [{ target, classId: document.classId, fields }];
   }
 
-  #objectOf(field: UnityMap[string]): number {
+  #targetOf(field: UnityMap[string]): Target | undefined {
     const reference = referenceOf(field);
-    return reference?.guid === '' ? (this.#declared.get(reference.fileId)?.object ?? -1) : -1;
+    return reference?.guid === '' ? this.#declared.get(reference.fileId) : undefined;
   }
 
   #find(fileId: string): Target | undefined {
@@ -146,8 +159,8 @@ class HierarchyReader {
     const all = new Map<string, Target>();
     for (const { fileId, source, offset } of this.#instances.values()) {
       this.sources.countObjects(source.targets().size / FILE_IDS_PER_OBJECT);
-      for (const [sourceId, { object, part }] of source.targets()) {
-        all.set(nestedId(sourceId, fileId), { object: object + offset, part });
+      for (const [sourceId, target] of source.targets()) {
+        all.set(nestedId(sourceId, fileId), { ...target, object: target.object + offset });
       }
     }
     for (const [fileId, target] of this.#declared) all.set(fileId, target);

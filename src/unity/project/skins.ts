@@ -1,4 +1,5 @@
 import { cached } from '../../core/cached.ts';
+import { inverseBindOf } from '../../data/model/bake.ts';
 import type { Matrix, Skin } from '../../data/model/model.ts';
 import { identityMatrix, invertMatrix, matrixOf, multiplyMatrices } from '../../data/model/nodes.ts';
 import { mirrorTransform } from '../../formats/unity-mesh/mirror.ts';
@@ -56,7 +57,7 @@ export class SkinBinder {
     const binds = new Float32Array(skin.joints.length * 16);
     for (const [index, joint] of skin.joints.entries()) {
       const bind = skin.trusted
-        ? multiplyMatrices(imported.meshMatrix, skin.inverseBinds.subarray(index * 16, index * 16 + 16))
+        ? multiplyMatrices(imported.meshMatrix, inverseBindOf(skin, index))
         : multiplyMatrices(invertMatrix(rest[joint] ?? rest[meshNode]), rest[meshNode], imported.meshMatrix);
       binds.set(bind, index * 16);
     }

@@ -4,7 +4,8 @@ import type { Vec3 } from '../../core/geometry.ts';
 import { mendModel } from '../../data/model/check.ts';
 import { isUsable } from '../../data/model/limits.ts';
 import type { Matrix, Model } from '../../data/model/model.ts';
-import type { Loaded } from './load.ts';
+import type { Assembly } from './assemble.ts';
+import type { UnityProject } from './project.ts';
 import { type Piece, piecesOf } from './survey.ts';
 
 /** Where players appear, in the model's space. */
@@ -29,7 +30,7 @@ function spawnAt(matrix: Matrix): Spawn | null {
   return { position: [matrix[12], matrix[13], matrix[14]], turn: glMatrix.toDegree(Math.atan2(matrix[8], matrix[10])) };
 }
 
-export function worldOf({ model, spawn, project }: Loaded): World {
+export function worldOf({ model, spawn }: Assembly, project: UnityProject): World {
   const broken = mendModel(model).filter(({ mesh, hidden }) => mesh !== undefined && !hidden);
   for (const node of broken) node.hidden = true;
   if (broken.length > 0) {

@@ -1,14 +1,13 @@
 import { vec3 } from 'gl-matrix';
-import type { ReadContext } from '../core/context.ts';
-import { AssetError } from '../core/errors.ts';
-import type { Vec3 } from '../core/geometry.ts';
-import { nearNames } from '../core/near-names.ts';
-import type { Model, Transform } from '../data/model/model.ts';
-import { invertMatrix, matrixOf, multiplyMatrices, transformOf } from '../data/model/nodes.ts';
-import { readModel } from '../files/read-model.ts';
-import { readPrefabPose } from '../unity/project/load.ts';
-import type { Pose } from './pose.ts';
-import { bonesOf } from './skeleton.ts';
+import type { ReadContext } from '../../core/context.ts';
+import { AssetError } from '../../core/errors.ts';
+import type { Vec3 } from '../../core/geometry.ts';
+import { nearNames } from '../../core/near-names.ts';
+import type { Model, Transform } from '../../data/model/model.ts';
+import { invertMatrix, matrixOf, multiplyMatrices, transformOf } from '../../data/model/nodes.ts';
+import { readPrefabPose } from '../../unity/project/load-avatar.ts';
+import type { Pose } from '../pose.ts';
+import { bonesOf } from '../skeleton.ts';
 
 /** A skeleton this many times too large or too small is in another unit; nobody poses one so. */
 const OTHER_UNIT = 2;
@@ -41,10 +40,7 @@ function turnedAround({ translation: [x, y, z], rotation, scale }: Transform): T
 
 async function matchBones(model: Model, path: string, context: ReadContext): Promise<Map<number, Transform>> {
   const shown = context.display(path);
-  const transforms = await readPrefabPose(path, context, readModel).catch((error) => {
-    const isAboutPrefab = error instanceof AssetError && !error.message.includes(shown);
-    throw isAboutPrefab ? new AssetError(error.code, `The pose ${shown} cannot be used. ${error.message}`) : error;
-  });
+  const transforms = await readPrefabPose(path, context);
   const bones = [...bonesOf(model)];
   const uses = new Map<string, number>();
   for (const bone of bones) uses.set(model.nodes[bone].name, (uses.get(model.nodes[bone].name) ?? 0) + 1);
