@@ -1,0 +1,76 @@
+import { glMatrix, vec3 } from 'gl-matrix';
+import type { HumanoidMap } from '../../avatar/bone-names.ts';
+import { fleshOf } from '../../avatar/posing/flesh.ts';
+import { positionOf } from '../../avatar/skeleton.ts';
+import { boundsOf } from '../../data/model/bounds.ts';
+import { joinArrays } from '../../data/model/join-arrays.ts';
+import type { Model } from '../../data/model/model.ts';
+import { type CameraOptions, fitCamera } from '../../render/camera.ts';
+import type { Framing } from '../../render/scene.ts';
+import { findHead, type Head } from './head.ts';
+
+const FRONT = 90;
+/** Of the head's height: the room above it, and how much is shown below the chin at least. */
+const HEADROOM = 0.06;
+const BELOW_CHIN = { head: 0.22, bust: 0.5 };
+/** Of the way from the shoulders to the hips: where a bust ends. */
+const BUST = 0.62;
+/** A back that leans more than this many degrees is an animal's, or lies down. */
+const MOST_LEAN = 55;
+/** Degrees from the front that a creature is seen from: more for one that is long, so that its body shows. */
+const TURN = { least: 20, most: 55 };
+const WHOLE_PITCH = 8;
+const WHOLE_MARGIN = 1.04;
+
+function wholeView(points: Float32Array): Framing {
+  const { min, max } = boundsOf([points]);
+  const length = glMatrix.toDegree(Math.atan2(max[2] - min[2], max[0] - min[0])) - 10;
+  return {
+    points,
+    yaw: FRONT - Math.min(Math.max(length || 0, TURN.least), TURN.most),
+    pitch: WHOLE_PITCH,
+    zoomOut: WHOLE_MARGIN,
+  };
+}
+
+/** The head with room above it, and a point as far down as the picture is to reach. */
+function cropped({ points, bounds: { min, max } }: Head, bottom: number): Float32Array {
+  const [x, , z] = vec3.lerp([], min, max, 0.5);
+  return joinArrays(Float32Array, [points, Float32Array.of(x, max[1] + (max[1] - min[1]) * HEADROOM, z, x, bottom, z)]);
+}
+
+/** A humanoid from the front, with the camera level with its face. Any other model is shown whole. */
+export function framePortrait(
+  model: Model,
+  map: HumanoidMap | null,
+  frame: 'head' | 'bust' | 'body',
+  camera: CameraOptions,
+): Framing {
+  const flesh = fleshOf(model);
+  const everything = (): Float32Array =>
+    joinArrays(
+      Float32Array,
+      flesh.map(({ positions }) => positions),
+    );
+  const head = map && findHead(model, map, flesh);
+  if (!map || !head) return wholeView(everything());
+  const [hips, neck, shoulder] = [map.hips, map.head, map.leftUpperArm ?? map.head].map((node) =>
+    positionOf(model.nodes[node ?? 0]),
+  );
+  const lean = glMatrix.toDegree(vec3.angle(vec3.subtract([], neck, hips), [0, 1, 0]));
+  if (lean > MOST_LEAN && vec3.distance(neck, hips) > 0 && frame !== 'head') return wholeView(everything());
+
+  const [chin, top] = [head.bounds.min[1], head.bounds.max[1]];
+  const floor = boundsOf(flesh.map(({ positions }) => positions)).min[1];
+  const chest = frame === 'bust' ? shoulder[1] + (hips[1] - shoulder[1]) * BUST : Infinity;
+  const bottom = frame === 'body' ? floor : Math.min(chin - (top - chin) * BELOW_CHIN[frame], chest);
+  const isWhole = bottom <= floor;
+  const framing = {
+    points: isWhole ? everything() : cropped(head, bottom),
+    yaw: FRONT,
+    pitch: 0,
+    zoomOut: isWhole ? WHOLE_MARGIN : 1,
+  };
+  const { target, distance } = fitCamera(framing, camera);
+  return { ...framing, pitch: glMatrix.toDegree(Math.atan2(head.face - target[1], distance)) };
+}
