@@ -13,18 +13,24 @@ import { BINARY_SIGNATURE } from './signature.ts';
 
 const HEADER_BYTES = 27;
 const MAX_UNPACKED_BYTES = 2 ** 30;
+/** Objects, or connections. Animation takes a dozen for each node in each clip. */
+const MAX_LISTED = 5_000_000;
 /** Deflate cannot pack tighter than this. */
 const MAX_DEFLATE_RATIO = 1032;
 
 /** The letters that give a value's type. */
 const [DOUBLE, FLOAT, INTEGER, LONG, SHORT, STRING, RAW] = Buffer.from('DFILYSR');
 const ARRAY_TYPES: Record<string, ArrayType | undefined> = { d: Float64Array, f: Float32Array, i: Int32Array };
+const NO_NUMBERS = new Int32Array(0);
 
 /** By type letter, the size of a scalar; negative for a header that ends in the size of what follows. */
 const VALUE_BYTES = new Int8Array(256);
 for (const [letters, size] of Object.entries({ BCZ: 1, Y: 2, FI: 4, DL: 8, RS: -4, bcdfil: -12 })) {
   for (const letter of Buffer.from(letters)) VALUE_BYTES[letter] = size;
 }
+
+const tooManyListed = (): AssetError =>
+  new AssetError('too-large', 'The FBX has over 5 million objects or connections. Export it without its animation.');
 
 type ArrayType = Float64ArrayConstructor | Float32ArrayConstructor | Int32ArrayConstructor;
 
@@ -65,10 +71,10 @@ function spells(bytes: Buffer, start: number, end: number, name: string): boolea
 function arrayAt(source: Source, ArrayType: ArrayType, start: number, end: number): NumberList {
   const { unpacked } = source;
   const length = source.view.getUint32(start, source.littleEndian);
+  if (length === 0) return NO_NUMBERS;
   const deflated = source.view.getUint32(start + 4, source.littleEndian) !== 0;
-  const stored = source.bytes.subarray(start + 12, end);
+  const stored = new Uint8Array(source.view.buffer, source.view.byteOffset + start + 12, end - start - 12);
   const size = length * ArrayType.BYTES_PER_ELEMENT;
-  if (length === 0) return new ArrayType(0);
   if (size > stored.length * MAX_DEFLATE_RATIO) throw damagedFbx('an array claims more than it holds');
   if (!unpacked.starts.has(start)) unpacked.bytes += size;
   unpacked.starts.add(start);
@@ -156,6 +162,7 @@ class BinaryElement extends FbxElement {
       if (repeats || wanted === undefined) {
         if (!repeats) name = source.bytes.toString('latin1', at + headBytes, valuesStart);
         if (children.push(new BinaryElement(name, source, valuesStart, valuesEnd, end)) === limit) return children;
+        if (children.length > MAX_LISTED) throw tooManyListed();
       }
       at = end;
     }

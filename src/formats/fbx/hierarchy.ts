@@ -1,7 +1,8 @@
 import { mat4, vec3 } from 'gl-matrix';
 import type { Vec3 } from '../../core/geometry.ts';
+import { checkNodeCount } from '../../data/model/limits.ts';
 import type { Matrix, ModelNode } from '../../data/model/model.ts';
-import { invertMatrix, matrixOf, multiplyMatrices, transformOf } from '../../data/model/nodes.ts';
+import { invertMatrix, multiplyMatrices, transformOf } from '../../data/model/nodes.ts';
 import { damagedFbx } from './element.ts';
 import type { FbxObject, FbxScene } from './objects.ts';
 import { type NodeTransform, readTransform } from './transforms.ts';
@@ -18,7 +19,7 @@ interface Frame {
   local: NodeTransform;
   world: Matrix;
   /** `world` is this times `scale`. */
-  unscaledWorld: Matrix;
+  unscaledWorld: mat4;
   scale: Vec3;
   /** The part of `scale` that came from above. */
   inheritedScale: Vec3;
@@ -41,8 +42,9 @@ function frameOf(object: FbxObject, parent: Frame, unit: number): Frame {
   const ignored = inheritance === IGNORE_PARENT_SCALE;
   const inheritedScale = special ? (ignored ? parent.inheritedScale : parent.scale) : NO_SCALE;
   const translation = special ? product(local.translation, parent.scale) : local.translation;
-  const unscaled = matrixOf({ translation, rotation: local.rotation, scale: NO_SCALE });
-  const unscaledWorld = multiplyMatrices(special ? parent.unscaledWorld : parent.world, unscaled);
+  // A plain array costs a tenth of a typed one to make.
+  const unscaledWorld = mat4.fromRotationTranslation([], local.rotation, translation);
+  mat4.multiply(unscaledWorld, special ? parent.unscaledWorld : parent.world, unscaledWorld);
   const scale = product(local.scale, inheritedScale);
   const world = new Float64Array(16);
   mat4.scale(world, unscaledWorld, scale);
@@ -56,7 +58,7 @@ function frameOf(object: FbxObject, parent: Frame, unit: number): Frame {
 
 function nodeOf(object: FbxObject, { local, world }: Frame, parent: PlacedNode | undefined): ModelNode {
   const { name, properties } = object;
-  if (!world.every(Number.isFinite)) throw damagedFbx(`the node "${name}" has an impossible transform`);
+  if (!Number.isFinite(mat4.frob(world))) throw damagedFbx(`the node "${name}" has an impossible transform`);
   const { translation, rotation, scale } = local;
   const node: ModelNode = { name, parent: parent?.index ?? -1, translation, rotation, scale, world, materials: [] };
   const hiddenAbove = parent?.node.hidden && properties.number('Visibility Inheritance', 1);
@@ -68,6 +70,7 @@ function nodeOf(object: FbxObject, { local, world }: Frame, parent: PlacedNode |
 /** Every node, parents first. One that is attached to nothing goes at the top. */
 export function placeNodes(scene: FbxScene, root: Matrix, unit: number): Map<FbxObject, PlacedNode> {
   const models = scene.objects.filter((object) => object.element.name === 'Model');
+  checkNodeCount(models.length);
   const children = new Map(models.map((model) => [model, model.attached('Model')]));
   const hasParent = new Set([...children.values()].flat());
   const tops = [...scene.root.attached('Model'), ...models].filter((model) => !hasParent.has(model));

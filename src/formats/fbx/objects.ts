@@ -140,9 +140,9 @@ export function readScene({ version, root: file }: FbxFile, more: string[] = [])
     if (!WANTED.has(element.name) && !more.includes(element.name)) continue;
     const object = new FbxObject(element, nameAt, templates.get(element.name));
     objects.push(object);
-    const id = element.value(0, 'latin1');
-    if (!byId.has(id)) byId.set(id, object);
   }
+  // Of two with one id, the first counts.
+  for (const object of objects.toReversed()) byId.set(object.element.value(0, 'latin1'), object);
   for (const id of [0, 'Model::Scene', 'Scene\0\x01Model']) if (!byId.has(id)) byId.set(id, root);
 
   for (const connection of connections.children()) {

@@ -1,15 +1,19 @@
 import { AssetError, messageOf } from '../../core/errors.ts';
 import { refusePlaceholder } from '../../core/placeholder.ts';
 import { type RawImage, type RgbaImage, reduceImage } from '../../kernels/image.ts';
-import { type ImageHeader, readImageHeader } from './header.ts';
+import { type ImageFormat, type ImageHeader, readImageHeader } from './header.ts';
 import { decodeBmp, decodePsd, decodeWithSharp } from './libraries.ts';
 import { decodeTga } from './tga.ts';
 
 /** The largest texture that Unity imports. */
 const MAX_SIDE = 16384;
 
-/** More than these formats' compression can reach. Decoders allocate by the header before they find out. */
-const [TEXELS_PER_BYTE, PSD_TEXELS_PER_BYTE] = [10_000, 512];
+/**
+ * The most texels that a byte of each format can give, since decoders allocate by the header before they find out.
+ * A flat WebP or TIFF of any size takes only a few bytes.
+ */
+const TEXELS_PER_BYTE: Partial<Record<ImageFormat, number>> = { psd: 512, webp: Infinity, tiff: Infinity };
+const USUAL_TEXELS_PER_BYTE = 10_000;
 
 type OnFlaw = (cause: string) => void;
 
@@ -39,11 +43,10 @@ function decodeRaw(
   height: number,
   onFlaw?: OnFlaw,
 ): RawImage | Promise<RawImage> {
-  const mostTexels =
-    header.format === 'psd' ? bytes.length * PSD_TEXELS_PER_BYTE : Math.max(bytes.length * TEXELS_PER_BYTE, 4096 ** 2);
-  // A flat lossless WebP of any size takes a few bytes.
-  if (header.format !== 'webp' && header.width * header.height > mostTexels)
+  const mostTexels = bytes.length * (TEXELS_PER_BYTE[header.format] ?? USUAL_TEXELS_PER_BYTE);
+  if (header.width * header.height > Math.max(mostTexels, header.format === 'psd' ? 0 : 4096 ** 2)) {
     throw new Error('it is too short for the size that it claims');
+  }
   switch (header.format) {
     case 'jpeg':
       return decodeJpeg(bytes, header, width, height, onFlaw);
