@@ -2,12 +2,19 @@ import { extname, join } from 'node:path';
 import type { ReadContext } from '../core/context.ts';
 import { AssetError } from '../core/errors.ts';
 import { refusePlaceholder } from '../core/placeholder.ts';
-import { bytesAt } from '../formats/archive/archive.ts';
+import { type ByteSource, bytesAt } from '../formats/archive/archive.ts';
 import { type Format, HEAD_BYTES, type Input } from '../formats/format.ts';
+import { HIERARCHY_EXTENSIONS } from '../formats/unity-yaml/descriptor.ts';
 
 export const extensionOf = (path: string): string => extname(path).toLowerCase();
 
-export const readHead = (path: string, context: ReadContext): Buffer => bytesAt(context.open(path), 0, HEAD_BYTES);
+/** What tells a world from avatars may lie anywhere in a scene or a prefab. */
+const HIERARCHY_HEAD_BYTES = 2 ** 26;
+
+export const headOf = (file: ByteSource, path: string): Buffer =>
+  bytesAt(file, 0, HIERARCHY_EXTENSIONS.includes(extensionOf(path)) ? HIERARCHY_HEAD_BYTES : HEAD_BYTES);
+
+export const readHead = (path: string, context: ReadContext): Buffer => headOf(context.open(path), path);
 
 export const namesOf = (formats: Format[]): string => [...new Set(formats.map(({ name }) => name))].join(', ');
 

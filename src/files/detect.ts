@@ -1,10 +1,9 @@
 import { readdirSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { KindName } from '../core/descriptors.ts';
-import { type ByteSource, bytesAt } from '../formats/archive/archive.ts';
+import type { ByteSource } from '../formats/archive/archive.ts';
 import { isZip } from '../formats/archive/signatures.ts';
-import { HEAD_BYTES } from '../formats/format.ts';
-import { extensionOf } from './choose-format.ts';
+import { extensionOf, headOf } from './choose-format.ts';
 import { peekInto } from './disk-file.ts';
 import { kindOfFolder } from './folders.ts';
 import { formatOfContent, formatOfName } from './inputs-among.ts';
@@ -15,7 +14,7 @@ import { MountedArchive } from './mounted-archive.ts';
 function kindOfZip(zip: MountedArchive): KindName | undefined {
   const files = zip.findFiles(zip.root, { depth: Infinity }).map(({ path }) => path);
   const sizeOf = (path: string): number => zip.open(path)?.size ?? Number.MAX_VALUE;
-  const inputs = inputsOfZip(zip.root, files, (path) => bytesAt(zip.open(path) as ByteSource, 0, HEAD_BYTES));
+  const inputs = inputsOfZip(zip.root, files, (path) => headOf(zip.open(path) as ByteSource, path));
   const [largest] = inputs.sort((a, b) => sizeOf(b.path) - sizeOf(a.path));
   if (largest) return largest.format.kinds[0];
   return files.flatMap((path) => (extensionOf(path) === ZIP_EXTENSION ? (kindOfZip(zip.enter(path)) ?? []) : []))[0];
@@ -29,7 +28,7 @@ export function kindOfContent(path: string): KindName | undefined {
     return undefined;
   }
   return peekInto(path, (file) => {
-    const head = bytesAt(file, 0, HEAD_BYTES);
+    const head = headOf(file, path);
     const zip = isZip(head) && MountedArchive.of(resolve(path), file);
     return zip ? kindOfZip(zip) : formatOfContent(head, path)?.kinds[0];
   });

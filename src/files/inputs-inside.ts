@@ -5,13 +5,12 @@ import { AssetError } from '../core/errors.ts';
 import { fold } from '../core/paths.ts';
 import { bytesAt } from '../formats/archive/archive.ts';
 import { isZip } from '../formats/archive/signatures.ts';
-import { unityPackage, unityPrefab, unityScene } from '../formats/unity-yaml/descriptor.ts';
+import { HIERARCHY_EXTENSIONS, unityPackage } from '../formats/unity-yaml/descriptor.ts';
 import { extensionOf, namesOf, readHead } from './choose-format.ts';
 import { FORMATS, MODEL_EXTENSIONS } from './formats/index.ts';
 import { type FoundInput, formatOfName, inputsAmong, isInAny } from './inputs-among.ts';
 
 const ANY_DEPTH = 64;
-const HIERARCHIES = [...unityScene.extensions, ...unityPrefab.extensions];
 
 export const ZIP_EXTENSION = '.zip';
 
@@ -28,7 +27,7 @@ function unlessDamaged<Value>(read: () => Value, fallback: Value): Value {
 /** The inputs among a zip's files. A Unity project is one input, as a package is. */
 export function inputsOfZip(zip: string, files: string[], headOf: (path: string) => Buffer): FoundInput[] {
   const projects = new Set<string>();
-  for (const path of files.filter((file) => HIERARCHIES.includes(extensionOf(file)))) {
+  for (const path of files.filter((file) => HIERARCHY_EXTENSIONS.includes(extensionOf(file)))) {
     let assets = dirname(path);
     const steps = relative(zip, assets).split(sep);
     if (!steps.includes('Assets')) continue;
@@ -58,7 +57,7 @@ function withoutExtras(inputs: FoundInput[], context: ReadContext): FoundInput[]
     const files = context.findFiles(path, { depth: ANY_DEPTH });
     for (const file of files) packaged.add(fold(basename(file)));
     const holds = (extensions: string[]): boolean => files.some((file) => extensions.includes(extensionOf(file)));
-    return holds(MODEL_EXTENSIONS) || (holds(HIERARCHIES) && !holds(['.cs']));
+    return holds(MODEL_EXTENSIONS) || (holds(HIERARCHY_EXTENSIONS) && !holds(['.cs']));
   };
   const packages = inputs.filter(({ format }) => format === unityPackage);
   const main = [

@@ -1,8 +1,6 @@
 import { dirname } from 'node:path';
 import type { KindName } from '../core/descriptors.ts';
-import { bytesAt } from '../formats/archive/archive.ts';
-import { HEAD_BYTES } from '../formats/format.ts';
-import { extensionOf } from './choose-format.ts';
+import { extensionOf, headOf } from './choose-format.ts';
 import { kindOfContent } from './detect.ts';
 import { peekInto } from './disk-file.ts';
 import type { FileTree } from './file-tree.ts';
@@ -39,8 +37,8 @@ export function surveyFolder(folder: string, tree: FileTree): Surveyed[] {
     ({ name, path }) => name !== 'node_modules' && !(PROJECT_FOLDERS.test(name) && isProject(dirname(path))),
   );
   const files = [...entries].filter(({ isFolder }) => !isFolder).map(({ path }) => path);
-  const headOf = (path: string): Buffer => peekInto(path, (file) => bytesAt(file, 0, HEAD_BYTES)) ?? Buffer.alloc(0);
-  const inputs = new Map(inputsAmong(files, headOf).map(({ path, format }) => [path, format.kinds[0]]));
+  const peekHead = (path: string): Buffer => peekInto(path, (file) => headOf(file, path)) ?? Buffer.alloc(0);
+  const inputs = new Map(inputsAmong(files, peekHead).map(({ path, format }) => [path, format.kinds[0]]));
   const others = files
     .filter((path) => !inputs.has(path) && !isInAny(inputs, path))
     .map((path): Surveyed => {

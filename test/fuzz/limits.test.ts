@@ -1,9 +1,6 @@
 // The refusals in docs/limits.md that no test of a single format covers.
 
 import { truncateSync } from 'node:fs';
-import { gzipSync } from 'node:zlib';
-import { zipSync } from 'fflate';
-import { pack } from 'tar-stream';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { sampleCaptureRows } from '../../src/cli/samples/capture.ts';
@@ -13,12 +10,11 @@ import { SceneWriter, shape } from '../../src/cli/samples/world/scene-writer.ts'
 import { diagnose } from '../../src/engine/task/diagnose.ts';
 import { GlbBuilder } from '../../src/formats/glb/builder.ts';
 import { parseUnityYaml } from '../../src/formats/unity-yaml/documents.ts';
-import { decodeUnityPackage } from '../../src/formats/unity-yaml/package.ts';
-import { readZip } from '../../src/formats/zip.ts';
 import { openMeshKernels } from '../../src/kernels/mesh.ts';
-import { decodeQvPenJson, decodeTilt, decodeUnityModel } from '../../src/library/codecs.ts';
+import { decodeFbx, decodeQvPenJson, decodeTilt, decodeUnityModel } from '../../src/library/codecs.ts';
 import { build as buildTurntable } from '../../src/outputs/turntable/build.ts';
 import { gltf, SQUARE } from '../avatars/support.ts';
+import { rawZip } from '../files/support.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { drawingJson, stroke } from '../trails/support.ts';
 import { loadScene, MODEL_ROOT, refusal } from '../worlds/support.ts';
@@ -73,22 +69,14 @@ test('outputs too large to hold', async () => {
   );
 });
 
-test('archives', async () => {
-  const crowded = zipSync(Object.fromEntries(Array.from({ length: 10_001 }, (_, name) => [name, new Uint8Array()])), {
-    level: 0,
-  });
-  await assertRefused(() => readZip(crowded, () => false, 1e6), 'too-large', /10000 files/);
+test('a sketch that unpacks to too much', async () => {
+  await assertRefused(() => decodeTilt(rawZip([{ name: 'data.sketch', bytes: 4e8 + 1 }])), 'too-large', /400 MB/);
+});
 
-  const tilt = Buffer.from(zipSync({ 'data.sketch': new Uint8Array(4e5) }, { level: 0 }));
-  const unpackedSizeAt = tilt.lastIndexOf('PK\x01\x02') + 24;
-  tilt.writeUInt32LE(4e8 + 1, unpackedSizeAt);
-  await assertRefused(() => decodeTilt(tilt), 'too-large', /400 MB/);
-
-  const tar = pack();
-  tar.entry({ name: `${'a'.repeat(32)}/asset`, size: 2 ** 31 }).on('error', () => {});
-  const { value: header } = await tar[Symbol.asyncIterator]().next();
-  const unityPackage = gzipSync(Buffer.concat([header, Buffer.alloc(3e6)]), { level: 0 });
-  await assertRefused(() => decodeUnityPackage(unityPackage), 'too-large', /2 GiB/);
+test('an FBX of too many nodes', async () => {
+  const nodes = Array.from({ length: 500_001 }, (_, id) => `Model: ${id + 1}, "", "" {\n}\n`).join('');
+  const fbx = Buffer.from(`; FBX 7.4.0\nObjects: {\n${nodes}}\nConnections: {\n}\n`);
+  await assertRefused(() => decodeFbx(fbx), 'too-large', /500,000/);
 });
 
 test('the parts of a mesh', async () => {

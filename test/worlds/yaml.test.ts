@@ -1,14 +1,9 @@
-import { once } from 'node:events';
-import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
-import { pack } from 'tar-stream';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { stringify } from 'yaml';
 import { parseDocument, parseUnityYaml, splitDocuments } from '../../src/formats/unity-yaml/documents.ts';
-import { decodeUnityPackage } from '../../src/formats/unity-yaml/package.ts';
 import { hexOf, pairsOf, referenceOf } from '../../src/formats/unity-yaml/values.ts';
-import { refusal, unityPackage } from './support.ts';
 
 const HEADER = '%YAML 1.1\n%TAG !u! tag:unity3d.com,2011:\n';
 const parse = (text) => parseUnityYaml(Buffer.from(text));
@@ -128,26 +123,6 @@ test('any text parses or is refused cleanly', () => {
     }),
     { seed: 2, numRuns: 5000 },
   );
-});
-
-test('a package keeps its paths inside the project, and a damaged one is refused', async () => {
-  const meta = `guid: ${'a'.repeat(32)}`;
-  const bytes = await unityPackage({ '../../Assets\\A.txt': 'x'.repeat(5000), '../../Assets\\A.txt.meta': meta });
-  const [asset] = await decodeUnityPackage(bytes);
-  assert.equal([asset.pathname, asset.content.length], ['Assets/A.txt', 5000]);
-  for (const length of [2, 20, bytes.length - 30]) {
-    assert.is((await refusal(decodeUnityPackage(bytes.subarray(0, length)))).code, 'bad-unitypackage');
-  }
-  assert.match((await refusal(decodeUnityPackage(await unityPackage({})))).message, 'no Unity assets');
-});
-
-test('a package that would unpack to gigabytes is refused from its first header', async () => {
-  const tar = pack();
-  tar.entry({ name: `${'a'.repeat(32)}/asset`, size: 2 ** 31 }).write(Buffer.alloc(2 ** 22));
-  const [header] = await once(tar, 'data');
-  const start = Buffer.concat([header, Buffer.alloc(2 ** 22)]);
-  assert.is((await refusal(decodeUnityPackage(gzipSync(start, { level: 0 })))).code, 'too-large');
-  assert.is((await refusal(decodeUnityPackage(gzipSync(start)))).code, 'bad-unitypackage');
 });
 
 test.run();

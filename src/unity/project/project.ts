@@ -99,9 +99,9 @@ export class UnityProject {
   }
 
   /** A text asset's objects, by fileID. */
-  documentsOf(path: string, bytes?: Buffer): Map<string, UnityDocument> {
+  documentsOf(path: string): Map<string, UnityDocument> {
     return cached(this.#documents, path, () => {
-      const documents = splitDocuments(bytes ?? this.context.read(path));
+      const documents = splitDocuments(this.context.read(path));
       return new Map(documents.map((document) => [document.fileId, document]));
     });
   }
