@@ -1,6 +1,6 @@
 import { basename, dirname } from 'node:path';
 import type { KindName } from '../core/descriptors.ts';
-import { unityScene } from '../formats/unity-yaml/descriptor.ts';
+import { unityPrefab, unityScene } from '../formats/unity-yaml/descriptor.ts';
 import type { FileTree } from './file-tree.ts';
 import { formatMarkedBy } from './inputs-among.ts';
 
@@ -8,7 +8,7 @@ import { formatMarkedBy } from './inputs-among.ts';
 function kindsOfFolder(entryNames: string[]): KindName[] {
   const marked = entryNames.map(formatMarkedBy).find(Boolean);
   const isProject = entryNames.some((name) => name.toLowerCase() === 'assets');
-  return marked?.kinds ?? (isProject ? unityScene.kinds : []);
+  return marked?.kinds ?? (isProject ? [...unityScene.kinds, ...unityPrefab.kinds] : []);
 }
 
 export const kindOfFolder = (entryNames: string[]): KindName | undefined => kindsOfFolder(entryNames)[0];

@@ -1,4 +1,4 @@
-import { dirname } from 'node:path';
+import { dirname, join } from 'node:path';
 import type { ReadContext } from '../core/context.ts';
 
 /** A file that the one at `path` names, such as its `.bin` or `.mtl`. Null if it is not there. */
@@ -6,3 +6,7 @@ export function readCompanion(names: string[], path: string, context: ReadContex
   const found = context.findNamed({ folder: dirname(path), names, isImage: false });
   return found ? context.read(found) : null;
 }
+
+/** The same for a file that must be there, so that reading it says what is missing. `name` is one plain name. */
+export const namedPath = (name: string, folder: string, context: ReadContext): string =>
+  context.findNamed({ folder, names: [name], isImage: false }) ?? join(folder, name);

@@ -6,6 +6,7 @@ import { dryRun } from '../../src/engine/dry-run.ts';
 import { readManifest } from '../../src/engine/manifest/manifest.ts';
 import { recipeOf } from '../../src/engine/plan/assets.ts';
 import { standalone } from '../../src/engine/standalone.ts';
+import { listMembers, loadMember } from '../../src/engine/task/members.ts';
 import { detectKind } from '../../src/files/detect.ts';
 import { sceneOf } from '../../src/preview/photograph.ts';
 import { fitCamera } from '../../src/render/camera.ts';
@@ -19,10 +20,11 @@ export async function build({ kind, input, options = {}, outputs, out }) {
   const { recipe } = recipeOf(kind, [{ options, outputs }], {}, []);
   const steps = recipe.steps.slice(0, -1);
   const requested = Object.fromEntries(steps.map((step) => [step.output, step.options]));
-  const { load, describe } = await kinds[kind].body();
+  const { describe } = await kinds[kind].body();
   const destination = (suffix) => join(out, `asset${suffix}`);
   const { value } = await standalone({ base: dirname(input), destination, requested }, async (context) => {
-    const source = await load(input, recipe.options, context);
+    const opened = { path: input, kind, options: recipe.options };
+    const source = await loadMember(opened, (await listMembers(opened, [], context))[0], context);
     for (const step of steps) {
       if (step.output === 'png') {
         const scene = await sceneOf(source, step.options, context, kinds[kind]);

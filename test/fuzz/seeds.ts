@@ -19,6 +19,7 @@ import { kindOfInput } from '../../src/engine/inspect.ts';
 import { decodeQvPenJson } from '../../src/library/codecs.ts';
 import { encodeMaterial } from '../../src/unity/write/material.ts';
 import { flatImage, squareGltf } from '../avatars/support.ts';
+import { zip } from '../files/support.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { drawingJson, pointsAlong, stroke } from '../trails/support.ts';
 import { importer, MODEL_ROOT, unityPackage } from '../worlds/support.ts';
@@ -46,6 +47,7 @@ async function splatSeeds() {
   return [
     ...seeds,
     { ...ply, name: 'changed-capture', options: changes },
+    lone('splats', 'scan.zip', zip({ 'scan/a.ply': ply.files[ply.input] })),
     lone('splats', 'plain.spz', gunzipSync(await CAPTURE_FORMATS['spz-3'](splats))),
     lone('splats', 'bytes.ksplat', ksplatOf(splats, 2)),
     { name: 'sog-1', kind: 'splats', input: 'meta.json', files: await sogFilesOf(splats, 1) },
@@ -158,6 +160,8 @@ async function unitySeeds(avatar) {
   const world = await sampleWorldFiles(2);
   const project = avatarProject(avatar.binary);
   const scene = { kind: 'worlds', input: SAMPLE_SCENE, files: world };
+  const part = (pattern) =>
+    unityPackage(Object.fromEntries(Object.entries(project).filter(([name]) => pattern.test(name))));
   const named = (pattern) => Object.keys(world).filter((name) => pattern.test(name));
   return [
     { ...scene, name: 'scene', targets: [SAMPLE_SCENE] },
@@ -173,6 +177,12 @@ async function unitySeeds(avatar) {
       options: { pose: 'Variant.prefab', stretch: 'Hips:1.2', world: `../${SAMPLE_SCENE}` },
     },
     lone('models', 'avatar.unitypackage', await unityPackage(project), { options: { prefab: 'Variant' } }),
+    lone(
+      'models',
+      'shop.zip',
+      zip({ 'アバター/a.unitypackage': await part(/prefab|fbx/), 'b.unitypackage': await part(/mat/) }),
+    ),
+    lone('models', 'project.zip', zip({ 'inner.zip': zip(project) }, 0)),
   ];
 }
 

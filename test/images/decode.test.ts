@@ -128,4 +128,24 @@ test('a small file that claims a large picture is refused before decoding', asyn
   for (const file of [gif, psd]) assert.match((await decodeImage(file).catch((error) => error)).message, 'too short');
 });
 
+test('a flat lossless WebP of 8K, which takes a few bytes, is sound', async () => {
+  // 8192 x 8192 texels, and five codes of one symbol each, which take no bits.
+  const bits = [
+    [0x2f, 8],
+    [8191, 14],
+    [8191, 14],
+    [0, 7],
+    ...[20, 10, 30, 255, 0].flatMap((value) => [
+      [5, 3],
+      [value, 8],
+    ]),
+  ];
+  const stream = bits.reduceRight((all, [value, count]) => (all << BigInt(count)) | BigInt(value), 0n);
+  const file = Buffer.concat([
+    Buffer.from('RIFF\x1c\0\0\0WEBPVP8L\x10\0\0\0', 'latin1'),
+    Buffer.from(stream.toString(16).padStart(32, '0'), 'hex').reverse(),
+  ]);
+  assert.equal([...(await decodeImage(file, 64)).pixels.subarray(0, 4)], [10, 20, 30, 255]);
+});
+
 test.run();

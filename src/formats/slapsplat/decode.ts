@@ -1,10 +1,12 @@
-import { basename, dirname, join } from 'node:path';
+import { basename, dirname } from 'node:path';
 import type { ReadContext } from '../../core/context.ts';
 import { AssetError } from '../../core/errors.ts';
 import type { Vec3 } from '../../core/geometry.ts';
 import type { PartFrame } from '../../data/splat/packed-part.ts';
 import { GRID_STEPS, HALF_SIZE, OBJECT_WIDTH } from '../../data/splat/packed-part.ts';
 import type { SplatSource } from '../../data/splat/source.ts';
+import { decodeHex } from '../../kernels/hex.ts';
+import { namedPath } from '../companion.ts';
 import { JsonFields } from '../json-fields.ts';
 import { Block, cutShort, joinSources, plainSource, type Step, withLighter } from '../splat-rows/blocks.ts';
 import {
@@ -24,8 +26,6 @@ import { fromZUp } from './z-up.ts';
 const TEXTURE_CLASS = 28;
 const IMAGE = { format: 20, pixelBytes: 16, name: 'image' };
 const HARMONICS = { format: 3, pixelBytes: 3, name: 'harmonics' };
-/** Hex digits are decoded this many at a time, since a string's length is limited. */
-const HEX_PIECE = 2 ** 20;
 
 interface Texture {
   width: number;
@@ -37,16 +37,6 @@ interface Part extends PartFrame {
   harmonics: Texture | null;
 }
 
-/** The bytes up to the first digit that is not hex. */
-function decodeHex(digits: Buffer): Buffer {
-  const bytes = Buffer.allocUnsafe(Math.floor(digits.length / 2));
-  let length = 0;
-  for (let at = 0; at < digits.length && at === 2 * length; at += HEX_PIECE) {
-    length += bytes.write(digits.toString('latin1', at, at + HEX_PIECE), length, 'hex');
-  }
-  return bytes.subarray(0, length);
-}
-
 function readTexture(path: string, kind: typeof IMAGE, context: ReadContext): Texture {
   const document = splitDocuments(context.read(path)).find(({ classId }) => classId === TEXTURE_CLASS);
   const fields = document ? parseDocument(document) : {};
@@ -56,7 +46,7 @@ function readTexture(path: string, kind: typeof IMAGE, context: ReadContext): Te
     throw new AssetError('not-slapsplat', `${basename(path)} is not a slapsplat ${kind.name} texture. ${remedy}`);
   }
   const data = decodeHex(hexOf(fields._typelessdata));
-  if (data.length !== width * numberOf(fields.m_Height) * kind.pixelBytes)
+  if (data?.length !== width * numberOf(fields.m_Height) * kind.pixelBytes)
     throw cutShort(`${basename(path)} lacks pixels`);
   return { width, data };
 }
@@ -116,8 +106,10 @@ function partSource(part: Part, shDegree: number): SplatSource {
 function readPart(fields: JsonFields, folder: string, context: ReadContext): Part {
   const count = fields.count('count');
   const [extent, customScale] = [fields.number('extent'), fields.number('customScale')];
-  const image = readTexture(join(folder, fields.fileName('image')), IMAGE, context);
-  const harmonics = fields.has('sh') ? readTexture(join(folder, fields.fileName('sh')), HARMONICS, context) : null;
+  const image = readTexture(namedPath(fields.fileName('image'), folder, context), IMAGE, context);
+  const harmonics = fields.has('sh')
+    ? readTexture(namedPath(fields.fileName('sh'), folder, context), HARMONICS, context)
+    : null;
   if (count * IMAGE.pixelBytes > image.data.length) throw fields.wrong('count', 'within its image');
   if (harmonics && (harmonics.width !== 4 * image.width || harmonics.data.length < 3 * image.data.length)) {
     throw fields.wrong('sh', 'four times as wide and high as its image');

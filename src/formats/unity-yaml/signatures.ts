@@ -6,8 +6,6 @@ const isUnityYaml = (start: Uint8Array): boolean => /^%YAML [\d.]+\s+%TAG !u! /.
 export const isBinarySerialized = (start: Uint8Array): boolean =>
   start[0] === 0 && /\0\d+\.\d+\.\d+[abfpx]\d/.test(startOf(start));
 
-export const isUnityPackage = (start: Uint8Array): boolean => start[0] === 0x1f && start[1] === 0x8b;
-
 /** A scene or a prefab, or a binary file that may be one. */
 export function isUnityHierarchy(bytes: Buffer): boolean {
   if (!isUnityYaml(bytes)) return isBinarySerialized(bytes);
