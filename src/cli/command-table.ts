@@ -44,6 +44,8 @@ const pictureFlags = {
   '--stretch <hinge:factor>': 'Lengthen the bones below a hinge; may be repeated',
   '--material-texture <name=image>': "Replace a material's texture; may be repeated",
   '--pose <pose>': 'relaxed, or a prefab or clip to take the pose from',
+  '--up <axis>': "The file's axis that points up, such as y or -z",
+  '--facing <axis>': 'The axis that a model faces along',
   '--expression <name>': 'A VRM preset or a blend shape',
   '--set <key=value>': 'Any other job or picture option, such as minOpacity=0.1; may be repeated',
 };

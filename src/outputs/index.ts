@@ -6,6 +6,7 @@ export { dmi } from './dmi/descriptor.ts';
 export { glb } from './glb/descriptor.ts';
 export { ply } from './ply/descriptor.ts';
 export { png } from './png/descriptor.ts';
+export { portrait } from './portrait/descriptor.ts';
 export { quads } from './quads/descriptor.ts';
 export { slapsplat } from './slapsplat/descriptor.ts';
 export { splat } from './splat/descriptor.ts';

@@ -67,7 +67,7 @@ export function recipeOf(
     .filter(([output]) => !isWholeJob(output))
     .map(([output, own]) => ({
       output,
-      options: isPicture(output) ? { ...own, ...stage, ...ships } : own,
+      options: isPicture(output) ? { ...stage, ...own, ...ships } : own,
     }));
   return {
     mistakes,
