@@ -66,7 +66,7 @@ async function measureDeflateShare(shell: Mesh): Promise<void> {
   const { width, blocks } = parseExr(file);
   // Blocks of padding are all alike: one is deflated, and none inflated.
   const filled = Math.ceil(dmiLayoutOf(mesh).pixelCount / width / blocks[0].rows);
-  const inflate = (count: number): Buffer[] =>
+  const inflate = (count: number): Uint8Array[] =>
     blocks.slice(0, count).map(({ rows, data }) => inflateBlock(data, rows * width * 16));
   const predicted = inflate(filled + 1);
   const encoding = await shareOutside(

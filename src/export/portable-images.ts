@@ -1,12 +1,14 @@
 import { posix } from 'node:path';
 import type { ReadContext } from '../core/context.ts';
 import { withForwardSlashes } from '../core/paths.ts';
-import type { ImageSource, Material } from '../data/model/model.ts';
+import { flatColorOf } from '../data/model/flat-color.ts';
+import type { ImageSource, Material, Model, TextureUse } from '../data/model/model.ts';
 import { readImage, warnOfImage } from '../files/images.ts';
-import type { EncodedImage, EncodedImages } from '../formats/glb/materials.ts';
+import type { EncodedImage, EncodedImages } from '../formats/glb/textures.ts';
 import { type ImageHeader, readImageHeader } from '../formats/image/header.ts';
 import { isWholeImage } from '../formats/image/is-whole.ts';
-import { loadSharp } from '../formats/image/sharp.ts';
+import { encodePixels, isLossy } from './pixels.ts';
+import { trianglesByMaterial } from './settled-materials.ts';
 
 export interface ImageLimits {
   side: number;
@@ -15,7 +17,6 @@ export interface ImageLimits {
 }
 
 const PNG_BIT_DEPTH_AT = 24;
-const JPEG_QUALITY = 92;
 
 function fits(bytes: Uint8Array, { format, width, height }: ImageHeader, limits: ImageLimits): boolean {
   const pixelBytes = format === 'png' && bytes[PNG_BIT_DEPTH_AT] === 16 ? 8 : 4;
@@ -27,16 +28,14 @@ type Encoded = Omit<EncodedImage, 'name'>;
 /** What was lossy becomes a JPEG, which is a tenth of the download, and the rest a PNG. */
 async function recode(bytes: Uint8Array, header: ImageHeader | null, side: number | undefined): Promise<Encoded> {
   const { decodeImage } = await import('../formats/image/decode.ts');
-  const { pixels, width, height } = await decodeImage(bytes, side);
-  const image = loadSharp()(pixels, { raw: { width, height, channels: 4 } });
-  if (!header?.hasAlpha) image.removeAlpha();
-  const lossyWebp = header?.format === 'webp' && String.fromCharCode(...bytes.subarray(12, 16)) === 'VP8 ';
-  return header?.format === 'jpeg' || lossyWebp
-    ? { format: 'jpeg', bytes: await image.jpeg({ quality: JPEG_QUALITY, chromaSubsampling: '4:4:4' }).toBuffer() }
-    : { format: 'png', bytes: await image.png({ compressionLevel: 3, adaptiveFiltering: true }).toBuffer() };
+  const format = isLossy(bytes, header?.format) ? 'jpeg' : 'png';
+  return { format, bytes: await encodePixels(await decodeImage(bytes, side), format, Boolean(header?.hasAlpha)) };
 }
 
-/** `key` names the image within its asset, so that outputs which want it at one size share the work. */
+/** Names an image's bytes within a worker, so that outputs which want it at one size share the work. */
+const keys = new WeakMap<ImageSource, number>();
+let keyCount = 0;
+
 async function makePortable(
   bytes: Uint8Array,
   key: number,
@@ -54,19 +53,20 @@ async function makePortable(
 }
 
 /**
- * The materials' textures as PNG or JPEG, in order of first use. One that already is, within the limits,
+ * The images as PNG or JPEG, in order of first use. One that already is, within the limits,
  * keeps its bytes. One that is missing or damaged is left out, with a warning.
  */
-export async function portableImages(
-  materials: Material[],
+async function portableImages(
+  sources: ImageSource[],
   context: ReadContext,
   limits?: ImageLimits,
 ): Promise<EncodedImages> {
   const images = new Map<ImageSource, EncodedImage>();
   // Materials may name one file in different ways.
   const byFile = new Map<string | Uint8Array, EncodedImage>();
-  const sources = new Set(materials.flatMap(({ texture }) => texture?.image ?? []));
-  for (const [key, source] of [...sources].entries()) {
+  for (const source of new Set(sources)) {
+    const key = keys.get(source) ?? keyCount++;
+    keys.set(source, key);
     const found = readImage(source, context);
     if (!found) continue;
     const file = source.bytes ?? found.name;
@@ -82,4 +82,34 @@ export async function portableImages(
     }
   }
   return images;
+}
+
+/** What stands in for a material whose texture cannot be had. */
+export const withoutTexture = (material: Material): Material => ({
+  ...material,
+  color: flatColorOf(material),
+  texture: undefined,
+});
+
+/** The images that `texturesOf` names in the materials that are drawn, and the model less those that failed. */
+export async function withPortableImages(
+  model: Model,
+  texturesOf: (material: Material) => (TextureUse | undefined)[],
+  context: ReadContext,
+  limits?: ImageLimits,
+): Promise<{ model: Model; images: EncodedImages }> {
+  const drawn = [...trianglesByMaterial(model).keys()].flatMap((index) => model.materials[index] ?? []);
+  const images = await portableImages(
+    drawn.flatMap(texturesOf).flatMap((texture) => texture?.image ?? []),
+    context,
+    limits,
+  );
+  const isTextured = ({ texture }: Material): boolean => Boolean(texture && images.has(texture.image));
+  return {
+    model: {
+      ...model,
+      materials: model.materials.map((material) => (isTextured(material) ? material : withoutTexture(material))),
+    },
+    images,
+  };
 }

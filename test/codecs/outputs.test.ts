@@ -87,9 +87,9 @@ test('textures are written within the download limits, listed by submesh, and fo
     'sign.mtl':
       'newmtl wide\nmap_Kd wide.jpg\nnewmtl kept\nmap_Kd kept.png\nnewmtl again\nmap_Kd ./kept.png\nnewmtl lost\nKd 0 0 1\nmap_Kd lost.png\n',
     'wide.jpg': await picture(4096, 64).jpeg().toBuffer(),
-    'kept.png': await picture(8, 8, 4).png().toBuffer(),
+    'kept.png': await picture(8, 8, 4).extend({ top: 4, background: '#0000' }).png().toBuffer(),
   };
-  const box = await convert(files, 'dmi,glb');
+  const box = await convert(files, 'dmi,glb', 'dmi.version=3');
   const [part] = box.json('out/sign.obj.dmi.json').parts;
   assert.equal([part.image, part.formatVersion], ['sign.obj.exr', 3]);
   assert.equal(
@@ -117,7 +117,12 @@ test('textures are written within the download limits, listed by submesh, and fo
   box.write('out/sign.obj.dmi.json', '{"parts": 3}');
   assert.equal(await texturesOf(), Array(4).fill(undefined));
 
-  const released = await convert(files, 'dmi', 'dmi.version=2');
+  const released = await convert(files, 'dmi');
+  const { dmi } = released.json('out/report.json').assets[0].stats;
+  const bytes = released
+    .written(/\.(exr|png|jpg)$/)
+    .reduce((sum, name) => sum + released.read(`out/${name}`).length, 0);
+  assert.equal([dmi.downloads, dmi.downloadSeconds, dmi.downloadBytes], [6, 30, bytes]);
   assert.equal(
     released.written(/\.exr$/).map((name) => decodeDmi(released.read(`out/${name}`)).version),
     [2, 2, 2, 2],
@@ -148,7 +153,7 @@ test('a large mesh goes into numbered parts, or into child nodes', async () => {
 
 test('an avatar saved lying down is stood up, with bind poses that suit its bones', async () => {
   const avatar = await sampleAvatarFbx({ triangles: 2000, blendShapes: 3, textureSize: 0, orientation: 'lying' });
-  const box = await convert({ 'fox.fbx': avatar }, 'dmi,unitymesh,unitymodel,glb');
+  const box = await convert({ 'fox.fbx': avatar }, 'dmi,unitymesh,unitymodel,glb', 'dmi.version=3');
   const source = await loadModel(box.path('fox.fbx'));
   const models = {};
   for (const suffix of ['exr', 'unm', 'unmo', 'glb'])

@@ -1,9 +1,6 @@
-import { compactLists } from '../../kernels/mesh-codecs.ts';
-import { joinArrays } from './join-arrays.ts';
 import { zeroUnusable } from './limits.ts';
 import type { Mesh, TextureUse } from './model.ts';
-import { selectVertices } from './select-vertices.ts';
-import { indexListsOf, submeshesOf } from './submeshes.ts';
+import { separateSlots } from './separate-slots.ts';
 
 /**
  * `mesh` with the coordinates at which each submesh's texture is read as its first UV set, for formats
@@ -11,15 +8,8 @@ import { indexListsOf, submeshesOf } from './submeshes.ts';
  */
 export function withTextureUvs(mesh: Mesh, textures: (TextureUse | undefined)[]): Mesh {
   if (!textures.some((texture) => texture?.uvTransform || texture?.uvSet === 1)) return mesh;
-  const lists = indexListsOf(mesh.indices, mesh.submeshes);
-  const lengths = lists.map(({ length }) => length);
-  const { indices, sources, vertexEnds } = compactLists(
-    joinArrays(Uint32Array, lists),
-    lengths,
-    mesh.positions.length / 3,
-  );
-  const separate = selectVertices(mesh, sources);
-  const uv0 = new Float32Array(sources.length * 2);
+  const { mesh: separate, vertexEnds } = separateSlots(mesh);
+  const uv0 = new Float32Array((separate.positions.length / 3) * 2);
   for (const [slot, end] of vertexEnds.entries()) {
     const uvs = (textures[slot]?.uvSet === 1 && separate.uv1) || separate.uv0;
     const [uu, uv, vu, vv, uOffset, vOffset] = textures[slot]?.uvTransform ?? [1, 0, 0, 1, 0, 0];
@@ -29,5 +19,5 @@ export function withTextureUvs(mesh: Mesh, textures: (TextureUse | undefined)[])
     }
   }
   zeroUnusable(uv0);
-  return { ...separate, uv0, indices, submeshes: submeshesOf(lengths) };
+  return { ...separate, uv0 };
 }

@@ -1,6 +1,6 @@
-import { inflateSync } from 'node:zlib';
 import { AssetError } from '../../core/errors.ts';
 import type { Arena } from '../../kernels/arena.ts';
+import { inflateExactly } from '../../kernels/inflate.ts';
 import { type MeshCodecKernels, openMeshCodecKernels } from '../../kernels/mesh-codecs.ts';
 import { ByteReader } from '../byte-reader.ts';
 import { isExr } from './signature.ts';
@@ -81,15 +81,10 @@ export function parseExr(bytes: Uint8Array): Exr {
   };
 }
 
-export function inflateBlock(data: Uint8Array, length: number): Buffer {
-  try {
-    // With a byte to spare, zlib needs no second buffer to learn that the stream has ended.
-    const inflated = inflateSync(data, { chunkSize: Math.max(length + 1, 64), maxOutputLength: length });
-    if (inflated.length === length) return inflated;
-  } catch {
-    // zlib's own wording would add nothing.
-  }
-  throw damaged('a block of pixels does not decompress');
+export function inflateBlock(data: Uint8Array, length: number): Uint8Array {
+  const inflated = inflateExactly(data, length);
+  if (!inflated) throw damaged('a block of pixels does not decompress');
+  return inflated;
 }
 
 /** Reads pixels in Unity's order, from the bottom row up. It decodes a block at a time, which stays in the cache. */

@@ -11,7 +11,7 @@ const Y_TO_Z_UP = [1, 0, 0, 0, 0, 0, 1, 0, 0, -1, 0, 0, 0, 0, 0, 1];
 export interface DmiPlan {
   up: UpAxis;
   /** 2 gives each material an image of its own, since only version 3 has submeshes. */
-  version?: 2 | 3;
+  version: 2 | 3;
 }
 
 function turnedToZUp(model: Model): Model {

@@ -1,23 +1,45 @@
 import type { GLTF } from '@gltf-transform/core';
 import { cached } from '../../core/cached.ts';
-import type { Mesh, Model, ModelNode } from '../../data/model/model.ts';
+import type { ImageSource, Mesh, Model, ModelNode } from '../../data/model/model.ts';
 import { identityMatrix } from '../../data/model/nodes.ts';
 import { nothingDrawn } from '../../data/model/nothing-drawn.ts';
 import { type PlacedMesh, placeMesh, plainTreeOf } from '../../data/model/plain-tree.ts';
 import { indexListsOf } from '../../data/model/submeshes.ts';
 import { withTextureUvs } from '../../data/model/texture-uvs.ts';
+import { readImageHeader } from '../image/header.ts';
 import { GlbBuilder, INDICES } from './builder.ts';
 import { addAttributes, addMorphTargets, colorAttributes } from './geometry.ts';
-import { addMaterials, type EncodedImages } from './materials.ts';
+import { addMaterials, mapsOf } from './materials.ts';
+import type { EncodedImage, EncodedImages } from './textures.ts';
 
 /** glTF keeps 65,535 free, to restart a strip. */
 const SHORT_INDEX_VERTICES = 65535;
 
 /** The node's mesh, with the UVs that its textures need. */
 function texturedMeshOf({ materials }: Model, node: ModelNode, mesh: Mesh): Mesh {
-  const textures = node.materials.map((material) => materials[material]?.texture);
-  if (mesh.uv0 || mesh.uv1 || !textures.some(Boolean)) return withTextureUvs(mesh, textures);
-  return { ...mesh, uv0: new Float32Array((mesh.positions.length / 3) * 2) };
+  const used = node.materials.map((material) => materials[material]);
+  const maps = used.flatMap((material) => (material ? mapsOf(material) : []));
+  const blank = (): Float32Array => new Float32Array((mesh.positions.length / 3) * 2);
+  const uv0 = mesh.uv0 ?? mesh.uv1 ?? (maps.some(Boolean) ? blank() : undefined);
+  const needsSecond = used.some(
+    (material) => material && mapsOf(material).some((map) => map?.uvSet === 1 && material.texture?.uvSet !== 1),
+  );
+  return withTextureUvs(
+    { ...mesh, uv0, uv1: mesh.uv1 ?? (needsSecond ? uv0 : undefined) },
+    used.map((material) => material?.texture),
+  );
+}
+
+/** The images that the model's own file held, where glTF takes them as they are. */
+function embeddedImagesOf({ materials }: Model): EncodedImages {
+  const images = new Set(materials.flatMap(mapsOf).flatMap((map) => map?.image ?? []));
+  return new Map(
+    [...images].flatMap((image): [ImageSource, EncodedImage][] => {
+      const { names, bytes } = image;
+      const format = bytes && readImageHeader(bytes)?.format;
+      return bytes && (format === 'png' || format === 'jpeg') ? [[image, { name: names[0] ?? '', format, bytes }]] : [];
+    }),
+  );
 }
 
 function addMesh(
@@ -49,7 +71,7 @@ function addMesh(
 }
 
 /** A model as binary glTF. `name` is for the root that several top nodes need. */
-export function encodeGlb(model: Model, images: EncodedImages = new Map(), name = 'Root'): Uint8Array {
+export function encodeGlb(model: Model, images = embeddedImagesOf(model), name = 'Root'): Uint8Array {
   const glb = new GlbBuilder();
   const tree = plainTreeOf(model, name);
   const nodes: GLTF.INode[] = tree.nodes.map(({ name, translation, rotation, scale }) => ({

@@ -1,60 +1,89 @@
 import type { GLTF } from '@gltf-transform/core';
-import { cached } from '../../core/cached.ts';
-import type { ImageSource, Material, TextureUse } from '../../data/model/model.ts';
+import type { Material, TextureUse } from '../../data/model/model.ts';
 import type { GlbBuilder } from './builder.ts';
+import { type EncodedImages, RAW_TEXELS, TextureList } from './textures.ts';
 
-const WRAP = { repeat: 10497, clamp: 33071, mirror: 33648 } as const;
 const UNLIT = 'KHR_materials_unlit';
-const ROUGHNESS = 0.9;
-
-/** An image in one of the two formats that glTF takes. */
-export interface EncodedImage {
-  name: string;
-  format: 'png' | 'jpeg';
-  bytes: Uint8Array;
-}
-
-export type EncodedImages = ReadonlyMap<ImageSource, EncodedImage>;
-
-type MaterialLists = Required<Pick<GLTF.IGLTF, 'materials' | 'textures' | 'images' | 'samplers' | 'extensionsUsed'>>;
+const EMISSIVE_STRENGTH = 'KHR_materials_emissive_strength';
+const MATTE = { metallic: 0, roughness: 0.9 };
 
 const fraction = (value: number): number => (value > 0 ? Math.min(value, 1) : 0);
 
-/** A material whose image is not among `encoded` has just its colour. */
-export function addMaterials(glb: GlbBuilder, materials: Material[], encoded: EncodedImages): MaterialLists {
-  const lists: MaterialLists = { materials: [], textures: [], images: [], samplers: [], extensionsUsed: [] };
-  const sources = new Map<EncodedImage, number>();
-  const textures = new Map<string, number>();
+/** The textures that a GLB can hold as they are. */
+export function mapsOf({
+  texture,
+  normal,
+  emission,
+  metallicRoughness,
+  occlusion,
+}: Material): (TextureUse | undefined)[] {
+  return [
+    texture,
+    normal?.texture,
+    emission?.texture,
+    metallicRoughness?.packing === 'unity' ? undefined : metallicRoughness?.texture,
+    occlusion?.channel === 0 ? occlusion.texture : undefined,
+  ];
+}
 
-  const addTexture = (image: EncodedImage, { wrap }: TextureUse): number => {
-    const source = cached(sources, image, () => {
-      const bufferView = glb.addView(image.bytes);
-      return lists.images.push({ name: image.name, mimeType: `image/${image.format}`, bufferView }) - 1;
-    });
-    return cached(textures, `${source} ${wrap}`, () => {
-      const sampler = lists.samplers.push({ wrapS: WRAP[wrap[0]], wrapT: WRAP[wrap[1]] }) - 1;
-      return lists.textures.push({ source, sampler }) - 1;
-    });
+function materialOf(material: Material, textures: TextureList): GLTF.IMaterial {
+  const {
+    name,
+    color,
+    texture,
+    alphaCutoff,
+    unlit,
+    cullsBack,
+    normal,
+    emission,
+    occlusion,
+    metallicRoughness,
+    specularGlossiness,
+  } = material;
+  const [baseColorTexture, normalTexture, emissiveTexture, metallicRoughnessTexture, occlusionTexture] = mapsOf(
+    material,
+  ).map((use) => textures.infoOf(use, texture));
+  const alphaMode = material.alphaMode === 'unstated' ? 'opaque' : material.alphaMode;
+  // Factors that were meant to be multiplied by a map would, alone, make it all metal or all aglow.
+  const surface = metallicRoughness?.texture && !metallicRoughnessTexture ? undefined : metallicRoughness;
+  const glossy = specularGlossiness &&
+    !specularGlossiness.texture && { metallic: 0, roughness: 1 - specularGlossiness.glossiness };
+  const { metallic, roughness } = surface || glossy || MATTE;
+  const glow = emission && (emissiveTexture || !emission.texture) ? emission.color : [0, 0, 0];
+  const strength = Math.max(1, ...glow.filter(Number.isFinite));
+  const extensions = {
+    ...(unlit ? { [UNLIT]: {} } : strength > 1 && { [EMISSIVE_STRENGTH]: { emissiveStrength: strength } }),
   };
+  for (const extension of Object.keys(extensions)) textures.extensions.add(extension);
+  return {
+    name,
+    pbrMetallicRoughness: {
+      baseColorFactor: color.map(fraction),
+      baseColorTexture,
+      metallicFactor: fraction(metallic),
+      roughnessFactor: fraction(roughness),
+      metallicRoughnessTexture,
+    },
+    normalTexture: normalTexture && { ...normalTexture, scale: normal?.scale },
+    occlusionTexture: occlusionTexture && { ...occlusionTexture, strength: fraction(occlusion?.strength ?? 1) },
+    emissiveTexture,
+    emissiveFactor: glow.some((value) => value > 0) ? glow.map((value) => fraction(value / strength)) : undefined,
+    alphaMode: alphaMode.toUpperCase() as GLTF.MaterialAlphaMode,
+    alphaCutoff: alphaMode === 'mask' && alphaCutoff !== undefined ? fraction(alphaCutoff) : undefined,
+    doubleSided: !cullsBack,
+    extensions: Object.keys(extensions).length > 0 ? extensions : undefined,
+  };
+}
 
-  for (const material of materials) {
-    const { name, color, texture, alphaCutoff, unlit, cullsBack } = material;
-    const image = texture && encoded.get(texture.image);
-    const alphaMode = material.alphaMode === 'unstated' ? 'opaque' : material.alphaMode;
-    lists.materials.push({
-      name,
-      pbrMetallicRoughness: {
-        baseColorFactor: color.map(fraction),
-        baseColorTexture: image && { index: addTexture(image, texture) },
-        metallicFactor: 0,
-        roughnessFactor: ROUGHNESS,
-      },
-      alphaMode: alphaMode.toUpperCase() as GLTF.MaterialAlphaMode,
-      alphaCutoff: alphaMode === 'mask' && alphaCutoff !== undefined ? fraction(alphaCutoff) : undefined,
-      doubleSided: !cullsBack,
-      extensions: unlit ? { [UNLIT]: {} } : undefined,
-    });
-    if (unlit) lists.extensionsUsed = [UNLIT];
-  }
-  return lists;
+/** A map whose image is not among `encoded` is left out. */
+export function addMaterials(glb: GlbBuilder, materials: Material[], encoded: EncodedImages): Partial<GLTF.IGLTF> {
+  const textures = new TextureList(glb, encoded);
+  const list = materials.map((material) => materialOf(material, textures));
+  const extensionsUsed = [...textures.extensions];
+  return {
+    materials: list,
+    ...textures.lists,
+    extensionsUsed,
+    extensionsRequired: extensionsUsed.filter((name) => name === RAW_TEXELS),
+  };
 }

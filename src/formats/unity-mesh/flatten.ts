@@ -1,4 +1,5 @@
 import { mat4 } from 'gl-matrix';
+import { cached } from '../../core/cached.ts';
 import { bakeModel, type DrawnMesh } from '../../data/model/bake.ts';
 import { fourWeightsOf } from '../../data/model/four-weights.ts';
 import { joinArrays } from '../../data/model/join-arrays.ts';
@@ -44,9 +45,7 @@ function merge(pieces: FlatModel[]): FlatModel {
     for (const [slot, list] of indexListsOf(mesh.indices, submeshesOf(mesh.submeshes)).entries()) {
       if (list.length === 0) continue;
       const material = materials[slot] ?? -1;
-      const lists = listsByMaterial.get(material) ?? [];
-      lists.push(list);
-      listsByMaterial.set(material, lists);
+      cached(listsByMaterial, material, () => []).push(list);
     }
   }
   const groups = [...listsByMaterial.values()];
@@ -103,11 +102,7 @@ export function flattenModel(model: Model): FlatModel & { bones: string[] } {
   const drawn = drawnMeshesOf(model);
   const skinned = drawn.some(({ node, mesh }) => node.skin && mesh.influences);
   const places = new Map<ModelNode, number>();
-  const boneOf = (node: ModelNode): number => {
-    const place = places.get(node) ?? places.size;
-    places.set(node, place);
-    return place;
-  };
+  const boneOf = (node: ModelNode): number => cached(places, node, () => places.size);
   const pieces = drawn.map(({ node, mesh }) => {
     const piece = unityMeshOf(mesh);
     if (skinned) {

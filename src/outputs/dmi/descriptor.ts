@@ -1,12 +1,13 @@
 import * as z from 'zod/mini';
 import type { OutputDescriptor } from '../../core/descriptors.ts';
-import { option, optional } from '../../core/options.ts';
+import { option } from '../../core/options.ts';
 
 const options = z.strictObject({
   up: option(z.enum(['z', 'y']), 'z', "The image's up axis. The importer's stock prefab expects z."),
-  version: optional(
+  version: option(
     z.literal([2, 3]),
-    '2 writes an image for each material, which the released importer reads. By default, several materials share one image of version 3.',
+    2,
+    '2 writes an image for each material, which the released importer reads. 3 puts several in one image, which no release reads.',
   ),
 });
 

@@ -2,6 +2,7 @@ import { boundsOf } from '../../../data/model/bounds.ts';
 import { fourWeightsOf } from '../../../data/model/four-weights.ts';
 import type { Mesh } from '../../../data/model/model.ts';
 import { modelOfMesh } from '../../../data/model/nodes.ts';
+import { simplifyModel } from '../../../export/simplify.ts';
 import { decodeDmi, dmiLayoutOf, encodeDmi } from '../../../formats/dmi/codec.ts';
 import { encodeGlb } from '../../../formats/glb/encode.ts';
 import { decodeMeshAsset } from '../../../formats/unity-mesh/asset.ts';
@@ -11,10 +12,13 @@ import { splitMesh } from '../../../formats/unity-mesh/split.ts';
 import { unityModelOf } from '../../../formats/unity-mesh/tree.ts';
 import { decodeUnityMesh, encodeUnityMesh } from '../../../formats/unity-mesh/unm.ts';
 import { decodeUnityModel, encodeUnityModel } from '../../../formats/unity-mesh/unmo.ts';
+import { encodeBc7 } from '../../../kernels/bc7.ts';
+import { reduceImage } from '../../../kernels/image.ts';
 import { type MeshCodecKernels, openMeshCodecKernels } from '../../../kernels/mesh-codecs.ts';
 import { writeAsset } from '../../../unity/write/asset.ts';
 import { meshAsset } from '../../../unity/write/mesh.ts';
 import { sampleShell } from '../../samples/shell.ts';
+import { samplePixels } from '../../samples/texture.ts';
 import type { BenchCase, PreparedCase } from '../case.ts';
 
 const KERNEL_BYTES = 3 * 2 ** 18;
@@ -93,6 +97,22 @@ const unityShell = (): UnityMesh => unityMeshOf(shell());
 const [, decodeAsset] = codecCases('mesh-asset', { data: unityShell, encode: meshAssetOf, decode: decodeMeshAsset });
 
 export const cases: BenchCase[] = [
+  {
+    name: 'encode/bc7',
+    prepare() {
+      const image = reduceImage({ width: 256, height: 256, channels: 3, pixels: samplePixels(256) }, 256, 256);
+      return { run: () => encodeBc7(image), bytes: image.pixels.length, items: image.pixels.length / 4 };
+    },
+  },
+  {
+    name: 'kernel/simplify',
+    prepare() {
+      const model = modelOfMesh('sample', sampleShell(60, 40));
+      const { positions, indices } = model.meshes[0];
+      const run = (): unknown => simplifyModel(model, indices.length / 6);
+      return { run, bytes: positions.byteLength + indices.byteLength, items: positions.length / 3 };
+    },
+  },
   kernelCase('mirror', 12, (kernels, from, _to, items) => kernels.mirrorVectors(from, items * 3, 3)),
   kernelCase('winding', 12, (kernels, from, to, items) => kernels.reverseWinding(from, to, items * 3)),
   kernelCase('index-pixels', 4, (kernels, from, _to, items) => kernels.packIndices(from, items)),
