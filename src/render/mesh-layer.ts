@@ -1,38 +1,59 @@
-import type { Layer, Toolkit, Uploads } from './layer.ts';
-import meshShader from './mesh.wgsl';
-import {
-  type Coat,
-  coatsOf,
-  MATERIAL_STRIDE,
-  materialLayouts,
-  textureBinder,
-  uploadUniforms,
-} from './mesh-materials.ts';
-import type { SceneMesh } from './scene.ts';
+import { vec3 } from 'gl-matrix';
+import { cached } from '../core/cached.ts';
+import { eyeOf } from './camera.ts';
+import { type Layer, OVER, type Toolkit, type Uploads } from './layer.ts';
+import { type Coat, coatsOf } from './mesh-coats.ts';
+import { bindImages, materialLayouts, uploadValues } from './mesh-materials.ts';
+import { type Program, programOf, SHADING_LIBRARY } from './mesh-program.ts';
+import type { SceneMesh } from './mesh-scene.ts';
+import type { Attribute } from './mesh-writer.ts';
 
-const ATTRIBUTES: [format: GPUVertexFormat, arrayStride: number][] = [
-  ['float32x3', 12],
-  ['float32x3', 12],
-  ['float32x2', 8],
-  ['unorm8x4', 4],
-];
+const FORMATS: Record<Attribute, [format: GPUVertexFormat, arrayStride: number]> = {
+  positions: ['float32x3', 12],
+  normals: ['float32x3', 12],
+  uvs: ['float32x2', 8],
+  secondUvs: ['float32x2', 8],
+  colors: ['unorm8x4', 4],
+};
 
-function pipelineFor(toolkit: Toolkit, { batch: { material }, alphaRange, blended }: Coat): GPURenderPipeline {
-  const constants = { textured: material.texture ? 1 : 0, masked: alphaRange ? 1 : 0, blended: blended ? 1 : 0 };
-  const cullMode = material.frontOnly ? 'back' : 'none';
-  return toolkit.pipeline(`mesh ${Object.values(constants)} ${cullMode}`, () => ({
-    code: meshShader,
-    layouts: materialLayouts(toolkit),
-    vertex: {
-      buffers: ATTRIBUTES.map(([format, arrayStride], shaderLocation) => ({
-        arrayStride,
-        attributes: [{ format, offset: 0, shaderLocation }],
-      })),
-    },
-    fragment: { constants },
-    primitive: { cullMode },
-    blended,
-    alphaToCoverage: alphaRange !== null && !blended,
+const BLENDS: Record<NonNullable<Coat['blend']>, GPUBlendState> = {
+  over: OVER,
+  add: { color: { srcFactor: 'one', dstFactor: 'one' }, alpha: OVER.alpha },
+  multiply: { color: { srcFactor: 'zero', dstFactor: 'one-minus-src' }, alpha: OVER.alpha },
+};
+
+function bufferLayouts(attributes: Attribute[], isPlaced: boolean): GPUVertexBufferLayout[] {
+  const layouts = attributes.map((name, shaderLocation): GPUVertexBufferLayout => {
+    const [format, arrayStride] = FORMATS[name];
+    return { arrayStride, attributes: [{ format, offset: 0, shaderLocation }] };
+  });
+  const columns = [0, 1, 2, 3].map(
+    (column): GPUVertexAttribute => ({
+      format: 'float32x3',
+      offset: column * 16,
+      shaderLocation: layouts.length + column,
+    }),
+  );
+  return isPlaced ? [...layouts, { arrayStride: 64, stepMode: 'instance', attributes: columns }] : layouts;
+}
+
+function pipelineFor(toolkit: Toolkit, coat: Coat, program: Program, isPlaced: boolean): GPURenderPipeline {
+  const { batch, alphaRange, blend, writesDepth, outline } = coat;
+  const { frontOnly, backOnly } = batch.material;
+  const cullMode = outline || backOnly ? 'front' : frontOnly ? 'back' : 'none';
+  const { topology = 'triangle-list' } = batch;
+  return toolkit.pipeline(`${cullMode} ${topology} ${writesDepth} ${program.stages}`, () => ({
+    code: SHADING_LIBRARY + program.stages,
+    layouts: materialLayouts(toolkit, program.images.length),
+    vertex: { buffers: bufferLayouts(program.attributes, isPlaced) },
+    fragment: {},
+    primitive: { cullMode, topology },
+    blended: blend !== undefined,
+    blend: blend && BLENDS[blend],
+    depthWrite: writesDepth,
+    // Where an outline has no width, it must not cover the back of its own surface.
+    depthCompare: outline ? 'greater' : 'greater-equal',
+    alphaToCoverage: alphaRange !== undefined && !blend,
   }));
 }
 
@@ -40,31 +61,44 @@ export function uploadMesh(uploads: Uploads, mesh: SceneMesh): Layer {
   const coats = mesh.batches.filter(({ indexCount }) => indexCount > 0).flatMap((batch) => coatsOf(batch, mesh));
   if (coats.length === 0) return { draw: () => {} };
 
+  const { transform } = mesh;
   const upload = (data: ArrayBufferView): GPUBuffer => uploads.buffer(data, GPUBufferUsage.VERTEX);
-  const positions = upload(mesh.positions);
-  const uvs = coats.some(({ batch }) => batch.material.texture) ? mesh.uvs : undefined;
-  // For an attribute that the shader ignores, any buffer that is long enough will do.
-  const optional = [uvs, mesh.colors].map((data) => (data ? upload(data) : positions));
-  const attributes = [positions, upload(mesh.normals), ...optional];
+  const placements = transform ? [upload(Float32Array.from(transform))] : [];
+  const buffers = new Map<Attribute, GPUBuffer>();
   const indices = uploads.buffer(mesh.indices, GPUBufferUsage.INDEX);
-  const uniforms = uploadUniforms(uploads, mesh, coats);
-  const bindTexture = textureBinder(uploads);
-  const draws = coats.map((coat, index) => ({
-    ...coat,
-    pipeline: pipelineFor(uploads.toolkit, coat),
-    texture: bindTexture(coat.batch.material),
-    offset: index * MATERIAL_STRIDE,
+  const programs = coats.map((coat) => programOf(coat, mesh));
+  const values = uploadValues(uploads, programs);
+  const draws = programs.map((program, index) => ({
+    ...coats[index],
+    pipeline: pipelineFor(uploads.toolkit, coats[index], program, transform !== undefined),
+    images: bindImages(uploads, program.images),
+    offset: values.offsets[index],
+    vertices: program.attributes.map((name) => cached(buffers, name, () => upload(mesh[name] as ArrayBufferView))),
   }));
+  // Outlines go last, when most of each is already hidden.
+  const solid = draws.filter(({ blend }) => !blend).sort((a, b) => Number(!!a.outline) - Number(!!b.outline));
+  let blended = draws.filter(({ blend }) => blend);
 
-  function drawCoats(pass: GPURenderPassEncoder, blended: boolean): void {
-    for (const [slot, buffer] of attributes.entries()) pass.setVertexBuffer(slot, buffer);
+  function drawAll(pass: GPURenderPassEncoder, list: typeof draws): void {
     pass.setIndexBuffer(indices, 'uint32');
-    for (const { pipeline, offset, texture, batch } of draws.filter((draw) => draw.blended === blended)) {
+    for (const { pipeline, offset, images, vertices, batch } of list) {
       pass.setPipeline(pipeline);
-      pass.setBindGroup(1, uniforms, [offset]);
-      pass.setBindGroup(2, texture);
-      pass.drawIndexed(batch.indexCount, 1, batch.firstIndex);
+      pass.setBindGroup(1, values.group, [offset]);
+      pass.setBindGroup(2, images);
+      for (const [slot, buffer] of [...vertices, ...placements].entries()) pass.setVertexBuffer(slot, buffer);
+      pass.drawIndexed(batch.indexCount, transform ? transform.length / 16 : 1, batch.firstIndex);
     }
   }
-  return { draw: (pass) => drawCoats(pass, false), drawBlended: (pass) => drawCoats(pass, true) };
+  return {
+    prepare(_, orbit) {
+      const eye = eyeOf(orbit);
+      const distanceOf = ({ batch: { centre } }: Coat): number =>
+        centre ? vec3.distance(eye, transform ? vec3.transformMat4([], centre, transform) : centre) : 0;
+      blended = draws
+        .filter(({ blend }) => blend)
+        .sort((a, b) => (a.batch.queue ?? 0) - (b.batch.queue ?? 0) || distanceOf(b) - distanceOf(a));
+    },
+    draw: (pass) => drawAll(pass, solid),
+    drawBlended: (pass) => drawAll(pass, blended),
+  };
 }

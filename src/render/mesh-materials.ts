@@ -1,102 +1,71 @@
-import { mat4 } from 'gl-matrix';
+import { cached } from '../core/cached.ts';
+import type { Wrap } from '../data/model/material.ts';
 import type { Toolkit, Uploads } from './layer.ts';
-import type { Batch, SceneMaterial, SceneMesh, SceneTexture, Wrap } from './scene.ts';
+import type { Program } from './mesh-program.ts';
+import type { SceneImage } from './mesh-scene.ts';
 
 /** The spacing of dynamic offsets that every adapter accepts. */
-export const MATERIAL_STRIDE = 256;
-const MATERIAL_BYTES = 128;
-/** From here up a blended fragment is drawn as solid, so that a body flagged as blended still hides its back. */
-const SOLID_ALPHA = 0.98;
-const FAINTEST_ALPHA = 1 / 512;
-const NO_LIMIT = 1e9;
-const WHITE: SceneTexture = { width: 1, height: 1, pixels: Uint8Array.of(255, 255, 255, 255) };
+const OFFSET_STEP = 256;
 const ADDRESS_MODES: Record<Wrap, GPUAddressMode> = {
   repeat: 'repeat',
   clamp: 'clamp-to-edge',
   mirror: 'mirror-repeat',
 };
 
-/** One drawing of a batch. */
-export interface Coat {
-  batch: Batch;
-  /** The alphas that are drawn, or null for all. */
-  alphaRange: [least: number, below: number] | null;
-  blended: boolean;
+/** Of a program's numbers and of its images. */
+export function materialLayouts(toolkit: Toolkit, images: number): [GPUBindGroupLayout, GPUBindGroupLayout] {
+  const visibility = GPUShaderStage.VERTEX | GPUShaderStage.FRAGMENT;
+  const pair = [
+    { visibility, texture: {} },
+    { visibility, sampler: {} },
+  ];
+  return [
+    toolkit.once('mesh values', () => toolkit.layout({ visibility, buffer: { hasDynamicOffset: true } })),
+    toolkit.once(`mesh images ${images}`, () => toolkit.layout(...Array.from({ length: images }, () => pair).flat())),
+  ];
 }
 
-const opaqueArrays = new WeakMap<Uint8Array, boolean>();
-
-function isOpaque(rgba: Uint8Array | undefined): boolean {
-  if (!rgba) return true;
-  if (!opaqueArrays.has(rgba)) {
-    let at = 3;
-    while (at < rgba.length && rgba[at] === 255) at += 4;
-    opaqueArrays.set(rgba, at >= rgba.length);
-  }
-  return opaqueArrays.get(rgba) === true;
+/** Every program's numbers in one buffer, and where each one's start. */
+export function uploadValues(uploads: Uploads, programs: Program[]): { group: GPUBindGroup; offsets: number[] } {
+  const most = programs.reduce((longest, { values }) => Math.max(longest, values.length), 0);
+  const size = Math.ceil((most * 4) / OFFSET_STEP) * OFFSET_STEP;
+  const floats = new Float32Array((programs.length * size) / 4);
+  const offsets = programs.map(({ values }, index) => {
+    floats.set(values, (index * size) / 4);
+    return index * size;
+  });
+  const [layout] = materialLayouts(uploads.toolkit, 0);
+  const group = uploads.toolkit.bindGroup(layout, { buffer: uploads.buffer(floats, GPUBufferUsage.UNIFORM), size });
+  return { group, offsets };
 }
 
-/** The cheapest way to draw a batch: most materials that allow transparency have none. */
-export function coatsOf(batch: Batch, mesh: SceneMesh): Coat[] {
-  const { alpha, color, cutoff = 0.5, texture, vertexColors } = batch.material;
-  const plain: Coat = { batch, alphaRange: null, blended: false };
-  if (alpha === 'opaque') return [plain];
-  const even = isOpaque(texture?.pixels) && isOpaque(vertexColors ? mesh.colors : undefined);
-  const solidFrom = alpha === 'cutout' ? cutoff : SOLID_ALPHA;
-  if (even && color[3] >= solidFrom) return [plain];
-  const coats: Coat[] = [];
-  if (color[3] >= solidFrom) coats.push({ batch, alphaRange: [solidFrom, NO_LIMIT], blended: false });
-  if (alpha === 'blend') coats.push({ batch, alphaRange: [FAINTEST_ALPHA, solidFrom], blended: true });
-  return coats;
+/** For each scene, since its meshes may share textures. */
+const uploaded = new WeakMap<Uploads, Map<Uint8Array, Map<GPUTextureFormat, GPUTextureView>>>();
+
+function viewOf(uploads: Uploads, image: SceneImage): GPUTextureView {
+  const byPixels = uploaded.get(uploads) ?? new Map();
+  uploaded.set(uploads, byPixels);
+  const format = image.linear ? 'rgba8unorm' : 'rgba8unorm-srgb';
+  return cached(
+    cached(byPixels, image.pixels, () => new Map()),
+    format,
+    () => uploads.image(image, format),
+  );
 }
 
-export function materialLayouts(toolkit: Toolkit): [uniforms: GPUBindGroupLayout, texture: GPUBindGroupLayout] {
-  const { VERTEX, FRAGMENT } = GPUShaderStage;
-  return toolkit.once('mesh layouts', () => [
-    toolkit.layout({ visibility: VERTEX | FRAGMENT, buffer: { hasDynamicOffset: true } }),
-    toolkit.layout({ visibility: FRAGMENT, texture: {} }, { visibility: FRAGMENT, sampler: {} }),
-  ]);
-}
-
-/** The `Material` of mesh.wgsl for each coat, `MATERIAL_STRIDE` apart. */
-export function uploadUniforms(uploads: Uploads, mesh: SceneMesh, coats: Coat[]): GPUBindGroup {
-  const floats = new Float32Array((coats.length * MATERIAL_STRIDE) / 4);
-  for (const [index, { batch, alphaRange }] of coats.entries()) {
-    const { color, uvTransform = [1, 0, 0, 1, 0, 0], vertexColors, unlit } = batch.material;
-    const flags = [vertexColors && mesh.colors ? 1 : 0, unlit ? 1 : 0];
-    const fields = [
-      ...(mesh.transform ?? mat4.create()),
-      ...color,
-      ...uvTransform,
-      ...(alphaRange ?? [0, 0]),
-      ...flags,
-    ];
-    floats.set(fields, (index * MATERIAL_STRIDE) / 4);
-  }
-  const resource = { buffer: uploads.buffer(floats, GPUBufferUsage.UNIFORM), size: MATERIAL_BYTES };
-  const [layout] = materialLayouts(uploads.toolkit);
-  return uploads.toolkit.bindGroup(layout, resource);
-}
-
-/** Gives each material's texture and sampler as a bind group, uploading each texture once. */
-export function textureBinder(uploads: Uploads): (material: SceneMaterial) => GPUBindGroup {
+export function bindImages(uploads: Uploads, images: SceneImage[]): GPUBindGroup {
   const { toolkit } = uploads;
-  const uploaded = new Map<Uint8Array, { view: GPUTextureView; groups: Record<string, GPUBindGroup> }>();
-  return ({ texture = WHITE, wrap = ['repeat', 'repeat'] }) => {
-    const entry = uploaded.get(texture.pixels) ?? { view: uploads.image(texture), groups: {} };
-    uploaded.set(texture.pixels, entry);
-    entry.groups[`${wrap}`] ??= toolkit.bindGroup(
-      materialLayouts(toolkit)[1],
-      entry.view,
-      toolkit.sampler({
-        addressModeU: ADDRESS_MODES[wrap[0]],
-        addressModeV: ADDRESS_MODES[wrap[1]],
-        magFilter: 'linear',
-        minFilter: 'linear',
-        // Unity's default. Blending two levels looks the same on avatars, and costs a software adapter more.
-        mipmapFilter: 'nearest',
-      }),
-    );
-    return entry.groups[`${wrap}`];
-  };
+  const resources = images.flatMap((image) => {
+    const { wrap = ['repeat', 'repeat'], pixelated } = image;
+    const sampler = toolkit.sampler({
+      addressModeU: ADDRESS_MODES[wrap[0]],
+      addressModeV: ADDRESS_MODES[wrap[1]],
+      magFilter: pixelated ? 'nearest' : 'linear',
+      minFilter: 'linear',
+      // Unity's default. Blending two levels looks the same on avatars, and costs a software adapter more.
+      mipmapFilter: 'nearest',
+    });
+    return [viewOf(uploads, image), sampler];
+  });
+  return toolkit.bindGroup(materialLayouts(toolkit, images.length)[1], ...resources);
 }

@@ -1,49 +1,63 @@
-import type { Matrix, Rgba } from './scene.ts';
+import type { Vec3 } from '../core/geometry.ts';
+import type { Color } from '../data/model/color.ts';
+import type { TextureUse } from '../data/model/material.ts';
+import type { Shading } from '../data/model/shading.ts';
 
-/** Merged geometry: one for a model, or one for a world and one for the avatar in it. */
+/** What every adapter lets one shader read. */
+export const MOST_IMAGES = 16;
+
+/** Merged geometry: a model, a world, or something that a world holds many copies of. */
 export interface SceneMesh {
   /** Three a vertex. */
   positions: Float32Array;
-  /** Three a vertex, of any length. Both sides are lit, so only their line matters. */
+  /** Three a vertex, of any length. */
   normals: Float32Array;
   /** Two a vertex, for the materials that have a texture. (0, 0) is the top left of the image, as in glTF. */
   uvs?: Float32Array;
+  secondUvs?: Float32Array;
   /** Linear RGBA, four bytes a vertex, for the materials that set `vertexColors`. */
   colors?: Uint8Array;
   indices: Uint32Array;
   batches: Batch[];
-  /** Places the whole mesh without a copy: a rotation, a uniform scale and a translation. */
-  transform?: Matrix;
+  /** Places the mesh without a copy: sixteen numbers, column by column, for each time that it is drawn. None mirrors. */
+  transform?: number[] | Float32Array;
 }
 
-/** A run of `indices` drawn with one material. Blended batches are drawn last, in their order here. */
+/** A run of `indices` drawn with one material. */
 export interface Batch {
   firstIndex: number;
   indexCount: number;
   material: SceneMaterial;
+  /** Triangles by default. */
+  topology?: 'point-list' | 'line-list';
+  /** Blended batches are drawn last: from the lowest `queue`, then from the furthest `centre`, then as listed. */
+  queue?: number;
+  centre?: Vec3;
 }
 
 export interface SceneMaterial {
   /** Linear. It multiplies the texture. */
-  color: Rgba;
+  color: Color;
   /** `cutout` and `blend` cost nothing extra where the colour and the texture are opaque. */
   alpha: 'opaque' | 'cutout' | 'blend';
-  /** For `cutout`; 0.5 by default. */
+  /** Less alpha is not drawn: 0.5 by default for `cutout`. */
   cutoff?: number;
-  /** Materials that hold the same `pixels` array share one upload. */
-  texture?: SceneTexture;
-  /** Along u and v; `repeat` by default. */
-  wrap?: [u: Wrap, v: Wrap];
-  /** u' = a u + c v + e and v' = b u + d v + f: gl-matrix's mat2d. */
-  uvTransform?: [a: number, b: number, c: number, d: number, e: number, f: number];
+  blend?: 'add' | 'multiply';
+  /** For `blend`. By default only its solid parts do. */
+  writesDepth?: boolean;
+  texture?: SceneImage;
+  normal?: { texture: SceneImage; scale: number };
   vertexColors?: boolean;
-  /** Shown at its own colour, as a sky is. */
+  /** Without one, it is matte under the studio's light, or shown at its own colour if it is `unlit`. */
+  shading?: Shading<SceneImage>;
   unlit?: boolean;
-  /** Hides triangles that are clockwise as seen. Both sides are drawn by default. */
+  /** These hide the triangles that are clockwise as seen, or the others. Both sides are drawn by default. */
   frontOnly?: boolean;
+  backOnly?: boolean;
 }
 
-export type Wrap = 'repeat' | 'clamp' | 'mirror';
+/** A texture as one material reads it. Those that hold the same `pixels` array share one upload. */
+export type SceneImage = SceneTexture & Partial<Omit<TextureUse, 'image'>>;
 
 /** sRGB with straight alpha, four bytes a pixel, top row first. Any size up to 4096. */
 export interface SceneTexture {

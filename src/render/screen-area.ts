@@ -19,7 +19,10 @@ export function screenArea(scene: Layers, orbit: Orbit, size: Size): Area {
   const { meshes = [], ...otherLayers } = scene;
   if (Object.values(otherLayers).some((layers) => layers?.length)) return whole;
   let [leastX, leastY, mostX, mostY] = [1, 1, -1, -1];
-  for (const { positions, transform } of meshes) {
+  let padding = 0;
+  for (const { positions, transform, batches } of meshes) {
+    if (transform && transform.length > 16) return whole;
+    let nearest = Infinity;
     const toClip = viewProjection(orbit, size);
     if (transform) mat4.multiply(toClip, toClip, transform);
     for (let at = 0; at < positions.length; at += 3) {
@@ -28,6 +31,7 @@ export function screenArea(scene: Layers, orbit: Orbit, size: Size): Area {
       const z = positions[at + 2];
       const depth = toClip[3] * x + toClip[7] * y + toClip[11] * z + toClip[15];
       if (depth <= 0) return whole;
+      if (depth < nearest) nearest = depth;
       const screenX = (toClip[0] * x + toClip[4] * y + toClip[8] * z + toClip[12]) / depth;
       const screenY = (toClip[1] * x + toClip[5] * y + toClip[9] * z + toClip[13]) / depth;
       if (screenX < leastX) leastX = screenX;
@@ -35,15 +39,21 @@ export function screenArea(scene: Layers, orbit: Orbit, size: Size): Area {
       if (screenY < leastY) leastY = screenY;
       if (screenY > mostY) mostY = screenY;
     }
+    const unitsToScreen = Math.hypot(toClip[1], toClip[5], toClip[9]) / nearest;
+    for (const { material } of batches) {
+      const { width: { scale = 0 } = {}, onScreen } = material.shading?.outline ?? {};
+      padding = Math.max(padding, Math.abs(scale) * (onScreen ? 1 : unitsToScreen) * size.height);
+    }
   }
-  const [left, width] = pixelSpan(leastX, mostX, size.width);
-  const [top, height] = pixelSpan(-mostY, -leastY, size.height);
+  const [left, width] = pixelSpan(leastX, mostX, size.width, padding);
+  const [top, height] = pixelSpan(-mostY, -leastY, size.height, padding);
   return width > 0 && height > 0 ? { left, top, width, height } : whole;
 }
 
-function pixelSpan(least: number, most: number, pixels: number): [start: number, length: number] {
-  const start = Math.max(0, Math.floor(((least + 1) / 2) * pixels) - 1);
-  const end = Math.min(pixels, Math.ceil(((most + 1) / 2) * pixels) + 1);
+/** `padding` is in pixels, for outlines, which stand outside the vertices. */
+function pixelSpan(least: number, most: number, pixels: number, padding: number): [start: number, length: number] {
+  const start = Math.max(0, Math.floor(((least + 1) / 2) * pixels - padding) - 1);
+  const end = Math.min(pixels, Math.ceil(((most + 1) / 2) * pixels + padding) + 1);
   return [start, end - start];
 }
 

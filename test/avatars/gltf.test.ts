@@ -108,7 +108,7 @@ test('a texture transform reaches the renderer as the extension defines it', asy
   const { mesh } = await open(sandbox({ 'a.gltf': file }).path('a.gltf'));
   assert.equal([...mesh.uvs], [0, 1, 1, 1, 0, 0, 1, 0]);
   // A quarter turn takes u to -v and v to u.
-  assert.equal(rounded(mesh.batches[0].material.uvTransform), [0, -2, 3, 0, 0.25, 0.5]);
+  assert.equal(rounded(mesh.batches[0].material.texture.uvTransform), [0, -2, 3, 0, 0.25, 0.5]);
 });
 
 test('a buffer is found under an escaped name in another letter case, and named when it is missing', async () => {

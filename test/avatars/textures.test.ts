@@ -92,12 +92,12 @@ test('alpha cuts out where the format has no alpha mode, unless that would erase
   assert.is(await alphaOf(0.2), 'opaque');
 });
 
-test("glTF's alpha mode is followed, and hair that leaves it out is cut out", async () => {
+test("glTF's alpha mode is followed, and a material that leaves it out is opaque", async () => {
   const alphaOf = async (alpha, alphaMode) => {
     const files = { 'library/Mika/Models/a.png': await flatImage({ r: 9, g: 9, b: 9, alpha }) };
     return (await openWith('a.png', files, { alphaMode })).mesh.batches[0].material.alpha;
   };
-  assert.is(await alphaOf(0.7), 'cutout');
+  assert.is(await alphaOf(0.7), 'opaque');
   assert.is(await alphaOf(0.7, 'MASK'), 'cutout');
   assert.is(await alphaOf(0.7, 'OPAQUE'), 'opaque');
   assert.is(await alphaOf(0.2, 'BLEND'), 'blend');
@@ -112,28 +112,17 @@ test('meshes with no material get different colours', async () => {
   assert.not.equal(first.material.color, second.material.color);
 });
 
-test('an inside-out black shell is an outline, and keeps its back faces hidden', async () => {
-  const corners = [1, 1, 1, 1, -1, -1, -1, 1, -1, -1, -1, 1];
-  const outward = Uint8Array.of(0, 1, 2, 0, 3, 1, 0, 2, 3, 1, 3, 2);
+test('where the format has no culling, an inside-out black shell is an outline and hides its back faces', async () => {
+  const outward = ['1 2 3', '1 4 2', '1 3 4', '2 4 3'];
   const culled = async (shell) => {
-    const file = gltf((add) => ({
-      nodes: [{ mesh: 0 }],
-      meshes: [
-        {
-          primitives: [outward, shell].map((indices, material) => ({
-            attributes: { POSITION: add(corners, 3) },
-            indices: add(indices, 1),
-            material,
-          })),
-        },
-      ],
-      materials: [{}, { pbrMetallicRoughness: { baseColorFactor: [0, 0, 0, 1] } }],
-    }));
-    return (await open(sandbox({ 'a.gltf': file }).path('a.gltf'))).mesh.batches.map(
-      ({ material }) => material.frontOnly,
-    );
+    const faces = (list) => list.map((face) => `f ${face}\n`).join('');
+    const box = sandbox({
+      'a.obj': `mtllib a.mtl\nv 1 1 1\nv 1 -1 -1\nv -1 1 -1\nv -1 -1 1\nusemtl a\n${faces(outward)}usemtl b\n${faces(shell)}`,
+      'a.mtl': 'newmtl a\nKd 1 1 1\nnewmtl b\nKd 0 0 0',
+    });
+    return (await open(box.path('a.obj'))).mesh.batches.map(({ material }) => material.frontOnly === true);
   };
-  assert.equal(await culled(outward.toReversed()), [false, true]);
+  assert.equal(await culled(outward.map((face) => [...face].reverse().join(''))), [false, true]);
   assert.equal(await culled(outward), [false, false]);
 });
 

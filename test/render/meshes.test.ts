@@ -31,13 +31,12 @@ test('a texture is upright and unmirrored from the front, and mirrored from the 
   assert.equal(cornersOf(await draw(host, scene, { view: 'back' })), [GREEN, RED, WHITE, BLUE]);
 });
 
-test('both sides are lit by Lambert and ambient, in linear light', async () => {
+test('both sides are lit alike, and what faces the camera is near its own colour', async () => {
   const scene = sceneOf(card({ unlit: false, color: [1, 0.5, 0.25, 1] }));
-  const light = 0.28 + (0.72 * 0.6) / Math.hypot(0.4, 1, 0.6);
   for (const view of ['front', 'back']) {
     assertNear(
       (await draw(host, scene, { view })).at(0.5, 0.5),
-      [1, 0.5, 0.25].map((part) => byteOf(part * light)),
+      [1, 0.5, 0.25].map((part) => byteOf(part * 0.9)),
     );
   }
 });
@@ -84,7 +83,8 @@ test('the solid parts of a blended material hide what is behind them', async () 
 });
 
 test('wrap modes and the UV transform apply', async () => {
-  const shifted = (wrap) => card({ texture: quarters(RED, GREEN, RED, GREEN), uvTransform: [1, 0, 0, 1, 1, 0], wrap });
+  const shifted = (wrap) =>
+    card({ texture: { ...quarters(RED, GREEN, RED, GREEN), uvTransform: [1, 0, 0, 1, 1, 0], wrap } });
   const show = async (mode) => cornersOf(await draw(host, sceneOf(shifted([mode, 'repeat'])))).slice(0, 2);
   assert.equal(await show('repeat'), [RED, GREEN]);
   assert.equal(await show('mirror'), [GREEN, RED]);

@@ -3,6 +3,8 @@ import type { Mesh, Skin } from './model.ts';
 
 /** Counting each instance. A picture of this much takes about 2 GB. */
 const MAX_TRIANGLES = 30_000_000;
+/** Each takes about a kilobyte. */
+const MAX_NODES = 500_000;
 /** Each has a 16-bit index in Unity or in a GLB. */
 const MAX_PARTS = 65_535;
 /** Decoding a shape takes a pass over its mesh. This is 2,000 shapes on a million vertices. */
@@ -47,4 +49,9 @@ export const allUsable = (values: Float32Array): boolean => findUnusable(values,
 
 export function zeroUnusable(values: Float32Array): void {
   for (let at = findUnusable(values, 0); at >= 0; at = findUnusable(values, at)) values[at] = 0;
+}
+
+export function checkNodeCount(nodes: number): void {
+  if (nodes <= MAX_NODES) return;
+  throw new AssetError('too-large', 'It has over 500,000 nodes, counting each instance. Merge some, or split it.');
 }

@@ -109,6 +109,8 @@ export interface ToonLight<Image> {
   /** How far the shade is multiplied by the albedo once more. */
   deepen?: number;
   neverLighter?: boolean;
+  /** Back faces are lit as their fronts are. */
+  throughLit?: boolean;
   /** Each channel is lit again by this much, along a wider edge. */
   fringe?: { color: Vec3; edge: Edge };
 }
@@ -117,8 +119,11 @@ export interface Band<Image> {
   /** Multiplies the albedo. Its alpha is the strength of a later band. */
   color: Color;
   texture?: Image;
-  /** The texture takes the albedo's place by default, or lies `over` it by its alpha, or multiplies it so. */
-  use?: 'over' | 'multiply';
+  /**
+   * The texture takes the albedo's place by default, or lies `over` it by its alpha, or multiplies it so. A band
+   * that stands `alone` never shows the albedo, even with no texture.
+   */
+  use?: 'over' | 'multiply' | 'alone';
   /** Where the band gives way to light. A `ramp` is read along half-Lambert instead. */
   edge: Edge;
   ramp?: Image;
@@ -133,6 +138,8 @@ export interface Outline<Image> {
   vertexChannel?: number;
   color: Color;
   texture?: Image;
+  /** Applied to the texture. */
+  tone?: Tone<Image>['hsvg'];
   /** How far the surface's finished colour tints it. */
   bySurface?: number;
 }
@@ -142,3 +149,18 @@ export const edgeAt = (middle: number, width: number): Edge => [
   Math.max(middle - width / 2, 0),
   Math.min(middle + width / 2, 1),
 ];
+
+/** A copy of plain data in which `replace` has changed each object that has the field `mark`: each of its textures. */
+export function replaceImages<Image, Result>(
+  holder: unknown,
+  mark: keyof Image,
+  replace: (image: Image) => unknown,
+): Result {
+  const copy = (value: unknown): unknown => {
+    if (typeof value !== 'object' || value === null) return value;
+    if (Array.isArray(value)) return value.map(copy);
+    if (mark in value) return replace(value as Image);
+    return Object.fromEntries(Object.entries(value).map(([key, member]) => [key, copy(member)]));
+  };
+  return copy(holder) as Result;
+}

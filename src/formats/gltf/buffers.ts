@@ -1,5 +1,6 @@
 import type { GLTF } from '@gltf-transform/core';
 import type { MeshoptDecoder } from 'meshoptimizer/decoder';
+import { cached } from '../../core/cached.ts';
 import { AssetError } from '../../core/errors.ts';
 import { damaged, entryOf, extensionOf, inlineBytes, pathsOf, wholeOf } from './document.ts';
 
@@ -30,7 +31,7 @@ export type ReadSibling = (paths: string[]) => Uint8Array | null;
 export class BufferViews {
   /** By URI, so that buffers which name one file hold it once. */
   readonly #buffers = new Map<string | undefined, Uint8Array>();
-  readonly #unpacked = new Map<number, Uint8Array>();
+  readonly #unpacked = new Map<GLTF.IBufferView, Uint8Array>();
   #bytesRead = 0;
   #bytesReserved = 0;
 
@@ -52,10 +53,8 @@ export class BufferViews {
   bytesOf(index: number | undefined): Uint8Array {
     const view = entryOf(this.json.bufferViews, index, 'buffer view');
     const packed = MESHOPT_EXTENSIONS.map((name) => extensionOf<MeshoptSlice>(view, name)).find(Boolean);
-    if (!packed || !this.meshopt) return this.#slice(view);
-    const bytes = this.#unpacked.get(index as number) ?? this.#unpack(packed, this.meshopt);
-    this.#unpacked.set(index as number, bytes);
-    return bytes;
+    const { meshopt } = this;
+    return packed && meshopt ? cached(this.#unpacked, view, () => this.#unpack(packed, meshopt)) : this.#slice(view);
   }
 
   #unpack(packed: MeshoptSlice, decoder: typeof MeshoptDecoder): Uint8Array {
@@ -81,14 +80,14 @@ export class BufferViews {
 
   #load(index: number): Uint8Array {
     const { uri } = entryOf(this.json.buffers, index, 'buffer');
-    const known = this.#buffers.get(uri);
-    if (known) return known;
-    const bytes = uri ? (inlineBytes(uri) ?? this.readSibling(pathsOf(uri))) : this.binary;
-    if (!bytes && uri) throw new AssetError('missing-file', `Its buffer "${uri}" is missing. Put it beside the .gltf.`);
-    if (!bytes) throw damaged(`buffer ${index} has no data`);
-    this.#buffers.set(uri, bytes);
-    this.#bytesRead += bytes.length;
-    return bytes;
+    return cached(this.#buffers, uri, () => {
+      const bytes = uri ? (inlineBytes(uri) ?? this.readSibling(pathsOf(uri))) : this.binary;
+      if (!bytes && uri)
+        throw new AssetError('missing-file', `Its buffer "${uri}" is missing. Put it beside the .gltf.`);
+      if (!bytes) throw damaged(`buffer ${index} has no data`);
+      this.#bytesRead += bytes.length;
+      return bytes;
+    });
   }
 }
 

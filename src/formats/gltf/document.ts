@@ -44,6 +44,9 @@ export function numbersOf<Numbers extends number[]>(
   return value as Numbers;
 }
 
+export const numberOr = (value: unknown, fallback: number): number =>
+  Number.isFinite(value) ? (value as number) : fallback;
+
 export const nameOf = (entry: { name?: unknown }, fallback: string): string =>
   typeof entry.name === 'string' && entry.name !== '' ? entry.name : fallback;
 
@@ -93,6 +96,8 @@ export function openDocument(bytes: Buffer): { json: GLTF.IGLTF; format: string;
   }
   const version = readingJson(() => String(json?.asset?.version));
   if (!version.startsWith('2')) throw unsupportedVersion(version);
+  const { minVersion = '2.0' } = json.asset;
+  if (Number(minVersion) > 2) throw unsupportedVersion(`at least ${minVersion}`);
   const isVrm = extensionOf(json, 'VRM') ?? extensionOf(json, 'VRMC_vrm');
   return { json, binary, format: isVrm ? 'vrm' : isGlb ? 'glb' : 'gltf' };
 }

@@ -1,47 +1,27 @@
 import type { GLTF } from '@gltf-transform/core';
-import type { Color, ImageSource, Material, TextureUse, Wrap } from '../../data/model/model.ts';
+import type { Vec3 } from '../../core/geometry.ts';
+import { linearColor } from '../../data/model/color.ts';
+import type { Color, Material, TextureUse } from '../../data/model/model.ts';
+import { emissionOf, normalIn, scaled } from '../../data/model/shader-values.ts';
 import type { BufferViews } from './buffers.ts';
-import { entryOf, extensionOf, inlineBytes, nameOf, numbersOf, pathsOf } from './document.ts';
-import { renderOrderOf } from './vrm.ts';
+import { extensionOf, nameOf, numberOr, numbersOf } from './document.ts';
+import { undrawnExtensions } from './extensions.ts';
+import { type TextureReader, textureReader } from './textures.ts';
+import { uniVrmVersion, withVrmShading } from './vrm-materials.ts';
 
-const WRAPS = new Map<unknown, Wrap>([
-  [33071, 'clamp'],
-  [33648, 'mirror'],
-]);
 const ALPHA_MODES = new Map<unknown, Material['alphaMode']>([
-  ['OPAQUE', 'opaque'],
   ['MASK', 'mask'],
   ['BLEND', 'blend'],
 ]);
-/** How much of clear glass is drawn, so that it neither hides what is behind it nor vanishes. */
-const GLASS_ALPHA = 0.25;
-
-interface TextureTransform {
-  offset?: number[];
-  rotation?: number;
-  scale?: number[];
-  texCoord?: number;
-}
+/** UniVRM wrote base colours and emission as sRGB before these versions. */
+const LINEAR_SINCE = { color: 54, emission: 107 };
 
 interface SpecularGlossiness {
   diffuseFactor?: number[];
   diffuseTexture?: GLTF.ITextureInfo;
-}
-
-function readImage(views: BufferViews, image: GLTF.IImage, index: number): ImageSource {
-  const { uri, bufferView } = image;
-  const bytes = uri ? inlineBytes(uri) : views.bytesOf(bufferView);
-  return bytes ? { names: [nameOf(image, `image ${index}`)], bytes } : { names: pathsOf(uri ?? '') };
-}
-
-/** KHR_texture_transform, for UVs whose origin has moved to the bottom left. */
-function uvTransformOf(transform: TextureTransform): TextureUse['uvTransform'] {
-  const [left, top] = numbersOf(transform.offset, [0, 0], "a texture's offset");
-  const [wide, high] = numbersOf(transform.scale, [1, 1], "a texture's scale");
-  const angle = Number(transform.rotation) || 0;
-  if (left === 0 && top === 0 && wide === 1 && high === 1 && angle === 0) return undefined;
-  const [cos, sin] = [Math.cos(angle), Math.sin(angle)];
-  return [wide * cos, wide * sin, -high * sin, high * cos, left + high * sin, 1 - top - high * cos];
+  specularFactor?: number[];
+  glossinessFactor?: number;
+  specularGlossinessTexture?: GLTF.ITextureInfo;
 }
 
 /** Every texture reference in a material and its extensions, which all name them `...Texture`. */
@@ -52,60 +32,84 @@ function texturesIn(owner: object, depth = 3): GLTF.ITextureInfo[] {
   });
 }
 
-export function readMaterials(views: BufferViews, isVrm: boolean): Material[] {
+const fromSrgb = ([red, green, blue, alpha]: Color): Color => linearColor([red, green, blue], alpha);
+
+/** The maps and factors that only a lit material has. */
+function litParts(
+  material: GLTF.IMaterial,
+  glossy: SpecularGlossiness | undefined,
+  readTexture: TextureReader,
+): Partial<Material> {
+  const { pbrMetallicRoughness: metal, normalTexture, occlusionTexture } = material;
+  const readNumbers = (info: GLTF.ITextureInfo | undefined): TextureUse | undefined => {
+    const use = readTexture(info);
+    return use && { ...use, linear: true };
+  };
+  const occlusion = readNumbers(occlusionTexture);
+  const glass = extensionOf<{ transmissionFactor?: number; transmissionTexture?: unknown }>(
+    material,
+    'KHR_materials_transmission',
+  );
+  return {
+    normal: normalIn(readTexture(normalTexture), numberOr(normalTexture?.scale, 1)),
+    occlusion: occlusion && { texture: occlusion, channel: 0, strength: numberOr(occlusionTexture?.strength, 1) },
+    metallicRoughness: glossy
+      ? undefined
+      : {
+          metallic: numberOr(metal?.metallicFactor, 1),
+          roughness: numberOr(metal?.roughnessFactor, 1),
+          texture: readNumbers(metal?.metallicRoughnessTexture),
+        },
+    specularGlossiness: glossy && {
+      specular: numbersOf<Vec3>(glossy.specularFactor, [1, 1, 1], "a material's specular colour"),
+      glossiness: numberOr(glossy.glossinessFactor, 1),
+      texture: readTexture(glossy.specularGlossinessTexture),
+    },
+    transmission: glass && !glass.transmissionTexture ? numberOr(glass.transmissionFactor, 0) : undefined,
+    undrawn: undrawnExtensions(material),
+  };
+}
+
+function readEmission(material: GLTF.IMaterial, isSrgb: boolean, readTexture: TextureReader): Material['emission'] {
+  const factor: Color = [...numbersOf<Vec3>(material.emissiveFactor, [0, 0, 0], 'an emission'), 1];
+  const strength =
+    extensionOf<{ emissiveStrength?: number }>(material, 'KHR_materials_emissive_strength')?.emissiveStrength ??
+    extensionOf<{ emissiveMultiplier?: number }>(material, 'VRMC_materials_hdr_emissiveMultiplier')?.emissiveMultiplier;
+  return emissionOf(
+    scaled(isSrgb ? fromSrgb(factor) : factor, numberOr(strength, 1)),
+    readTexture(material.emissiveTexture),
+  );
+}
+
+export function readMaterials(views: BufferViews): Material[] {
   const { json } = views;
-  const images = new Map<number, ImageSource>();
-
-  function readTexture(info: GLTF.ITextureInfo | undefined): TextureUse | undefined {
-    // UniVRM writes -1 for none.
-    if (!info || !(info.index >= 0)) return undefined;
-    const texture = entryOf(json.textures, info.index, 'texture');
-    const alternatives = Object.values(texture.extensions ?? {}) as { source?: number }[];
-    // The plain source, where there is one, is the PNG or JPEG that an extension's image stands in for.
-    const source = texture.source ?? alternatives.find((other) => other.source !== undefined)?.source;
-    if (source === undefined) return undefined;
-    const image = images.get(source) ?? readImage(views, entryOf(json.images, source, 'image'), source);
-    images.set(source, image);
-    const sampler = json.samplers?.[texture.sampler ?? -1];
-    const transform = extensionOf<TextureTransform>(info, 'KHR_texture_transform');
-    return {
-      image,
-      uvSet: (transform?.texCoord ?? info.texCoord) === 1 ? 1 : 0,
-      uvTransform: transform && uvTransformOf(transform),
-      wrap: [WRAPS.get(sampler?.wrapS) ?? 'repeat', WRAPS.get(sampler?.wrapT) ?? 'repeat'],
-    };
-  }
-
-  return (json.materials ?? []).map((material, index): Material => {
+  const readTexture = textureReader(views);
+  const version = uniVrmVersion(json);
+  return (json.materials ?? []).map((material, index) => {
+    const unlit = extensionOf(material, 'KHR_materials_unlit') !== undefined;
+    const isLit = !unlit || extensionOf(material, 'VRMC_materials_mtoon') !== undefined;
     const glossy = extensionOf<SpecularGlossiness>(material, 'KHR_materials_pbrSpecularGlossiness');
-    const factor = glossy?.diffuseFactor ?? material.pbrMetallicRoughness?.baseColorFactor;
-    let color = numbersOf<Color>(factor, [1, 1, 1, 1], "a material's colour");
-    let texture = readTexture(glossy?.diffuseTexture ?? material.pbrMetallicRoughness?.baseColorTexture);
-    // Toon models are often made unlit by moving their colour to the emission.
-    if (Math.max(color[0], color[1], color[2]) === 0 && material.emissiveFactor) {
-      color = [...numbersOf<[number, number, number]>(material.emissiveFactor, [0, 0, 0], 'an emission'), color[3]];
-      texture = readTexture(material.emissiveTexture) ?? texture;
-    }
-    // glTF's default is opaque, but exporters leave the mode off hair, and VRM 0.x keeps it among shader properties.
-    let alphaMode = ALPHA_MODES.get(material.alphaMode) ?? 'unstated';
-    const glass = extensionOf<{ transmissionFactor?: number; transmissionTexture?: unknown }>(
-      material,
-      'KHR_materials_transmission',
+    const { baseColorFactor, baseColorTexture } = material.pbrMetallicRoughness ?? {};
+    const color = numbersOf<Color>(
+      glossy ? glossy.diffuseFactor : baseColorFactor,
+      [1, 1, 1, 1],
+      "a material's colour",
     );
-    if (glass && !glass.transmissionTexture && Number(glass.transmissionFactor) > 0.5) {
-      color = [color[0], color[1], color[2], color[3] * GLASS_ALPHA];
-      alphaMode = 'blend';
-    }
-    return {
+    const alphaMode = ALPHA_MODES.get(material.alphaMode) ?? 'opaque';
+    const plain: Material = {
       name: nameOf(material, `Material ${index}`),
-      color,
+      color: version < LINEAR_SINCE.color ? fromSrgb(color) : color,
+      texture: readTexture(glossy ? glossy.diffuseTexture : baseColorTexture),
+      // UniVRM's lit materials are Unity's Standard, which takes no vertex colours.
+      vertexColors: extensionOf(json, 'VRM') && !unlit ? 'ignored' : 'linear',
       alphaMode,
-      alphaCutoff: alphaMode === 'mask' && Number.isFinite(material.alphaCutoff) ? material.alphaCutoff : undefined,
-      texture,
+      alphaCutoff: alphaMode === 'mask' ? numberOr(material.alphaCutoff, 0.5) : undefined,
+      cullsBack: material.doubleSided !== true,
+      unlit: unlit || undefined,
+      emission: isLit ? readEmission(material, version < LINEAR_SINCE.emission, readTexture) : undefined,
+      ...(isLit && litParts(material, glossy, readTexture)),
       otherImages: texturesIn(material).flatMap((info) => readTexture(info)?.image ?? []),
-      // MToon takes no vertex colours, and VRM models use them as masks.
-      vertexColors: isVrm ? 'ignored' : 'linear',
-      renderOrder: renderOrderOf(json, index),
     };
+    return withVrmShading(plain, json, index, readTexture);
   });
 }

@@ -1,7 +1,9 @@
 import type { GLTF } from '@gltf-transform/core';
 import type { DecoderModule } from 'draco3dgltf';
+import { cached } from '../../core/cached.ts';
 import { joinArrays } from '../../data/model/join-arrays.ts';
-import type { BlendShape, Influences, Mesh, ShapeOffsets, Submesh } from '../../data/model/model.ts';
+import type { BlendShape, Influences, Mesh, ShapeOffsets } from '../../data/model/model.ts';
+import { submeshesOf } from '../../data/model/submeshes.ts';
 import { accessorOf, readFloats } from './accessors.ts';
 import type { BufferViews } from './buffers.ts';
 import { damaged, nameOf, readingJson } from './document.ts';
@@ -30,7 +32,7 @@ function readUvs(block: VertexBlock, name: string): Float32Array | undefined {
   return uvs && flipV(uvs);
 }
 
-function readColors(views: BufferViews, block: VertexBlock): Float32Array | undefined {
+export function readColors(views: BufferViews, block: VertexBlock): Float32Array | undefined {
   const index = block.primitive.attributes.COLOR_0;
   if (index === undefined || accessorOf(views, index).type !== 'VEC3') return block.read('COLOR_0', 4);
   const opaque = block.read('COLOR_0', 3) as Float32Array;
@@ -124,19 +126,10 @@ export function readMesh(views: BufferViews, draco: DecoderModule | undefined, m
   let vertexCount = 0;
   const triangleLists = mesh.primitives.filter(isSurface).map((primitive) => {
     const key = JSON.stringify([primitive.attributes, primitive.targets?.[0], primitive.extensions]);
-    const block = blocksByKey.get(key) ?? readVertexBlock(views, draco, primitive, vertexCount);
-    if (!blocksByKey.has(key)) vertexCount += block.count;
-    blocksByKey.set(key, block);
+    const block = cached(blocksByKey, key, () => readVertexBlock(views, draco, primitive, vertexCount));
+    vertexCount = Math.max(vertexCount, block.first + block.count);
     return readTriangles(views, primitive, block);
   });
-  const indices = new Uint32Array(triangleLists.reduce((sum, { length }) => sum + length, 0));
-  const submeshes: Submesh[] = [];
-  let start = 0;
-  for (const triangles of triangleLists) {
-    indices.set(triangles, start);
-    submeshes.push({ start, count: triangles.length });
-    start += triangles.length;
-  }
 
   const blocks = [...blocksByKey.values()];
   const gather = (
@@ -156,8 +149,8 @@ export function readMesh(views: BufferViews, draco: DecoderModule | undefined, m
     uv0: gather(2, (block) => readUvs(block, 'TEXCOORD_0')),
     uv1: gather(2, (block) => readUvs(block, 'TEXCOORD_1')),
     colors: gather(4, (block) => readColors(views, block), 1),
-    indices,
-    submeshes,
+    indices: joinArrays(Uint32Array, triangleLists),
+    submeshes: submeshesOf(triangleLists.map(({ length }) => length)),
     influences: readInfluences(blocks, vertexCount),
     blendShapes: readBlendShapes(views, mesh, blocks),
   };

@@ -1,6 +1,7 @@
 import type { GLTF } from '@gltf-transform/core';
 import { quat } from 'gl-matrix';
 import type { Vec3 } from '../../core/geometry.ts';
+import { checkNodeCount } from '../../data/model/limits.ts';
 import type { ModelNode, Quaternion, Skin, Transform } from '../../data/model/model.ts';
 import { createNode, identityMatrix, transformOf } from '../../data/model/nodes.ts';
 import { readFloats } from './accessors.ts';
@@ -34,13 +35,14 @@ function readSkin(views: BufferViews, skin: GLTF.ISkin, nodeIndices: Map<number,
 }
 
 /** The transforms of EXT_mesh_gpu_instancing, or null for a node that draws its mesh once. */
-function readInstances(views: BufferViews, node: GLTF.INode): Transform[] | null {
+function readInstances(views: BufferViews, node: GLTF.INode, nodesSoFar: number): Transform[] | null {
   const attributes = extensionOf<{ attributes: Record<string, number> }>(node, 'EXT_mesh_gpu_instancing')?.attributes;
   if (!attributes) return null;
   const [translations, rotations, scales] = (['TRANSLATION', 'ROTATION', 'SCALE'] as const).map((name) =>
     name in attributes ? readFloats(views, attributes[name], name === 'ROTATION' ? 4 : 3) : undefined,
   );
   const count = Math.max((translations ?? scales ?? []).length / 3, (rotations ?? []).length / 4);
+  checkNodeCount(nodesSoFar + count);
   views.reserve(count * NODE_BYTES);
   return Array.from({ length: count }, (_, at) =>
     localTransform({
@@ -71,6 +73,7 @@ function walkTree(json: GLTF.IGLTF): { parents: Map<number, number>; inScene: Se
 /** Nodes outside the default scene stay, since a skin may use them, but draw nothing. */
 export function readNodes(views: BufferViews): { nodes: ModelNode[]; nodeIndices: Map<number, number> } {
   const { json } = views;
+  checkNodeCount(json.nodes?.length ?? 0);
   const { parents, inScene } = walkTree(json);
   const nodeIndices = new Map([...parents.keys()].map((number, index) => [number, index]));
   const skins = (json.skins ?? []).map((skin) => readSkin(views, skin, nodeIndices));
@@ -95,7 +98,7 @@ export function readNodes(views: BufferViews): { nodes: ModelNode[]; nodeIndices
       skin: source.skin === undefined || source.skin < 0 ? undefined : entryOf(skins, source.skin, 'skin'),
       shapeWeights: source.weights?.map((weight) => Number(weight) || 0),
     };
-    const copies = readInstances(views, source);
+    const copies = readInstances(views, source, parents.size + instances.length);
     if (!copies) Object.assign(node, drawing);
     for (const transform of copies ?? []) {
       instances.push(createNode({ name: node.name, parent: nodes.length - 1, hidden, ...drawing, ...transform }));

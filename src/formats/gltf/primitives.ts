@@ -67,14 +67,19 @@ function shift(corners: Uint32Array, first: number, count: number): boolean {
   return true;
 }
 
-/** A primitive's triangles, as indices into its mesh's vertices. */
-export function readTriangles(views: BufferViews, primitive: GLTF.IMeshPrimitive, block: VertexBlock): Uint32Array {
-  const { indices, mode = TRIANGLES } = primitive;
+/** A primitive's vertices in the order that it uses them, as indices into its mesh's. */
+export function readCorners(views: BufferViews, { indices }: GLTF.IMeshPrimitive, block: VertexBlock): Uint32Array {
   views.reserve(block.count);
   const corners =
     block.indices?.slice() ??
     (indices === undefined ? new Uint32Array(block.count).map((_, vertex) => vertex) : readIndices(views, indices));
   if (!shift(corners, block.first, block.count)) throw damaged('a triangle uses a vertex that is not there');
+  return corners;
+}
+
+export function readTriangles(views: BufferViews, primitive: GLTF.IMeshPrimitive, block: VertexBlock): Uint32Array {
+  const { mode = TRIANGLES } = primitive;
+  const corners = readCorners(views, primitive, block);
   const isList = block.indices !== undefined || (mode !== STRIP && mode !== FAN);
   return isList ? corners.subarray(0, corners.length - (corners.length % 3)) : unroll(corners, mode);
 }

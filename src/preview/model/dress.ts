@@ -1,56 +1,29 @@
+import { cached } from '../../core/cached.ts';
 import type { ReadContext } from '../../core/context.ts';
-import type { Color, ImageSource, Material } from '../../data/model/model.ts';
-import { readImage, warnOfImage } from '../../files/images.ts';
-import { decodeImage } from '../../formats/image/decode.ts';
-import { readImageHeader } from '../../formats/image/header.ts';
-import type { SceneMaterial, SceneMesh, SceneTexture } from '../../render/scene.ts';
-import type { MergedGeometry } from './merge.ts';
-import { areaOf, metresPerRepeat, sampleRun } from './texture-need.ts';
-
-/** How fine textures have to be. */
-export interface TextureDetail {
-  /** How large a metre is in the picture. */
-  pixelsPerMetre: number;
-  maxSide: number;
-}
+import type { Color, ImageSource, Material, TextureUse } from '../../data/model/model.ts';
+import { replaceImages, type Shading, type Step } from '../../data/model/shading.ts';
+import type { SceneImage, SceneMaterial, SceneMesh, SceneTexture } from '../../render/mesh-scene.ts';
+import type { MaterialRun, MergedGeometry } from './merge.ts';
+import { drawnTextures, lookUpTextures, type Surface, surfaceOf } from './surface.ts';
+import { type Sample, sampleRun, sideNeeded, type TextureDetail } from './texture-need.ts';
+import { loadTextures } from './textures.ts';
 
 const [DARK, GREY] = [0.01, 0.5];
-const LEAST_SIDE = 64;
-const RENDERER_MAX_SIDE = 4096;
-/** All the textures of one mesh, in texels: 256 MB. Past it, each is made smaller. */
-const MOST_TEXELS = 2 ** 26;
 /** A texture with no solid texel erases what it covers. That was not meant if it covers this much of the model. */
 const NEARLY_ALL = 0.9;
+/** For matcaps and ramps, which do not lie on the surface. */
+const LOOK_UP_SIDE = 256;
+/** How much of clear glass is drawn, so that it neither hides what is behind it nor vanishes. */
+const GLASS_ALPHA = 0.25;
+const MOST_NAMED = 3;
+
+type Textures = Map<ImageSource, SceneTexture | null>;
 
 /** The same mapping for UVs that count v from the top. */
-function uvTransformOf({ texture }: Material): SceneMaterial['uvTransform'] {
-  if (!texture?.uvTransform) return undefined;
-  const [uFromU, vFromU, uFromV, vFromV, uOffset, vOffset] = texture.uvTransform;
+function uvTransformOf({ uvTransform }: TextureUse): SceneImage['uvTransform'] {
+  if (!uvTransform) return undefined;
+  const [uFromU, vFromU, uFromV, vFromV, uOffset, vOffset] = uvTransform;
   return [uFromU, -vFromU, -uFromV, vFromV, uFromV + uOffset, 1 - vFromV - vOffset];
-}
-
-/** `side` is what a square image would need. The result is the nearest halving of the image. */
-async function loadTexture(
-  image: ImageSource,
-  side: number,
-  maxSide: number,
-  context: ReadContext,
-): Promise<SceneTexture | null> {
-  const found = readImage(image, context);
-  if (!found) return null;
-  const { width = 1, height = 1 } = readImageHeader(found.bytes) ?? {};
-  const longSide = side * Math.sqrt(Math.max(width / height, height / width));
-  const limit = Math.min(Math.max(longSide * Math.SQRT2, LEAST_SIDE), maxSide, RENDERER_MAX_SIDE);
-  const onFlaw = (cause: string): void =>
-    context.warn(
-      'flawed-texture',
-      `The texture "${found.name}" may be damaged (${cause}). Check it, and save it again.`,
-    );
-  try {
-    return await context.stage('decode', () => decodeImage(found.bytes, limit, onFlaw));
-  } catch (error) {
-    return warnOfImage(found.name, error, context);
-  }
 }
 
 /** 3ds Max and Maya leave black under a texture, which alone would show only a silhouette. */
@@ -64,45 +37,121 @@ function hasSolidTexel({ pixels }: SceneTexture): boolean {
   return false;
 }
 
-/** Gives merged geometry its batches. Only the images that it draws are read, one at a time. */
-export async function dressGeometry(
-  geometry: MergedGeometry,
+/** Whether every texel's red and green are this byte, and its blue the other, or nearly. */
+function isPlain({ pixels }: SceneTexture, redAndGreen: number, blue: number): boolean {
+  for (let at = 0; at < pixels.length; at += 4) {
+    const offRedOrGreen = Math.max(Math.abs(pixels[at] - redAndGreen), Math.abs(pixels[at + 1] - redAndGreen));
+    if (offRedOrGreen > 1 || Math.abs(pixels[at + 2] - blue) > 1) return false;
+  }
+  return true;
+}
+
+/** A step whose texture is missing is left out. So is the black or flat stand-in that VRoid puts in each empty slot. */
+function dressSurface({ texture, normal, shading }: Surface, textures: Textures): Partial<SceneMaterial> {
+  const imageOf = (use: TextureUse): SceneImage | undefined => {
+    const { image, ...reading } = use;
+    const loaded = textures.get(image);
+    return loaded ? { ...loaded, ...reading, uvTransform: uvTransformOf(use) } : undefined;
+  };
+  const isWhole = (part: unknown): boolean => drawnTextures(part).every(({ image }) => textures.get(image));
+  const addsNothing = (step: Step<TextureUse>): boolean => {
+    const added = step.kind === 'layer' && step.blend === 'add' && step.texture && imageOf(step.texture);
+    return Boolean(added && isPlain(added, 0, 0));
+  };
+  const [retouch, paint, finish] = [shading.retouch, shading.paint, shading.finish].map((steps) =>
+    steps?.filter((step) => isWhole(step) && !addsNothing(step)),
+  );
+  const outline = isWhole(shading.outline?.width) ? shading.outline : undefined;
+  const bumps = normal && imageOf(normal.texture);
+  return {
+    texture: texture && imageOf(texture),
+    normal: bumps && !isPlain(bumps, 128, 255) ? { texture: bumps, scale: normal.scale } : undefined,
+    shading: replaceImages<TextureUse, Shading<SceneImage>>(
+      { ...shading, retouch, paint, finish, outline },
+      'image',
+      imageOf,
+    ),
+  };
+}
+
+function dressMaterial(
+  { material, hasColors }: MaterialRun,
+  textures: Textures,
+  unstated: 'opaque' | 'cutout',
+): SceneMaterial {
+  const { alphaMode, transmission = 0 } = material;
+  const surface = dressSurface(surfaceOf(material), textures);
+  const [red, green, blue, alpha] = surface.texture ? material.color : flatColorOf(material);
+  const alphas = { unstated, mask: 'cutout', opaque: 'opaque', blend: 'blend' } as const;
+  const opacity = alphaMode === 'mask' || alphaMode === 'blend' ? alpha : 1;
+  return {
+    ...surface,
+    color: [red, green, blue, opacity * (1 - transmission * (1 - GLASS_ALPHA))],
+    alpha: transmission > 0 ? 'blend' : alphas[alphaMode],
+    cutoff: transmission > 0 ? undefined : material.alphaCutoff,
+    blend: material.blend,
+    writesDepth: material.writesDepth,
+    vertexColors: hasColors,
+    frontOnly: material.cullsBack,
+    backOnly: material.cullsFront,
+  };
+}
+
+function warnOfUndrawn(materials: Material[], context: ReadContext): void {
+  const users = new Map<string, Set<string>>();
+  for (const material of materials) {
+    for (const feature of surfaceOf(material).undrawn)
+      cached(users, feature, () => new Set()).add(`"${material.name}"`);
+  }
+  if (users.size === 0) return;
+  const listed = [...users].map(([feature, names]) => {
+    const more = names.size > MOST_NAMED ? ` and ${names.size - MOST_NAMED} more` : '';
+    return `${feature} (${[...names].slice(0, MOST_NAMED).join(', ')}${more})`;
+  });
+  context.warn(
+    'undrawn-feature',
+    `Some materials look different in Unity or VRChat, since pictures leave out ${listed.join('; ')}.`,
+  );
+}
+
+const areaOf = (samples: Sample[]): number => samples.reduce((sum, { area }) => sum + area, 0);
+
+/** Gives geometries their batches. Only the images that they draw are read, and no finer than `detail` asks. */
+export async function dressGeometries(
+  geometries: MergedGeometry[],
   detail: TextureDetail,
   context: ReadContext,
-): Promise<SceneMesh> {
-  const { runs, ...arrays } = geometry;
-  const samples = runs.map((run) => sampleRun(geometry, run));
-  const sides = new Map<ImageSource, number>();
-  for (const [index, { material }] of runs.entries()) {
-    const image = material.texture?.image;
-    const side = metresPerRepeat(samples[index]) * detail.pixelsPerMetre || 0;
-    if (image) sides.set(image, Math.max(sides.get(image) ?? 0, side));
-  }
-  const maxSide = Math.min(Math.max(detail.maxSide, LEAST_SIDE), Math.sqrt(MOST_TEXELS / sides.size));
-  const textures = new Map<ImageSource | undefined, SceneTexture | null>();
-  for (const [image, side] of sides) textures.set(image, await loadTexture(image, side, maxSide, context));
-
-  const faint = new Set(
-    [...textures].flatMap(([image, texture]) => (texture && !hasSolidTexel(texture) ? [image] : [])),
+): Promise<SceneMesh[]> {
+  const sampled = geometries.flatMap((geometry) =>
+    geometry.runs.map((run) => ({ material: run.material, samples: sampleRun(geometry, run, detail) })),
   );
-  const erased = samples.filter((_, index) => faint.has(runs[index].material.texture?.image));
-  const unstated = areaOf(erased.flat()) > areaOf(samples.flat()) * NEARLY_ALL ? 'opaque' : 'cutout';
-  const alphas = { unstated, mask: 'cutout', opaque: 'opaque', blend: 'blend' } as const;
-  const batches = runs.map(({ material, firstIndex, indexCount, hasColors }) => {
-    const texture = textures.get(material.texture?.image) ?? undefined;
-    const [red, green, blue, alpha] = texture ? material.color : flatColorOf(material);
-    const dressed: SceneMaterial = {
-      color: [red, green, blue, material.alphaMode === 'unstated' ? 1 : alpha],
-      alpha: alphas[material.alphaMode],
-      cutoff: material.alphaCutoff,
-      texture,
-      wrap: material.texture?.wrap,
-      uvTransform: uvTransformOf(material),
-      vertexColors: hasColors,
-      unlit: material.unlit,
-      frontOnly: material.cullsBack,
-    };
-    return { firstIndex, indexCount, material: dressed };
+  const sides = new Map<ImageSource, number>();
+  for (const { material, samples } of sampled) {
+    const surface = surfaceOf(material);
+    const lookUps = lookUpTextures(surface.shading);
+    for (const use of drawnTextures(surface)) {
+      const side = lookUps.includes(use) ? LOOK_UP_SIDE : sideNeeded(samples, use) || 0;
+      sides.set(use.image, Math.max(sides.get(use.image) ?? 0, side));
+    }
+  }
+  const textures = await loadTextures(sides, context);
+  warnOfUndrawn(
+    sampled.map(({ material }) => material),
+    context,
+  );
+
+  const faint = new Map<SceneTexture, boolean>();
+  const erased = sampled.filter(({ material: { texture, alphaMode } }) => {
+    const loaded = alphaMode === 'unstated' && texture && textures.get(texture.image);
+    return loaded && cached(faint, loaded, () => !hasSolidTexel(loaded));
   });
-  return { ...arrays, batches };
+  const [erasedArea, area] = [erased, sampled].map((runs) => areaOf(runs.flatMap(({ samples }) => samples)));
+  const unstated = erasedArea > area * NEARLY_ALL ? 'opaque' : 'cutout';
+  return geometries.map(({ runs, ...arrays }) => ({
+    ...arrays,
+    batches: runs.map((run) => {
+      const { hasColors: _, ...batch } = run;
+      return { ...batch, material: dressMaterial(run, textures, unstated) };
+    }),
+  }));
 }

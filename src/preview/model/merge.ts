@@ -1,17 +1,20 @@
+import { vec3 } from 'gl-matrix';
 import { cached } from '../../core/cached.ts';
+import type { Vec3 } from '../../core/geometry.ts';
 import { srgbToLinear } from '../../core/srgb.ts';
 import { bakeMesh } from '../../data/model/bake.ts';
+import { boundsOf } from '../../data/model/bounds.ts';
 import { isInvisible } from '../../data/model/invisible.ts';
-import type { Color, Material, Mesh, Model, ModelNode } from '../../data/model/model.ts';
+import type { Color, Material, Mesh, Model, ModelNode, Submesh } from '../../data/model/model.ts';
 import { withNormals } from '../../data/model/normals.ts';
 import { showsColors } from '../../data/model/vertex-colors.ts';
-import type { SceneMesh } from '../../render/scene.ts';
+import type { Batch, SceneMesh } from '../../render/mesh-scene.ts';
+import { type Part, splitIntoParts, withoutTiles } from './parts.ts';
+import { drawnTextures, surfaceOf } from './surface.ts';
 
 /** The triangles of every instance that uses one material. */
-export interface MaterialRun {
+export interface MaterialRun extends Omit<Batch, 'material'> {
   material: Material;
-  firstIndex: number;
-  indexCount: number;
   hasColors: boolean;
 }
 
@@ -21,12 +24,8 @@ export interface MergedGeometry extends Omit<SceneMesh, 'batches'> {
   runs: MaterialRun[];
 }
 
-/** A submesh with only the vertices that it uses. */
-interface Part {
-  /** The mesh's vertex for each of the part's. */
-  sources: Uint32Array;
-  indices: Uint32Array;
-}
+/** Whether a submesh hides its back faces, where its material does not say. */
+export type CullingGuess = (mesh: Mesh, submesh: Submesh) => boolean;
 
 /** For meshes with no material, so that neighbouring parts can be told apart. */
 const PALETTE = [
@@ -44,25 +43,6 @@ const PALETTE = [
 const WHITE: Material = { name: 'white', color: [1, 1, 1, 1], alphaMode: 'opaque' };
 
 const LINEAR_BYTES = Uint8Array.from({ length: 256 }, (_, value) => Math.round(srgbToLinear(value / 255) * 255));
-
-function splitIntoParts(mesh: Mesh): Part[] {
-  const places = new Int32Array(mesh.positions.length / 3).fill(-1);
-  const order = new Uint32Array(places.length);
-  return mesh.submeshes.map(({ start, count }) => {
-    const indices = mesh.indices.slice(start, start + count);
-    let used = 0;
-    for (let at = 0; at < count; at++) {
-      const vertex = indices[at];
-      if (places[vertex] < 0) {
-        order[used] = vertex;
-        places[vertex] = used++;
-      }
-      indices[at] = places[vertex];
-    }
-    for (let at = 0; at < used; at++) places[order[at]] = -1;
-    return { sources: order.slice(0, used), indices };
-  });
-}
 
 function copyTriples(from: Float32Array, sources: Uint32Array, to: Float32Array, firstVertex: number): void {
   for (let vertex = 0, at = firstVertex * 3; vertex < sources.length; vertex++, at += 3) {
@@ -115,41 +95,65 @@ interface Placement {
   pieces: { part: Part; run: MaterialRun; colored: boolean; offsetInRun: number }[];
 }
 
+/** A submesh as one material shows it. */
+interface Shown {
+  part: Part;
+  colored: boolean;
+  material?: Material;
+}
+
 /** Decides which run each submesh of each drawn node goes to. A mesh is prepared once, however often it is drawn. */
-function place(model: Model, runs: Map<Material, MaterialRun>): Placement[] {
-  const prepared = new Map<number, { mesh: Mesh; parts: Part[]; showsColors: Map<Material, boolean> }>();
+function place(model: Model, nodes: ModelNode[], runs: Map<Material, MaterialRun>, guess?: CullingGuess): Placement[] {
+  const prepared = new Map<number, { mesh: Mesh; parts: Part[]; shown: Map<string, Shown> }>();
+  const oneSided = new Map<Material, Material>();
   let paletteColorsUsed = 0;
-  return model.nodes.flatMap((node) => {
+
+  function show(mesh: Mesh, part: Part, slot: number, own: Material | undefined): Shown {
+    const colored = showsColors(own ?? WHITE, mesh);
+    if (!own) return { part, colored, material: colored ? WHITE : undefined };
+    const isCulled = own.cullsBack === undefined && guess?.(mesh, mesh.submeshes[slot]);
+    const material = isCulled ? cached(oneSided, own, () => ({ ...own, cullsBack: true })) : own;
+    return { part: withoutTiles(part, mesh, own), colored, material };
+  }
+
+  return nodes.flatMap((node) => {
     const { mesh: index } = node;
     if (index === undefined || node.hidden) return [];
-    const shared = cached(prepared, index, () => {
+    const { mesh, parts, shown } = cached(prepared, index, () => {
       const mesh = withNormals({ ...model.meshes[index], tangents: undefined });
-      return { mesh, parts: splitIntoParts(mesh), showsColors: new Map() };
+      return { mesh, parts: splitIntoParts(mesh), shown: new Map() };
     });
-    const pieces = shared.parts.flatMap((part, slot) => {
+    const pieces = parts.flatMap((whole, slot) => {
       const own: Material | undefined = model.materials[node.materials[slot]];
-      if (part.indices.length === 0 || (own && isInvisible(own))) return [];
-      const colored = cached(shared.showsColors, own ?? WHITE, () => showsColors(own ?? WHITE, shared.mesh));
-      const material = own ?? (colored ? WHITE : PALETTE[paletteColorsUsed++ % PALETTE.length]);
+      if (whole.indices.length === 0 || (own && isInvisible(own))) return [];
+      const { part, colored, ...rest } = cached(shown, `${slot} ${node.materials[slot]}`, () =>
+        show(mesh, whole, slot, own),
+      );
+      if (part.indices.length === 0) return [];
+      const material = rest.material ?? PALETTE[paletteColorsUsed++ % PALETTE.length];
       const run = cached(runs, material, () => ({ material, firstIndex: 0, indexCount: 0, hasColors: false }));
       const offsetInRun = run.indexCount;
       run.indexCount += part.indices.length;
       run.hasColors ||= colored;
       return [{ part, run, colored, offsetInRun }];
     });
-    return pieces.length > 0 ? [{ node, mesh: shared.mesh, pieces }] : [];
+    return pieces.length > 0 ? [{ node, mesh, pieces }] : [];
   });
 }
 
-/** Bakes every drawn node into one set of arrays, with a run of indices for each material. Linear in the result. */
-export function mergeGeometry(model: Model): MergedGeometry {
+function middleOf(positions: Float32Array): Vec3 {
+  const { min, max } = boundsOf([positions]);
+  return vec3.lerp([0, 0, 0], min, max, 0.5) as Vec3;
+}
+
+/** Bakes drawn nodes into one set of arrays, with a run of indices for each material. Linear in the result. */
+export function mergeGeometry(model: Model, nodes = model.nodes, guess?: CullingGuess): MergedGeometry {
   const runsByMaterial = new Map<Material, MaterialRun>();
-  const placements = place(model, runsByMaterial);
-  const runs = [...runsByMaterial.values()].sort(
-    (a, b) => (a.material.renderOrder ?? 0) - (b.material.renderOrder ?? 0),
-  );
+  const placements = place(model, nodes, runsByMaterial, guess);
+  const runs = [...runsByMaterial.values()];
   let indexCount = 0;
   for (const run of runs) {
+    run.queue = run.material.renderOrder;
     run.firstIndex = indexCount;
     indexCount += run.indexCount;
   }
@@ -159,6 +163,8 @@ export function mergeGeometry(model: Model): MergedGeometry {
   const positions = new Float32Array(vertexCount * 3);
   const normals = new Float32Array(vertexCount * 3);
   const uvs = new Float32Array(vertexCount * 2);
+  const usesSecond = runs.some(({ material }) => drawnTextures(surfaceOf(material)).some(({ uvSet }) => uvSet === 1));
+  const secondUvs = usesSecond ? new Float32Array(vertexCount * 2) : undefined;
   const colors = runs.some(({ hasColors }) => hasColors) ? new Uint8Array(vertexCount * 4).fill(255) : undefined;
   const indices = new Uint32Array(indexCount);
 
@@ -167,17 +173,21 @@ export function mergeGeometry(model: Model): MergedGeometry {
     const baked = bakeMesh(model, node, mesh);
     // Baking makes new indices only to undo a mirror.
     const mirrored = baked.indices !== mesh.indices;
+    const { uv0, uv1 = uv0 } = mesh;
+    let centre: Vec3 | undefined;
     for (const { part, run, colored, offsetInRun } of pieces) {
-      const { texture, vertexColors } = run.material;
-      const ownUvs = (texture?.uvSet === 1 && mesh.uv1) || mesh.uv0;
+      const { alphaMode, vertexColors, transmission } = run.material;
+      // As in Unity, a mesh's submeshes lie equally far away, and so keep their order.
+      if (!run.centre && (alphaMode === 'blend' || transmission)) run.centre = centre ??= middleOf(baked.positions);
       copyTriples(baked.positions, part.sources, positions, firstVertex);
       if (baked.normals) copyTriples(baked.normals, part.sources, normals, firstVertex);
-      if (texture && ownUvs) copyUvs(ownUvs, part.sources, uvs, firstVertex);
+      if (uv0) copyUvs(uv0, part.sources, uvs, firstVertex);
+      if (uv1 && secondUvs) copyUvs(uv1, part.sources, secondUvs, firstVertex);
       if (colored && colors && mesh.colors)
         copyColors(mesh.colors, part.sources, colors, firstVertex, vertexColors === 'linear');
       copyIndices(part.indices, indices, run.firstIndex + offsetInRun, firstVertex, mirrored);
       firstVertex += part.sources.length;
     }
   }
-  return { positions, normals, uvs, colors, indices, runs };
+  return { positions, normals, uvs, secondUvs, colors, indices, runs };
 }

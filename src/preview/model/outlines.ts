@@ -7,8 +7,8 @@ const DARK = 0.1;
 const INSIDE_OUT = 0.1;
 const OUTLINE_NAME = /outline|edge|アウトライン|輪郭/i;
 
-const mayBeOutline = ({ name, texture, color }: Material): boolean =>
-  OUTLINE_NAME.test(name) || (!texture && Math.max(color[0], color[1], color[2]) < DARK);
+const mayBeOutline = ({ name, texture, color, cullsBack }: Material): boolean =>
+  cullsBack === undefined && (OUTLINE_NAME.test(name) || (!texture && Math.max(color[0], color[1], color[2]) < DARK));
 
 /** From -1, where every face looks toward the run's middle, to 1, where every face looks away. */
 function outwardness({ positions, indices }: MergedGeometry, { firstIndex, indexCount }: MaterialRun): number {
@@ -32,7 +32,7 @@ function outwardness({ positions, indices }: MergedGeometry, { firstIndex, index
 
 /**
  * Toon models often carry their outline as a dark, inside-out shell. Drawn from both sides it would hide the
- * whole model, so it alone keeps its back faces hidden.
+ * whole model, so it hides its back faces even where its format cannot say so.
  */
 export function withOutlinesCulled(geometry: MergedGeometry): MergedGeometry {
   const { runs } = geometry;

@@ -4,10 +4,11 @@ import type { Bounds, Vec3 } from '../../core/geometry.ts';
 import { boundsOf } from '../../data/model/bounds.ts';
 import { moved } from '../../render/camera.ts';
 import type { Scene, SceneMesh } from '../../render/scene.ts';
+import { needsCulling } from '../../unity/materials/back-faces.ts';
 import { nothingToDraw } from '../../unity/project/project.ts';
 import { centreOf, diagonalOf, unionOf } from '../../unity/project/survey.ts';
 import type { Spawn, World } from '../../unity/project/world.ts';
-import { dressGeometry } from '../model/dress.ts';
+import { dressGeometries } from '../model/dress.ts';
 import { mergeGeometry } from '../model/merge.ts';
 import type { PictureOptions } from '../options.ts';
 import { frameAvatar } from './frame-avatar.ts';
@@ -32,12 +33,12 @@ export async function buildStage(
   options: PictureOptions,
   context: ReadContext,
 ): Promise<Stage> {
-  const geometry = context.stage('transform', () => mergeGeometry(model));
+  const geometry = context.stage('transform', () => mergeGeometry(model, model.nodes, needsCulling));
   const subject = subjectOf(pieces, spawn?.position ?? null);
   // The viewer walks up to things, so even a distant framing gets textures for a near look.
   const span = Math.min(NEAR_SCENERY * 2, diagonalOf(unionOf(subject)));
-  const detail = { pixelsPerMetre: options.height / span, maxSide: 2 * Math.max(options.width, options.height) };
-  return { mesh: await dressGeometry(geometry, detail, context), subject, spawn, faults };
+  const [mesh] = await dressGeometries([geometry], () => options.height / span, context);
+  return { mesh, subject, spawn, faults };
 }
 
 /** A world with no spawn gets one on the floor nearest to where Unity's origin, or else its middle, is. */
@@ -92,5 +93,6 @@ export function stageScene(stage: Stage, avatar: SceneMesh | null, options: Stag
     frame === 'avatar' && spot && figure
       ? frameAvatar(stage.mesh, figure, 90 - spot.turn, options)
       : frameWorld(stage, avatar && figure ? [figure] : []);
-  return { meshes: mesh.indices.length > 0 ? [mesh, ...guests] : guests, framing };
+  const scenery = options.eye ? stage.mesh : mesh;
+  return { meshes: scenery.indices.length > 0 ? [scenery, ...guests] : guests, framing };
 }

@@ -10,6 +10,7 @@ export interface SavedMaterial {
   fields: UnityMap;
   shader: AssetLink | null;
   keywords: Set<string>;
+  tags: UnityMap;
   numbers: Map<string, UnityValue>;
   colors: Map<string, UnityValue>;
   textures: Map<string, { slot: UnityMap; link: AssetLink | null }>;
@@ -46,6 +47,7 @@ export function readSavedMaterial(
     fields,
     shader: linkOf(fields.m_Shader, path) ?? parent?.shader ?? null,
     keywords: new Set(keywords.flatMap((field) => textOf(field).split(/\s+/))),
+    tags: { ...parent?.tags, ...mapOf(fields.stringTagMap) },
     numbers: new Map([...(parent?.numbers ?? []), ...namedValues(saved.m_Floats), ...namedValues(saved.m_Ints)]),
     colors: new Map([...(parent?.colors ?? []), ...namedValues(saved.m_Colors)]),
     textures: new Map([...(parent?.textures ?? []), ...textures]),

@@ -1,18 +1,23 @@
 import { type AssetLink, isBuiltIn, type UnityProject } from '../project/project.ts';
+import { knownShaderName } from './known-shaders.ts';
 
-export type Coverage = 'opaque' | 'mask' | 'blend' | 'glow' | 'invisible';
+export type Coverage = 'opaque' | 'mask' | 'blend' | 'add' | 'multiply' | 'invisible';
 
 /** What a shader fixes. A material keeps the values of every shader that it ever had, so they alone mislead. */
 export interface ShaderTraits {
+  /** Absent where the shader is neither in the project nor known to us. */
+  name?: string;
   /** The properties that it has; absent where that is not known. */
   properties?: Set<string>;
   /** Absent where the material's values decide. */
   coverage?: Coverage;
-  /** The properties that hold its destination blend factor and its cull mode. */
+  /** The property that holds its destination blend factor. */
   destinationBlend?: string;
+  /** `Off`, `Front`, or a property in brackets. It hides back faces by default. */
   cull?: string;
+  isBuiltIn?: boolean;
   unlit?: boolean;
-  /** Its source is not at hand. */
+  /** Nothing is known of it, or only its name. */
   unknown?: boolean;
 }
 
@@ -22,27 +27,26 @@ const PARTICLE = new Set(['_MainTex', '_TintColor']);
 /** By fileID. The rest have `_Color` and `_MainTex`, and are opaque or follow `_Mode`. */
 const BUILT_IN: [fileIds: number[], traits: ShaderTraits][] = [
   [[1, 2, 3, 4, 6, 7, 8, 9, 10, 11, 12, 13, 14, 20, 21, 22, 23, 24, 25, 40, 41, 42, 43, 44], { coverage: 'opaque' }],
+  [[45], { name: 'Standard (Specular setup)' }],
+  [[46], { name: 'Standard' }],
   [[30, 31, 32, 33, 34, 35, 36], { coverage: 'blend' }],
   [[50, 51, 52, 53, 54, 10512, 10601, 10606], { coverage: 'mask' }],
-  [[103, 104, 108], { coverage: 'opaque', unlit: true, properties: TEXTURE_ONLY }],
-  [[200, 201, 202, 205, 206], { coverage: 'glow', unlit: true, properties: PARTICLE }],
-  [[203, 207, 208], { coverage: 'blend', unlit: true, properties: PARTICLE }],
-  [[211], { unlit: true }],
+  [[103, 104, 108], { coverage: 'opaque', unlit: true, cull: 'Off', properties: TEXTURE_ONLY }],
+  [[200, 201, 202], { coverage: 'add', unlit: true, cull: 'Off', properties: PARTICLE }],
+  [[205, 206], { coverage: 'multiply', unlit: true, cull: 'Off', properties: PARTICLE }],
+  [[203, 207, 208], { coverage: 'blend', unlit: true, cull: 'Off', properties: PARTICLE }],
+  [[210], { cull: '[_Cull]' }],
+  [[211], { unlit: true, cull: '[_Cull]' }],
   [[10701, 10703, 10704, 10705, 10706, 10707, 10708], { coverage: 'opaque', properties: TEXTURE_ONLY }],
-  [[10720, 10723], { coverage: 'glow', unlit: true, properties: TEXTURE_ONLY }],
-  [[10721, 10750], { coverage: 'blend', unlit: true, properties: TEXTURE_ONLY }],
+  [[10720], { coverage: 'add', unlit: true, cull: 'Off', properties: TEXTURE_ONLY }],
+  [[10721], { coverage: 'blend', unlit: true, cull: 'Off', properties: TEXTURE_ONLY }],
+  [[10723], { coverage: 'multiply', unlit: true, cull: 'Off', properties: TEXTURE_ONLY }],
+  [[10750], { coverage: 'blend', unlit: true, properties: TEXTURE_ONLY }],
   [[10751], { coverage: 'mask', unlit: true, properties: TEXTURE_ONLY }],
   [[10752], { coverage: 'opaque', unlit: true, properties: TEXTURE_ONLY }],
   [[10755], { coverage: 'opaque', unlit: true, properties: new Set(['_Color']) }],
-  [[10101, 10753, 10760, 10770], { coverage: 'blend', unlit: true }],
+  [[10101, 10753, 10760, 10770], { coverage: 'blend', unlit: true, cull: 'Off' }],
 ];
-
-/** Shaders of the VRChat SDK, which few repositories hold: Mobile/Diffuse, Toon Lit and Standard Lite. */
-const SDK: Record<string, ShaderTraits | undefined> = {
-  '2dcd9e0568e0a6f45b92c60ba2eb16a0': { coverage: 'opaque', properties: TEXTURE_ONLY },
-  '0b7113dea2069fc4e8943843eff19f70': { coverage: 'opaque' },
-  affc81f3d164d734d8f13053effb1c5c: { coverage: 'opaque', properties: TEXTURE_ONLY },
-};
 
 const COMMENT = /\/\/.*|\/\*[\s\S]*?(\*\/|$)/g;
 const PROGRAM = /\b(?:CG|HLSL|GLSL)(?:PROGRAM|INCLUDE)\b[\s\S]*?(\bEND(?:CG|HLSL|GLSL)\b|$)/g;
@@ -57,7 +61,8 @@ function coverageOf(state: string, source: string): Coverage | undefined {
   if (onto?.startsWith('[') || /\bUsePass\b/.test(state)) {
     return /"Queue"\s*=\s*"AlphaTest"|"Transparent\/Cutout/i.test(state) ? 'mask' : undefined;
   }
-  if (/^(One|SrcColor|OneMinusSrcColor)$/i.test(onto) || /^DstColor$/i.test(from)) return 'glow';
+  if (/^(One|OneMinusSrcColor)$/i.test(onto)) return 'add';
+  if (/^SrcColor$/i.test(onto) || /^DstColor$/i.test(from)) return 'multiply';
   if (/^OneMinusSrcAlpha$/i.test(onto) || /#pragma surface .{0,200}\balpha\b/.test(source)) return 'blend';
   const clips =
     /\balphatest:|\bclip\s*\([\w. ]+-\s*_Cutoff/.test(source) &&
@@ -72,11 +77,14 @@ function traitsOfSource(text: string): ShaderTraits {
   const [header, subShader = ''] = source.replace(PROGRAM, '').split(/\bSubShader\s*\{/i);
   const [declarations, category = ''] = header.split(/\bCategory\s*\{/i);
   const [shared, ...passes] = subShader.split(/\bPass\s*\{/i);
-  const main = passes.find((pass) => !DRAWS_NOTHING.test(pass));
-  const state = `${main ?? ''}\n${shared}\n${category}`;
+  const drawn = passes.filter((pass) => !DRAWS_NOTHING.test(pass));
   const drawsElsewhere = /\bUsePass\b/.test(subShader) || source.includes('#pragma surface');
+  // An outline's pass often comes first.
+  const main = drawn.find((pass) => !/\bCull[ \t]+Front/i.test(pass)) ?? (drawsElsewhere ? undefined : drawn[0]);
+  const state = `${main ?? ''}\n${shared}\n${category}`;
   const isInvisible = DRAWS_NOTHING.test(shared) || (passes.length > 0 && main === undefined && !drawsElsewhere);
   return {
+    name: /\bShader\s+"([^"]*)"/.exec(header)?.[1],
     properties: new Set([...declarations.matchAll(/\b(\w+)[ \t]*\([ \t]*"/g)].map(([, name]) => name)),
     coverage: isInvisible ? 'invisible' : coverageOf(state, source),
     destinationBlend: /\bBlend[ \t]+\[\w+\][ \t]*\[(\w+)\]/i.exec(state)?.[1],
@@ -86,9 +94,11 @@ function traitsOfSource(text: string): ShaderTraits {
 
 /** A shader that is missing is no fault: only the material's own values are then used. */
 export function shaderTraits(link: AssetLink, project: UnityProject): ShaderTraits {
-  if (isBuiltIn(link)) return BUILT_IN.find(([fileIds]) => fileIds.includes(Number(link.fileId)))?.[1] ?? {};
-  const path = link.guid && project.pathOf(link.guid);
-  if (!path || !/\.shader$/i.test(path) || project.context.typeOf(path) !== 'file')
-    return SDK[link.guid] ?? { unknown: true };
+  if (isBuiltIn(link)) {
+    return { isBuiltIn: true, ...BUILT_IN.find(([fileIds]) => fileIds.includes(Number(link.fileId)))?.[1] };
+  }
+  const name = knownShaderName(link.guid);
+  const path = !name && link.guid && project.pathOf(link.guid);
+  if (!path || !/\.shader$/i.test(path) || project.context.typeOf(path) !== 'file') return { name, unknown: true };
   return traitsOfSource(project.context.read(path).toString());
 }
