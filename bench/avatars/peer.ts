@@ -4,7 +4,7 @@ import sharp from 'sharp';
 /** Each peer draws this many avatars at once. */
 export const LANES = 2;
 
-/** Another program that draws a model at 960 x 720. */
+/** Another program that draws a model. */
 export interface Peer {
   name: string;
   /** The path to give it for a model. This is not timed. */

@@ -93,6 +93,6 @@ export function stageScene(stage: Stage, avatar: SceneMesh | null, options: Stag
     frame === 'avatar' && spot && figure
       ? frameAvatar(stage.mesh, figure, 90 - spot.turn, options)
       : frameWorld(stage, avatar && figure ? [figure] : []);
-  const scenery = options.eye ? stage.mesh : mesh;
+  const scenery = (options.cutaway ?? !options.eye) ? mesh : stage.mesh;
   return { meshes: scenery.indices.length > 0 ? [scenery, ...guests] : guests, framing };
 }
