@@ -23,8 +23,11 @@ export async function compareLooks(models: string[], peer: ThreePeer, scratch: s
   const ours = join(scratch, 'ours.png');
   for (const model of models) {
     const { shot, picture } = await peer.call<{ shot: object; picture: string }>('reference', peer.prepare(model));
-    const settings = Object.entries({ ...shot, background: 'transparent' }).flatMap(([name, value]) => ['--set', `${name}=${value}`]);
-    await execute(vrkiln('render', model, '-o', ours, '--force', ...settings));
+    const settings = Object.entries({ ...shot, background: 'transparent' }).flatMap(([name, value]) => [
+      '--set',
+      `${name}=${value}`,
+    ]);
+    await execute(vrkiln('render', model, '-o', ours, ...settings));
     const likeness = likenessOf(await rgbaOf(ours), await rgbaOf(pictureOf(picture)));
     printFigure(`${basename(model)} against three-vrm (target 30)`, likeness, 'dB');
     if (!keep) continue;

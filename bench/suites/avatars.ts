@@ -35,10 +35,17 @@ export const suite: Suite = {
     try {
       if (options.f3d) peers.push(await startF3d(options.f3d, scratch));
       else console.log('  f3d is left out: give --f3d.');
-      if (options.three) peers.push(await startThree({ three: options.three }, options.chromium ?? '/usr/bin/chromium', scratch));
+      if (options.three)
+        peers.push(await startThree({ three: options.three }, options.chromium ?? '/usr/bin/chromium', scratch));
       else console.log('  three.js is left out: give --three.');
       const library = { models: models.slice(0, timed), distinct };
-      if (timed > 0) await compareSpeed(library, peers, { rounds: Number(options.rounds ?? 3), output: 'png', target: 3.5 }, scratch);
+      if (timed > 0)
+        await compareSpeed(
+          library,
+          peers,
+          { rounds: Number(options.rounds ?? 3), output: 'png', target: 3.5 },
+          scratch,
+        );
     } finally {
       for (const peer of peers) await peer.close();
     }

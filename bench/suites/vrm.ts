@@ -26,9 +26,14 @@ export const suite: Suite = {
       copyFileSync(original, copy);
       return copy;
     });
-    const peer = await startThree({ three: options.three, vrm: options.vrm }, options.chromium ?? '/usr/bin/chromium', scratch);
+    const peer = await startThree(
+      { three: options.three, vrm: options.vrm },
+      options.chromium ?? '/usr/bin/chromium',
+      scratch,
+    );
     try {
-      if (options.likeness !== 'none') await compareLooks(models.slice(0, originals.length), peer, scratch, options.likeness);
+      if (options.likeness !== 'none')
+        await compareLooks(models.slice(0, originals.length), peer, scratch, options.likeness);
       const library = { models: models.slice(0, count), distinct: Math.min(count, originals.length) };
       const trial = { rounds: Number(options.rounds ?? 3), output: 'portrait', target: 3 };
       if (count > 0) await compareSpeed(library, [peer], trial, scratch);

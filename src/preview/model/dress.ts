@@ -1,6 +1,7 @@
 import { cached } from '../../core/cached.ts';
 import type { ReadContext } from '../../core/context.ts';
-import type { Color, ImageSource, Material, TextureUse } from '../../data/model/model.ts';
+import { flatColorOf } from '../../data/model/flat-color.ts';
+import type { ImageSource, Material, TextureUse } from '../../data/model/model.ts';
 import { replaceImages, type Shading, type Step } from '../../data/model/shading.ts';
 import type { SceneImage, SceneMaterial, SceneMesh, SceneTexture } from '../../render/mesh-scene.ts';
 import type { MaterialRun, MergedGeometry } from './merge.ts';
@@ -8,7 +9,6 @@ import { drawnTextures, lookUpTextures, type Surface, surfaceOf } from './surfac
 import { type Sample, sampleRun, sideNeeded, type TextureDetail } from './texture-need.ts';
 import { loadTextures } from './textures.ts';
 
-const [DARK, GREY] = [0.01, 0.5];
 /** A texture with no solid texel erases what it covers. That was not meant if it covers this much of the model. */
 const NEARLY_ALL = 0.9;
 /** For matcaps and ramps, which do not lie on the surface. */
@@ -24,12 +24,6 @@ function uvTransformOf({ uvTransform }: TextureUse): SceneImage['uvTransform'] {
   if (!uvTransform) return undefined;
   const [uFromU, vFromU, uFromV, vFromV, uOffset, vOffset] = uvTransform;
   return [uFromU, -vFromU, -uFromV, vFromV, uFromV + uOffset, 1 - vFromV - vOffset];
-}
-
-/** 3ds Max and Maya leave black under a texture, which alone would show only a silhouette. */
-function flatColorOf({ color, flatColor }: Material): Color {
-  if (!flatColor) return color;
-  return Math.max(...flatColor.slice(0, 3)) > DARK ? flatColor : [GREY, GREY, GREY, flatColor[3]];
 }
 
 function hasSolidTexel({ pixels }: SceneTexture): boolean {

@@ -4,12 +4,13 @@ import type { Bounds, Vec3 } from '../../core/geometry.ts';
 import { boundsOf } from '../../data/model/bounds.ts';
 import { moved } from '../../render/camera.ts';
 import type { Scene, SceneMesh } from '../../render/scene.ts';
-import { needsCulling } from '../../unity/materials/back-faces.ts';
 import { nothingToDraw } from '../../unity/project/project.ts';
 import { centreOf, diagonalOf, unionOf } from '../../unity/project/survey.ts';
 import type { Spawn, World } from '../../unity/project/world.ts';
+import { needsCulling } from '../model/back-faces.ts';
 import { dressGeometries } from '../model/dress.ts';
 import { mergeGeometry } from '../model/merge.ts';
+import { FULL_DETAIL, type LookOptions } from '../model/texture-need.ts';
 import type { PictureOptions } from '../options.ts';
 import { frameAvatar } from './frame-avatar.ts';
 import { frameWorld, type Scenery } from './frame-world.ts';
@@ -20,7 +21,7 @@ import { subjectOf } from './subject.ts';
 /** A world that is ready to be drawn, with or without an avatar. */
 export type Stage = Scenery & Pick<World, 'faults'>;
 
-export type StageOptions = PictureOptions & Pick<WorldStaging, 'frame'>;
+export type StageOptions = PictureOptions & Pick<WorldStaging, 'frame'> & { cutaway?: boolean };
 
 const AVATAR_HEIGHT = 1.6;
 /** The lowest part of an avatar, which is taken for its feet. */
@@ -30,14 +31,15 @@ const NEAR_SCENERY = 2;
 
 export async function buildStage(
   { model, pieces, spawn, faults }: World,
-  options: PictureOptions,
+  options: LookOptions,
   context: ReadContext,
 ): Promise<Stage> {
   const geometry = context.stage('transform', () => mergeGeometry(model, model.nodes, needsCulling));
   const subject = subjectOf(pieces, spawn?.position ?? null);
-  // The viewer walks up to things, so even a distant framing gets textures for a near look.
+  // One stage serves every avatar of a job, so even a distant framing gets textures for a near look.
   const span = Math.min(NEAR_SCENERY * 2, diagonalOf(unionOf(subject)));
-  const [mesh] = await dressGeometries([geometry], () => options.height / span, context);
+  const detail = options.closeUp || options.eye ? FULL_DETAIL : () => options.height / span;
+  const [mesh] = await dressGeometries([geometry], detail, context);
   return { mesh, subject, spawn, faults };
 }
 
@@ -91,7 +93,7 @@ export function stageScene(stage: Stage, avatar: SceneMesh | null, options: Stag
   const guests = avatar && spot ? [standing(avatar, spot)] : [];
   const { mesh, framing } =
     frame === 'avatar' && spot && figure
-      ? frameAvatar(stage.mesh, figure, 90 - spot.turn, options)
+      ? frameAvatar(stage.mesh, figure, 90 - spot.turn, { ...options, eye: undefined, target: undefined })
       : frameWorld(stage, avatar && figure ? [figure] : []);
   const scenery = (options.cutaway ?? !options.eye) ? mesh : stage.mesh;
   return { meshes: scenery.indices.length > 0 ? [scenery, ...guests] : guests, framing };
