@@ -1,5 +1,5 @@
+import { COLOR, fromBytes, POSITION, ROTATION, SCALE, SH_C0 } from '../common/rows';
 import { completeQuaternion, tenBitLanes } from './rotations';
-import { COLOR, fromBytes, POSITION, ROTATION, SCALE, SH_C0 } from './rows';
 
 /** A chunk's ranges: least and greatest position, scale and colour, three floats each. */
 const RANGES_BYTES: usize = 72;

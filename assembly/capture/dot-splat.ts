@@ -1,6 +1,6 @@
 import { exp4 } from '../common/exp-log';
+import { gatherColumns, SH_C0, toBytes, unitQuaternion } from '../common/rows';
 import { Columns } from '../common/splat-rows';
-import { gatherColumns, SH_C0, toBytes, unitQuaternion } from './rows';
 
 /** Writes a 32-byte `.splat` record for each listed row. */
 export function encodeDotSplat(addresses: usize, count: u32, layout: usize, records: usize): void {

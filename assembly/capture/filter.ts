@@ -1,7 +1,7 @@
 import { log4, sigmoid4 } from '../common/exp-log';
+import { gatherColumns, squaredLength } from '../common/rows';
 import { Columns } from '../common/splat-rows';
 import { moveRow } from './copy-rows';
-import { gatherColumns, squaredLength } from './rows';
 
 /**
  * Closes up the rows whose centre lies in both a box and a sphere, and returns how many there are.

@@ -6,6 +6,7 @@ export { applyCurve, readField } from './fields';
 export { cropRows, dropUnmarked, markHighest, rankRows } from './filter';
 export { addBucketCentres } from './ksplat';
 export { encodeLinearColors } from './linear-colors';
+export { applyMipFilter } from './mip-filter';
 export { placeRows } from './place';
 export { readPlyRecords } from './ply-records';
 export { checkFaces, joinTriangles, matchEdges, splatsFromQuads } from './quads';

@@ -1,4 +1,4 @@
-import { POSITION, store3 } from './rows';
+import { POSITION, store3 } from '../common/rows';
 
 /**
  * Moves `count` splats, of which the first is number `first`, from their bucket's centre to their place.

@@ -1,5 +1,5 @@
 import { exp4, log4 } from '../common/exp-log';
-import { COLOR, HARMONICS, SH_C0, store3 } from './rows';
+import { COLOR, HARMONICS, SH_C0, store3 } from '../common/rows';
 
 /** Where sRGB's straight start gives way to its curve. */
 const KNEE: f32 = 0.0031308;

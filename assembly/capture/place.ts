@@ -1,5 +1,5 @@
+import { COLOR, gatherColumns, HARMONICS, POSITION, ROTATION, SCALE, unitQuaternion } from '../common/rows';
 import { Columns } from '../common/splat-rows';
-import { COLOR, gatherColumns, HARMONICS, POSITION, ROTATION, SCALE, unitQuaternion } from './rows';
 
 /** A placement's matrices, column by column, each column padded to whole vectors. The host writes it. */
 const TURN_AND_SCALE: usize = 0;

@@ -1,9 +1,12 @@
 import { parseNumber } from '../common/parse-number';
+import { fromHalves } from './fields';
 
-/** A property is three bytes: its type, its length's type (or `NO_LIST`), and whether it is wanted. */
+/** A property has three bytes: its type, its length's type (or `NO_LIST`) and whether it is wanted. At 4 is a float to add. */
+const PROPERTY_BYTES: usize = 8;
 const NO_LIST: u32 = 255;
 /** Types are numbered as in the host's `TYPE_BYTES`. */
-const TYPE_BYTES = memory.data<u8>([1, 1, 2, 2, 4, 4, 4, 8]);
+const TYPE_BYTES = memory.data<u8>([1, 1, 2, 2, 4, 4, 4, 8, 2]);
+const HALF: u32 = 8;
 const ASCII = 0;
 const BIG_ENDIAN = 2;
 /** A wanted list gives its length and its first four items, as integers. */
@@ -29,6 +32,7 @@ function nextBinary(type: u32): f64 {
     case 2:
       return <i16>bits;
     case 3:
+    case HALF:
       return <u16>bits;
     case 4:
       return <i32>bits;
@@ -68,17 +72,22 @@ function nextText(): f64 {
 }
 
 function nextValue(type: u32): f64 {
-  return encoding === ASCII ? nextText() : nextBinary(type);
+  const value = encoding === ASCII ? nextText() : nextBinary(type);
+  return type === HALF ? f32x4.extract_lane(fromHalves(i32x4.splat(<i32>value)), 0) : value;
 }
 
 /** Reads one record, and returns where the next goes. It is whole only if `cursor` ends up within `limit`. */
 function readRecord(properties: usize, propertiesEnd: usize, target: usize): usize {
-  for (let property = properties; property < propertiesEnd && cursor <= limit && !malformed; property += 3) {
+  for (
+    let property = properties;
+    property < propertiesEnd && cursor <= limit && !malformed;
+    property += PROPERTY_BYTES
+  ) {
     const type = <u32>load<u8>(property);
     const lengthType = <u32>load<u8>(property, 1);
     const wanted = load<bool>(property, 2);
     if (lengthType === NO_LIST) {
-      store<f32>(target, <f32>nextValue(type));
+      store<f32>(target, <f32>(nextValue(type) + load<f32>(property, 4)));
       if (wanted) target += 4;
       continue;
     }
@@ -114,7 +123,7 @@ export function readPlyRecords(
   malformed = false;
   for (let count = 0; count < most; count++) {
     if (encoding === ASCII) while (cursor < end && load<u8>(cursor) <= 32) cursor++;
-    target = readRecord(properties, properties + 3 * propertyCount, target);
+    target = readRecord(properties, properties + PROPERTY_BYTES * propertyCount, target);
     if (encoding === ASCII) {
       skipBlanks();
       // A last line that lacks values is a file cut short.

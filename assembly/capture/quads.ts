@@ -1,6 +1,6 @@
 import { log4 } from '../common/exp-log';
+import { COLOR, HARMONICS, POSITION, ROTATION, SCALE, squaredLength } from '../common/rows';
 import { cross } from '../common/vectors';
-import { COLOR, HARMONICS, POSITION, ROTATION, SCALE, squaredLength } from './rows';
 
 /** A vertex is its position, then its colour and opacity as a row has them. */
 const VERTEX_BYTES: usize = 28;

@@ -1,4 +1,4 @@
-import { ROTATION, squaredLength } from './rows';
+import { ROTATION, squaredLength } from '../common/rows';
 
 /** For each place of the largest component, the swizzle that moves the last lane there. */
 const PLACINGS = memory.data<u32>(

@@ -1,6 +1,6 @@
 import { exp4 } from '../common/exp-log';
+import { fromBytes, HARMONICS, POSITION, ROTATION, squaredLength, store3 } from '../common/rows';
 import { completeQuaternion } from './rotations';
-import { fromBytes, HARMONICS, POSITION, ROTATION, squaredLength, store3 } from './rows';
 
 /** An RGBA pixel. An image with three channels is opaque. */
 function pixelAt(pixels: usize, channels: u32, index: u32): u32 {

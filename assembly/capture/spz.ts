@@ -1,7 +1,7 @@
 import { sigmoid4 } from '../common/exp-log';
+import { gatherColumns, ROTATION, toBytes, unitQuaternion } from '../common/rows';
 import { Columns } from '../common/splat-rows';
 import { completeQuaternion, tenBitLanes } from './rotations';
-import { gatherColumns, ROTATION, toBytes, unitQuaternion } from './rows';
 
 /** SPZ has y up and z back, which is a half turn about x from a row's axes. */
 function turnQuaternion(wxyz: v128): v128 {

@@ -46,21 +46,33 @@ async function markBest(
 export function limitSplats(source: SplatSource, most: number): SplatSource {
   const { stride } = source.layout;
   const marksByOpacity = new Map<number, Promise<Uint32Array>>();
-  return rewriteSplats(source, source.layout, async ({ arena, rows, capacity, columns }, context, minOpacity) => {
-    const allMarks = await cached(marksByOpacity, minOpacity, () =>
-      markBest(withoutHarmonics(source), most, minOpacity, context),
-    );
-    const marks = arena.allocate(Uint32Array, capacity);
-    const addresses = arena.allocate(Uint32Array, capacity + 4).byteOffset;
-    const unusedSurvey = arena.allocate(Float32Array, 9).byteOffset;
-    const minLogit = leastLogit(minOpacity);
-    let next = 0;
-    return (count) => {
-      const listed = arena.kernels.selectRows(rows.byteOffset, count, columns, minLogit, addresses, unusedSurvey);
-      marks.set(allMarks.subarray(next, next + listed));
-      next += listed;
-      const left = arena.kernels.dropUnmarked(rows.byteOffset, count, 4 * stride, addresses, listed, marks.byteOffset);
-      return rows.subarray(0, left * stride);
-    };
-  });
+  const limited = rewriteSplats(
+    source,
+    source.layout,
+    async ({ arena, rows, capacity, columns }, context, minOpacity) => {
+      const allMarks = await cached(marksByOpacity, minOpacity, () =>
+        markBest(withoutHarmonics(source), most, minOpacity, context),
+      );
+      const marks = arena.allocate(Uint32Array, capacity);
+      const addresses = arena.allocate(Uint32Array, capacity + 4).byteOffset;
+      const unusedSurvey = arena.allocate(Float32Array, 9).byteOffset;
+      const minLogit = leastLogit(minOpacity);
+      let next = 0;
+      return (count) => {
+        const listed = arena.kernels.selectRows(rows.byteOffset, count, columns, minLogit, addresses, unusedSurvey);
+        marks.set(allMarks.subarray(next, next + listed));
+        next += listed;
+        const left = arena.kernels.dropUnmarked(
+          rows.byteOffset,
+          count,
+          4 * stride,
+          addresses,
+          listed,
+          marks.byteOffset,
+        );
+        return rows.subarray(0, left * stride);
+      };
+    },
+  );
+  return { ...limited, unthinned: source };
 }

@@ -21,9 +21,12 @@ const crop = z
 
 export const splatJob = z.strictObject({
   up: optional(
-    z.enum(['x', 'y', 'z', '+x', '+y', '+z', '-x', '-y', '-z']),
-    "The file's own axis that points up. By default the format's: -y for PLY, y for SPZ and GLB.",
+    z.enum(['auto', 'x', 'y', 'z', '+x', '+y', '+z', '-x', '-y', '-z']),
+    "The file's own axis that points up. By default auto: the format's, unless the splats clearly say otherwise.",
   ),
+  mirror: optional(z.enum(['x', 'y', 'z']), 'Mirrors the upright capture along this axis: x swaps left and right.'),
+  place: optional(z.boolean(), 'Levels the floor, centres the subject and stands it on y = 0.'),
+  height: optional(positive, 'Scales the capture so that its subject is this many metres tall.'),
   scale: optional(positive, 'Enlarges by this factor, about the origin.'),
   rotate: optional(vector, 'Degrees about x (right), then y (up), then z (toward the viewer), after scale.'),
   translate: optional(vector, 'Moves right, up and toward the viewer, after rotate.'),

@@ -4,7 +4,7 @@ import { UsageError } from '../core/errors.ts';
 import { fold } from '../core/paths.ts';
 import { standalone } from '../engine/standalone.ts';
 import { readSplats } from '../files/read-splats.ts';
-import { describe } from '../kinds/splats/load.ts';
+import { surveyCapture } from '../kinds/splats/load.ts';
 import { aboutFile, printWarnings } from './about-file.ts';
 
 /** Does what slapsplat's own tools do with one input and the files named after it. */
@@ -19,7 +19,8 @@ export async function standIn(input: string, paths: UpstreamPaths): Promise<numb
       // A PLY keeps its own axes whatever it declares, because people's scenes have already turned it.
       const capture = { ...(await readSplats(resolve(input), context)), minOpacity: undefined };
       const frame = await writeAsUpstream(capture, paths, context);
-      return { ...frame, total: (await describe(capture, context)).splats };
+      await surveyCapture(capture, context);
+      return { ...frame, total: capture.count };
     }),
   );
   printWarnings(input, warnings);

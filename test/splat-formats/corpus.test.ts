@@ -50,7 +50,8 @@ withShared(test)('every capture is inspected with the count and degree that its 
   assert.is(assets.length, names.length);
   for (const { input, stats, warnings } of assets) {
     const [, expected = [8192, 3]] = Object.entries(stated).find(([name]) => input.includes(name)) ?? [];
-    assert.equal([stats.splats, stats.shDegree, warnings], [...expected, []], input);
+    const turned = input.includes('converted-') ? ['stood-upright'] : [];
+    assert.equal([stats.splats, stats.shDegree, warnings.map(({ code }) => code)], [...expected, turned], input);
   }
 });
 

@@ -32,6 +32,16 @@ export const chainTurns = (...turns: Turn[]): Turn =>
 
 export const reverseTurn = (turn: Turn): Turn => [0, 1, 2].map((axis) => turn.map((row) => row[axis])) as Turn;
 
+export const NO_MOVE: Placement = { turn: NO_TURN, scale: 1, translation: [0, 0, 0] };
+
+/** Each in turn, the first first. */
+export const chainPlacements = (...placements: Placement[]): Placement =>
+  placements.reduce((sofar, { turn, scale, translation }) => ({
+    turn: chainTurns(sofar.turn, turn),
+    scale: sofar.scale * scale,
+    translation: turnVector(turn, sofar.translation).map((step, axis) => step * scale + translation[axis]) as Vec3,
+  }));
+
 /** Anticlockwise, seen from the axis's positive end. */
 export function turnAbout(axis: number, degrees: number): Turn {
   const radians = ((degrees % 360) * Math.PI) / 180;

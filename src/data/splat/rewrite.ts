@@ -45,6 +45,7 @@ export function rewriteSplats(
         arena[Symbol.dispose]();
         return 0;
       },
+      sample: cursor.sample,
     };
   }
   return { ...source, layout, open, lighter: undefined };

@@ -96,9 +96,13 @@ export async function scanSplats(
   return survey;
 }
 
+/** The survey from a pass already made over `source`. */
+export const knownSurvey = (source: SplatSource): Survey | undefined =>
+  surveys.get(source) ?? surveys.get(withoutHarmonics(source));
+
 /** The survey from any pass already made over `source`, or else from a pass of its own. */
 export async function surveySplats(source: SplatSource, context: ReadContext): Promise<Survey> {
-  const known = surveys.get(source) ?? surveys.get(withoutHarmonics(source));
+  const known = knownSurvey(source);
   if (known) return known;
   using arena = openSwatchKernels(scanBytes(source));
   return await scanSplats(source, 0, arena, context);

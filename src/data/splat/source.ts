@@ -1,5 +1,6 @@
 import type { ReadContext } from '../../core/context.ts';
 import type { Vec3 } from '../../core/geometry.ts';
+import { Runs } from './runs.ts';
 
 /**
  * Which column of a row of float32 holds each value. Values and axes are those of a 3DGS PLY
@@ -25,6 +26,8 @@ export interface SplatLayout {
 export interface SplatCursor {
   /** Writes whole rows from the start of `rows`, and tells how many. Only 0 means the end. */
   read(rows: Float32Array): number | Promise<number>;
+  /** Before the first read, makes the pass skip all but one splat in `every`. Ask for it with `sampleSplats`. */
+  sample?(every: number): void;
 }
 
 /** A capture that can be read any number of times, a chunk at a time, into the caller's memory. */
@@ -42,7 +45,11 @@ export interface SplatSource {
   fileTurn?: Turn;
   /** The axis that the file calls up, against its format's rule. It is the default of the `up` option. */
   declaredUp?: 'z';
-  /** It was trained with antialiasing, which SPZ records for viewers. */
+  /** Where the rows' positions count from, for a file whose own are too far out for floats. `changeSplats` adds it. */
+  origin?: Vec3;
+  /** The splats that these were thinned from, which have the same subject. */
+  unthinned?: SplatSource;
+  /** It was trained with antialiasing, which PLY, SPZ and SOG record for viewers. */
   antialiased?: boolean;
 }
 
@@ -53,6 +60,8 @@ export type Turn = [x: Vec3, y: Vec3, z: Vec3];
 export interface Capture extends SplatSource {
   /** The job's option. Each output has its own default. */
   minOpacity: number | undefined;
+  /** The file's axis that was taken as up. */
+  up?: string;
 }
 
 export const SH_C0 = 0.28209479177387814;
@@ -62,6 +71,12 @@ export const coefficientCount = (shDegree: number): number => (shDegree + 1) ** 
 
 /** For a pass that looks at no harmonics, though it may still be given some. */
 export const withoutHarmonics = (source: SplatSource): SplatSource => source.lighter ?? source;
+
+/** Makes one change to a source and to its lighter form. */
+export const inBothDegrees = (source: SplatSource, change: (version: SplatSource) => SplatSource): SplatSource => ({
+  ...change(source),
+  lighter: source.lighter && change(source.lighter),
+});
 
 /** The layout of a reader that is free to choose: position, scale, rotation, colour, opacity, harmonics. */
 export function plainLayout(shDegree: number): SplatLayout {
@@ -82,15 +97,12 @@ export function memorySource(allRows: Float32Array, shDegree: number, format = '
   const layout = plainLayout(shDegree);
   const count = allRows.length / layout.stride;
   const open = (): SplatCursor => {
-    let next = 0;
-    return {
-      read(rows: Float32Array): number {
-        const taken = Math.min(count - next, Math.floor(rows.length / layout.stride));
-        rows.set(allRows.subarray(next * layout.stride, (next + taken) * layout.stride));
-        next += taken;
-        return taken;
-      },
-    };
+    const runs = new Runs(count);
+    const read = (rows: Float32Array): number =>
+      runs.take(Math.floor(rows.length / layout.stride), (first, length, taken) =>
+        rows.set(allRows.subarray(first * layout.stride, (first + length) * layout.stride), taken * layout.stride),
+      );
+    return { read, sample: runs.sample };
   };
   return { format, count, shDegree, layout, open };
 }

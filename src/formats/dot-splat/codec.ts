@@ -4,6 +4,7 @@ import { type SplatSource, withoutHarmonics } from '../../data/splat/source.ts';
 import { Block, cutShort, plainSource } from '../splat-rows/blocks.ts';
 import { adjacent, POSITION, ROTATION, rgbaBytes, SCALE } from '../splat-rows/columns.ts';
 import { type RecordFormat, writeRecords } from '../splat-rows/records.ts';
+import { refuseUnfinished } from '../splat-rows/unfinished.ts';
 
 const RECORD_BYTES = 32;
 
@@ -16,8 +17,10 @@ const COLUMNS = [
 
 /** antimatter15's `.splat`: 32 bytes a splat, with no header and no harmonics. */
 export function readDotSplat(path: string, context: ReadContext): SplatSource {
-  const { size } = context.open(path);
+  const file = context.open(path);
+  const { size } = file;
   if (size % RECORD_BYTES !== 0) throw cutShort('it ends inside a splat');
+  refuseUnfinished(file, 0, size, RECORD_BYTES);
   const total = size / RECORD_BYTES;
   return plainSource('splat', total, 0, (passContext) => {
     const block = new Block(0);

@@ -18,14 +18,14 @@ import {
   SCALE,
   type Stored,
 } from '../splat-rows/columns.ts';
+import { refuseUnfinishedAttributes, type StoredValues } from './unfinished.ts';
 
 export const SPLATTING = 'KHR_gaussian_splatting';
 
 const FLOAT = 5126;
 const FLOATS: Stored = { type: 'float', offset: 0 };
 
-interface Attribute {
-  values: Float32Array;
+interface Attribute extends StoredValues {
   width: number;
   columns: Column[];
 }
@@ -59,7 +59,9 @@ function readAttributes(views: BufferViews, primitive: GLTF.IMeshPrimitive, shDe
   function read(name: string, width: number, columns: Column[]): Attribute {
     const accessor = accessorNamed(primitive, name);
     if (accessor === undefined) throw damaged(`its splats have no ${name}`);
-    return { values: floatsOf(views, accessor, width), width, columns };
+    const { bufferView = -1, byteOffset = 0 } = accessorOf(views, accessor);
+    const offset = (views.json.bufferViews?.[bufferView]?.byteOffset ?? 0) + byteOffset;
+    return { name, offset, values: floatsOf(views, accessor, width), width, columns };
   }
 
   const scale = read('SCALE', 3, []);
@@ -83,14 +85,15 @@ function readAttributes(views: BufferViews, primitive: GLTF.IMeshPrimitive, shDe
   ];
 }
 
-function pickVertices(views: BufferViews, { values, width, columns }: Attribute, indices: Uint32Array): Attribute {
+function pickVertices(views: BufferViews, attribute: Attribute, indices: Uint32Array): Attribute {
+  const { values, width } = attribute;
   views.reserve(4 * width * indices.length);
   const picked = new Float32Array(width * indices.length);
   for (let at = 0; at < indices.length; at++) {
     if (width * indices[at] >= values.length) throw damaged('an index lies past its splats');
     for (let lane = 0; lane < width; lane++) picked[width * at + lane] = values[width * indices[at] + lane];
   }
-  return { values: picked, width, columns };
+  return { ...attribute, values: picked };
 }
 
 /** A primitive's splats, in glTF's own axes. */
@@ -99,6 +102,7 @@ export function attributeSource(views: BufferViews, primitive: GLTF.IMeshPrimiti
     (band) => band > 3 || accessorNamed(primitive, bandNames(band)[0]) === undefined,
   );
   const stored = readAttributes(views, primitive, shDegree);
+  refuseUnfinishedAttributes(stored);
   const indices = primitive.indices === undefined ? null : readIndices(views, primitive.indices);
   const attributes = indices ? stored.map((attribute) => pickVertices(views, attribute, indices)) : stored;
   const total = attributes[0].values.length / 3;

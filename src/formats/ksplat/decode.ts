@@ -12,6 +12,7 @@ import {
   SCALE,
   type Stored,
 } from '../splat-rows/columns.ts';
+import { refuseUnfinished } from '../splat-rows/unfinished.ts';
 
 const HEADER_BYTES = 4096;
 const SECTION_HEADER_BYTES = 1024;
@@ -75,6 +76,7 @@ function readSections(file: InputFile, sectionCount: number, level: number): Sec
     position += room * recordBytes;
     if (position > file.size) throw cutShort('it ends inside a section');
     if (count === 0) continue;
+    refuseUnfinished(file, start, start + count * recordBytes, recordBytes);
     const halfSide = header.readFloatLE(16) / 2;
     const steps: Stored = {
       type: 'ushort',

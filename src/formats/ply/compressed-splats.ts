@@ -3,8 +3,8 @@ import { AssetError } from '../../core/errors.ts';
 import type { SplatSource } from '../../data/splat/source.ts';
 import { Block, MAX_RECORD_BYTES, plainSource, readBytes, type Step, withLighter } from '../splat-rows/blocks.ts';
 import { asOpacity, type Column, compileColumns, constant, FIRST_HARMONIC, OPACITY } from '../splat-rows/columns.ts';
-import { checkCounts, fixedSize, locate } from './elements.ts';
-import type { PlyElement, PlyHeader, PlyType } from './header.ts';
+import { checkCounts, locate } from './elements.ts';
+import { fixedSize, type PlyElement, type PlyHeader, type PlyType } from './header.ts';
 import { findHarmonics } from './splat-layout.ts';
 
 const CHUNK_SPLATS = 256;

@@ -1,10 +1,26 @@
 import type { InputFile, ReadContext } from '../../core/context.ts';
-import type { SplatSource } from '../../data/splat/source.ts';
+import { inBothDegrees, type SplatSource } from '../../data/splat/source.ts';
+import { refuseUnfinished } from '../splat-rows/unfinished.ts';
 import { floatPlySource } from './float-splats.ts';
-import { type PlyHeader, readPlyHeader } from './header.ts';
+import { fixedSize, type PlyHeader, readPlyHeader } from './header.ts';
 
 /** Nerfstudio writes this. Brush's "Vertical axis: y" stands for the usual -y. */
 const Z_UP_COMMENT = /^vertical axis: z$/i;
+
+/** Brush's and Postshot's. */
+const ANTIALIASED_COMMENT = /^(SplatRenderMode: ?mip|postshot\.anti_aliasing ?= ?1)$/i;
+
+/** Looks at the splats' own records, if their place is known. Other elements may rightly be zeros. */
+function refuseUnfinishedPly(file: InputFile, header: PlyHeader): void {
+  let start = header.dataOffset;
+  for (const element of header.elements) {
+    const recordBytes = fixedSize(header, element);
+    const end = start + element.count * (recordBytes ?? 0);
+    if (!recordBytes || end > file.size) return;
+    if (element.name === 'vertex' || element.name === 'sh') refuseUnfinished(file, start, end, recordBytes);
+    start = end;
+  }
+}
 
 async function sourceOf(file: InputFile, header: PlyHeader, context: ReadContext): Promise<SplatSource> {
   const usual = floatPlySource(file, header);
@@ -26,5 +42,11 @@ export async function readPly(path: string, context: ReadContext): Promise<Splat
   const file = context.open(path);
   const header = readPlyHeader(file);
   const source = await sourceOf(file, header, context);
-  return header.comments.some((comment) => Z_UP_COMMENT.test(comment)) ? { ...source, declaredUp: 'z' } : source;
+  refuseUnfinishedPly(file, header);
+  const says = (pattern: RegExp): boolean => header.comments.some((comment) => pattern.test(comment));
+  return inBothDegrees(source, (version) => ({
+    ...version,
+    declaredUp: says(Z_UP_COMMENT) ? 'z' : undefined,
+    antialiased: version.antialiased || says(ANTIALIASED_COMMENT),
+  }));
 }

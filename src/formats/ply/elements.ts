@@ -3,7 +3,15 @@ import { AssetError } from '../../core/errors.ts';
 import type { CaptureArena } from '../../kernels/capture.ts';
 import { BLOCK_ROWS, cutShort } from '../splat-rows/blocks.ts';
 import { type Column, compileColumns } from '../splat-rows/columns.ts';
-import { type PlyElement, type PlyHeader, type PlyProperty, type PlyType, TYPE_BYTES } from './header.ts';
+import {
+  fixedSize,
+  type PlyElement,
+  type PlyHeader,
+  type PlyProperty,
+  type PlyType,
+  sizeOf,
+  TYPE_BYTES,
+} from './header.ts';
 
 const WINDOW_BYTES = 2 ** 20;
 const TYPE_NUMBERS = Object.keys(TYPE_BYTES);
@@ -15,22 +23,14 @@ export const LIST_WORDS = 5;
 /** The room that a reader takes in its arena: its window, a block of values, and a header's worth of properties. */
 export const ELEMENT_READER_BYTES = 3 * WINDOW_BYTES;
 
-/** What to make of a property. A column with none is a constant. */
-export type PlyColumn = Omit<Column, 'type' | 'offset'> & { property?: PlyProperty };
-
-const sizeOf = (properties: PlyProperty[]): number =>
-  properties.reduce((sum, { type, lengthType }) => sum + TYPE_BYTES[lengthType ?? type], 0);
+/** What to make of a property. A column with none is a constant. `shift` is added before it is rounded to a float. */
+export type PlyColumn = Omit<Column, 'type' | 'offset'> & { property?: PlyProperty; shift?: number };
 
 /** A property of a binary record with no lists. */
 export const locate = ({ properties }: PlyElement, property: PlyProperty): { type: PlyType; offset: number } => ({
   type: property.type,
   offset: sizeOf(properties.slice(0, properties.indexOf(property))),
 });
-
-/** The bytes of each record, where all have the same. */
-export function fixedSize({ encoding }: PlyHeader, { properties }: PlyElement): number | null {
-  return encoding === 'ascii' || properties.some(({ lengthType }) => lengthType) ? null : sizeOf(properties);
-}
 
 const endsWithin = ({ name, count }: PlyElement): AssetError =>
   cutShort(`it does not hold the ${count} "${name.slice(0, 40)}" records that its header claims`);
@@ -72,10 +72,10 @@ export class ElementReader {
     const size = fixedSize(this.header, element);
     const wanted = element.properties.filter((property) => columns.some((column) => column.property === property));
     const inPlace = size !== null && size * BLOCK_ROWS <= WINDOW_BYTES;
-    const stored = columns.map(({ property, ...column }): Column => {
+    const stored = columns.map(({ property, shift, ...column }): Column => {
       if (!property) return { ...column, type: 'none', offset: 0 };
       return inPlace
-        ? { ...column, ...locate(element, property) }
+        ? { ...column, ...locate(element, property), ...(shift && { bias: shift }) }
         : { ...column, type: 'float', offset: 4 * wanted.indexOf(property) };
     });
     const bigEndian = inPlace && this.header.encoding === 'binary_big_endian';
@@ -85,7 +85,7 @@ export class ElementReader {
       bigEndian,
     });
     if (inPlace) return (count, rows) => read(this.#take(element, count * size), count, rows);
-    const walk = this.#walker(element, wanted);
+    const walk = this.#walker(element, wanted, columns);
     return (count, rows) => {
       walk(count, this.#scratch);
       read(this.#scratch, count, rows);
@@ -131,13 +131,18 @@ export class ElementReader {
   }
 
   /** A function that reads `count` records one value at a time, and stores those that are wanted side by side. */
-  #walker(element: PlyElement, wanted: PlyProperty[]): (count: number, target: number) => void {
-    const plan = element.properties.flatMap((property) => [
-      TYPE_NUMBERS.indexOf(property.type),
-      property.lengthType ? TYPE_NUMBERS.indexOf(property.lengthType) : NO_LIST,
-      Number(wanted.includes(property)),
-    ]);
-    const properties = this.arena.adopt(Uint8Array.from(plan)).byteOffset;
+  #walker(
+    element: PlyElement,
+    wanted: PlyProperty[],
+    columns: PlyColumn[] = [],
+  ): (count: number, target: number) => void {
+    const plan = Buffer.alloc(8 * element.properties.length);
+    for (const [index, property] of element.properties.entries()) {
+      const lengthType = property.lengthType ? TYPE_NUMBERS.indexOf(property.lengthType) : NO_LIST;
+      plan.set([TYPE_NUMBERS.indexOf(property.type), lengthType, Number(wanted.includes(property))], 8 * index);
+      plan.writeFloatLE(columns.find((column) => column.property === property)?.shift ?? 0, 8 * index + 4);
+    }
+    const properties = this.arena.adopt(plan).byteOffset;
     const wantedBytes = wanted.reduce((sum, { lengthType }) => sum + (lengthType ? 4 * LIST_WORDS : 4), 0);
     const encoding = ENCODING_NUMBERS[this.header.encoding];
     const readSome = (most: number, target: number): number => {
@@ -147,7 +152,7 @@ export class ElementReader {
         end,
         encoding,
         properties,
-        plan.length / 3,
+        element.properties.length,
         Math.min(most, WINDOW_BYTES),
         target,
       );

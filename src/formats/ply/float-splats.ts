@@ -1,5 +1,6 @@
 import type { InputFile, ReadContext } from '../../core/context.ts';
 import { AssetError } from '../../core/errors.ts';
+import { Runs } from '../../data/splat/runs.ts';
 import type { SplatCursor, SplatSource } from '../../data/splat/source.ts';
 import type { PlyHeader } from './header.ts';
 import { findSplatLayout } from './splat-layout.ts';
@@ -11,7 +12,10 @@ import { findSplatLayout } from './splat-layout.ts';
 export function floatPlySource({ path, size }: InputFile, header: PlyHeader): SplatSource | null {
   const [vertex] = header.elements;
   if (header.encoding !== 'binary_little_endian' || vertex?.name !== 'vertex') return null;
-  if (vertex.properties.some(({ type, lengthType }) => type !== 'float' || lengthType)) return null;
+  if (
+    vertex.properties.some(({ name, type, lengthType }) => type !== 'float' || lengthType || /filter_3d$/i.test(name))
+  )
+    return null;
   const found = findSplatLayout(vertex.properties.map(({ name }) => name));
   if (!found) return null;
 
@@ -29,16 +33,19 @@ export function floatPlySource({ path, size }: InputFile, header: PlyHeader): Sp
     const file = context.open(path);
     // Reading from the very start lets the file be hashed on the way.
     file.readSync(new Uint8Array(header.dataOffset), 0);
-    let next = 0;
-    return {
-      async read(rows: Float32Array): Promise<number> {
-        const taken = Math.min(count - next, Math.floor(rows.byteLength / rowBytes));
-        const position = header.dataOffset + next * rowBytes;
-        next += taken;
-        if (taken > 0) await file.read(new Uint8Array(rows.buffer, rows.byteOffset, taken * rowBytes), position);
-        return taken;
-      },
-    };
+    const runs = new Runs(count);
+    async function read(rows: Float32Array): Promise<number> {
+      let reading: Promise<void> | undefined;
+      const taken = runs.take(Math.floor(rows.byteLength / rowBytes), (first, length, done) => {
+        const into = new Uint8Array(rows.buffer, rows.byteOffset + done * rowBytes, length * rowBytes);
+        // A sample's runs are too short to be worth handing to another thread.
+        if (runs.isSample) file.readSync(into, header.dataOffset + first * rowBytes);
+        else reading = file.read(into, header.dataOffset + first * rowBytes);
+      });
+      await reading;
+      return taken;
+    }
+    return { read, sample: runs.sample };
   }
   return { format: 'ply', count, ...found, open };
 }

@@ -1,7 +1,17 @@
 import type { InputFile } from '../../core/context.ts';
 import { AssetError } from '../../core/errors.ts';
 
-export const TYPE_BYTES = { char: 1, uchar: 1, short: 2, ushort: 2, int: 4, uint: 4, float: 4, double: 8 } as const;
+export const TYPE_BYTES = {
+  char: 1,
+  uchar: 1,
+  short: 2,
+  ushort: 2,
+  int: 4,
+  uint: 4,
+  float: 4,
+  double: 8,
+  half: 2,
+} as const;
 export type PlyType = keyof typeof TYPE_BYTES;
 
 const ENCODINGS = ['ascii', 'binary_little_endian', 'binary_big_endian'] as const;
@@ -28,7 +38,15 @@ export interface PlyHeader {
   dataOffset: number;
 }
 
-const SIZED_NAMES = ['int8', 'uint8', 'int16', 'uint16', 'int32', 'uint32', 'float32', 'float64'];
+export const sizeOf = (properties: PlyProperty[]): number =>
+  properties.reduce((sum, { type, lengthType }) => sum + TYPE_BYTES[lengthType ?? type], 0);
+
+/** The bytes of each record, where all have the same. */
+export function fixedSize({ encoding }: PlyHeader, { properties }: PlyElement): number | null {
+  return encoding === 'ascii' || properties.some(({ lengthType }) => lengthType) ? null : sizeOf(properties);
+}
+
+const SIZED_NAMES = ['int8', 'uint8', 'int16', 'uint16', 'int32', 'uint32', 'float32', 'float64', 'float16'];
 const TYPES = new Map(
   (Object.keys(TYPE_BYTES) as PlyType[]).flatMap((type, index): [string, PlyType][] => [
     [type, type],
@@ -43,8 +61,6 @@ const END = /[\r\n][ \t]{0,64}end_header[ \t]*(\r\n|\r|\n|$)/;
 
 const textOf = (bytes: Uint8Array, most: number): string =>
   Buffer.from(bytes.buffer, bytes.byteOffset, Math.min(bytes.length, most)).toString('latin1');
-
-export const isPly = (head: Uint8Array): boolean => MAGIC.test(textOf(head, 64));
 
 const malformed = (cause: string): AssetError =>
   new AssetError('bad-header', `The PLY header ${cause}. Export the file again.`);

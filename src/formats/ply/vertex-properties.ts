@@ -27,6 +27,18 @@ export class Properties {
     return [...this.#byName.keys()];
   }
 
+  /**
+   * PLY has no type for half floats, so writers call them `ushort`. No whole number can be a size's logarithm or a
+   * harmonic. Where sizes are halves, so is all else but a plain colour.
+   */
+  takeShortsForHalves(): void {
+    const usesHalves = this.find([0], 'scale_0', 'scale_x')?.[0].property?.type === 'ushort';
+    for (const [name, property] of this.#byName) {
+      const isHalf = (usesHalves ? /^([xyz]$|scale_|rot_|f_|opacity|filter_3d$)/ : /^f_/).test(name);
+      if (isHalf && property.type === 'ushort') property.type = 'half';
+    }
+  }
+
   /** The columns `targets` from the first set of names, apart by spaces, that is all there. */
   find(targets: number[], ...spellings: string[]): PlyColumn[] | undefined {
     return spellings

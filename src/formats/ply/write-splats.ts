@@ -3,6 +3,10 @@ import { columnPicker, ZEROS } from '../../data/splat/plain-rows.ts';
 import type { SplatLayout, SplatSource } from '../../data/splat/source.ts';
 import { type RecordFormat, writeRecords } from '../splat-rows/records.ts';
 
+/** A binary PLY's first lines. The comment is Brush's, which SuperSplat and splat-transform read too. */
+export const headerStart = ({ antialiased }: SplatSource): string =>
+  `ply\nformat binary_little_endian 1.0\n${antialiased ? 'comment SplatRenderMode: mip\n' : ''}`;
+
 /** The properties of the original 3DGS code, in its order, which the strictest importers need. */
 function propertiesOf(layout: SplatLayout): [name: string, column: number][] {
   const series = (prefix: string, columns: number[]): [string, number][] =>
@@ -30,7 +34,7 @@ export async function writePly(
   const format: RecordFormat = { bytes: 4 * columns.length, encoder: (arena) => columnPicker(arena, columns) };
   async function write(file: OutputFile, claimed: number): Promise<number> {
     const lines = properties.map(([name]) => `property float ${name}\n`);
-    await file.write(`ply\nformat binary_little_endian 1.0\nelement vertex ${claimed}\n${lines.join('')}end_header\n`);
+    await file.write(`${headerStart(source)}element vertex ${claimed}\n${lines.join('')}end_header\n`);
     return writeRecords(source, minOpacity, format, file, context);
   }
   // The count comes before the splats. Usually all are kept, and then one pass is enough.

@@ -115,7 +115,10 @@ export function decodeSog(json: JsonFields, readImage: (name: string) => Buffer)
       [1, 2, 3, 4].includes(degreeOf(header)) && header.height * ENTRIES_A_ROW <= MAX_ENTRIES;
     textures.push(perSplat(harmonics.labels), openTexture(harmonics.palette, readImage(harmonics.palette), fits));
   }
-  return withLighter(harmonics ? Math.min(degreeOf(textures[6]), 3) : 0, (shDegree) =>
-    plainSource('sog', count, shDegree, () => openRows(meta, shDegree > 0 ? textures : textures.slice(0, 5), shDegree)),
-  );
+  return withLighter(harmonics ? Math.min(degreeOf(textures[6]), 3) : 0, (shDegree) => ({
+    ...plainSource('sog', count, shDegree, () =>
+      openRows(meta, shDegree > 0 ? textures : textures.slice(0, 5), shDegree),
+    ),
+    antialiased: meta.antialiased,
+  }));
 }

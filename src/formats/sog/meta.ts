@@ -7,6 +7,7 @@ const BYTES = Array.from({ length: 256 }, (_, byte) => byte);
 export interface SogMeta {
   version: number;
   count: number;
+  antialiased: boolean;
   /** The range of sign(p) ln(1 + |p|) over the positions p. */
   positions: { files: string[]; least: number[]; greatest: number[] };
   rotations: string;
@@ -52,6 +53,7 @@ export function parseSogMeta(json: JsonFields): SogMeta {
   return {
     version,
     count: version > 1 ? json.count('count') : means.child('shape').count('0'),
+    antialiased: json.has('model') && json.text('model', /^/, 'a name') === 'antialiased',
     positions: {
       files: [fileOf(means), fileOf(means, 1)],
       least: means.numbers('mins', 3),

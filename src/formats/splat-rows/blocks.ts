@@ -1,6 +1,8 @@
 import type { InputFile, ReadContext } from '../../core/context.ts';
 import { AssetError } from '../../core/errors.ts';
 import { rewriteSplats } from '../../data/splat/rewrite.ts';
+import { Runs } from '../../data/splat/runs.ts';
+import { sampleSplats } from '../../data/splat/sample.ts';
 import { coefficientCount, plainLayout, type SplatCursor, type SplatSource } from '../../data/splat/source.ts';
 import { type CaptureArena, openCaptureKernels } from '../../kernels/capture.ts';
 import { type Column, compileColumns, FIRST_HARMONIC } from './columns.ts';
@@ -65,20 +67,17 @@ export class Block {
   /** A pass over `total` splats, which runs the steps in order for each block of them. */
   cursor(total: number, steps: Step[]): SplatCursor {
     const stride = this.rowBytes / 4;
-    let next = 0;
-    return {
-      read: (target: Float32Array): number => {
-        const taken = Math.min(total - next, Math.floor(target.length / stride));
-        for (let done = 0; done < taken; done += BLOCK_ROWS) {
-          const count = Math.min(BLOCK_ROWS, taken - done);
-          for (const step of steps) step(next + done, count);
-          target.set(this.values.subarray(0, count * stride), done * stride);
-        }
-        next += taken;
-        if (next === total) this.arena[Symbol.dispose]();
-        return taken;
-      },
+    const runs = new Runs(total);
+    const read = (target: Float32Array): number => {
+      const makeRows = (first: number, count: number, done: number): void => {
+        for (const step of steps) step(first, count);
+        target.set(this.values.subarray(0, count * stride), done * stride);
+      };
+      const taken = runs.take(Math.floor(target.length / stride), makeRows, BLOCK_ROWS);
+      if (runs.isDone) this.arena[Symbol.dispose]();
+      return taken;
     };
+    return { read, sample: runs.sample };
   }
 }
 
@@ -127,10 +126,14 @@ export function joinSources(format: string, sources: SplatSource[]): SplatSource
   function open(context: ReadContext, minOpacity: number): SplatCursor {
     let index = 0;
     let cursor: SplatCursor | undefined;
+    let every = 1;
     return {
+      sample(wanted: number): void {
+        every = wanted;
+      },
       async read(rows: Float32Array): Promise<number> {
         for (; index < parts.length; index++, cursor = undefined) {
-          cursor ??= await parts[index].open(context, minOpacity);
+          cursor ??= await sampleSplats(parts[index], every).open(context, minOpacity);
           const count = await cursor.read(rows);
           if (count > 0) return count;
         }
@@ -138,10 +141,6 @@ export function joinSources(format: string, sources: SplatSource[]): SplatSource
       },
     };
   }
-  return plainSource(
-    format,
-    parts.reduce((sum, { count }) => sum + count, 0),
-    shDegree,
-    open,
-  );
+  const total = parts.reduce((sum, { count }) => sum + count, 0);
+  return { ...plainSource(format, total, shDegree, open), antialiased: parts.every((part) => part.antialiased) };
 }

@@ -11,6 +11,7 @@ function growthOf(name: string): number {
 export const splats: KindDescriptor = {
   job: splatJob,
   pictureOptions: splatPicture,
+  shipped: ['vrchat', 'slapsplat'],
   streams: () => true,
   memory: ({ name, bytes, pictures }) => bytes * growthOf(name) * (pictures.length > 0 ? 1.5 : 1),
   starter: { outputs: ['vrchat', 'png'], example: 'captures/**/*.{ply,spz}' },

@@ -1,8 +1,12 @@
-import { changeSplats, uprightBounds } from '../../capture/changes.ts';
+import { uprightBounds } from '../../capture/axes.ts';
 import type { SplatJobOptions } from '../../capture/options.ts';
+import { prepareCapture } from '../../capture/prepare.ts';
+import { subjectBounds } from '../../capture/subject/bounds.ts';
+import { bestSpots, GLANCE, STUDY } from '../../capture/subject/spots.ts';
 import type { ReadContext } from '../../core/context.ts';
+import type { Bounds } from '../../core/geometry.ts';
 import type { Stats } from '../../core/stats.ts';
-import { surveySplats } from '../../data/splat/scan.ts';
+import { knownSurvey, surveySplats } from '../../data/splat/scan.ts';
 import type { Capture } from '../../data/splat/source.ts';
 import { readSplats } from '../../files/read-splats.ts';
 
@@ -10,10 +14,11 @@ export async function load(path: string, options: SplatJobOptions, context: Read
   const source = await readSplats(path, context);
   // Packed assets were culled when they were made.
   const minOpacity = options.minOpacity ?? (source.format === 'slapsplat' ? 0 : undefined);
-  return { ...changeSplats(source, options), minOpacity };
+  return { ...(await prepareCapture(source, options, context)), minOpacity };
 }
 
-export async function describe(capture: Capture, context: ReadContext): Promise<Stats> {
+/** The box of all its splats. It warns of those that are broken. */
+export async function surveyCapture(capture: Capture, context: ReadContext): Promise<Bounds | null> {
   const { broken, bounds } = await surveySplats(capture, context);
   if (broken > 0) {
     context.warn(
@@ -21,6 +26,13 @@ export async function describe(capture: Capture, context: ReadContext): Promise<
       `${broken} of ${capture.count} splats have values that are not finite, and were dropped.`,
     );
   }
+  return bounds;
+}
+
+export async function describe(capture: Capture, context: ReadContext): Promise<Stats> {
+  // With no output to hurry for, the subject is worth a longer look.
+  const spots = await bestSpots(capture, knownSurvey(capture) ? GLANCE : STUDY, context);
+  const bounds = await surveyCapture(capture, context);
   return {
     kind: 'splats',
     format: capture.format,
@@ -28,5 +40,7 @@ export async function describe(capture: Capture, context: ReadContext): Promise<
     shDegree: capture.shDegree,
     bounds,
     uprightBounds: bounds && uprightBounds(bounds),
+    up: capture.up,
+    subjectBounds: spots && bounds && uprightBounds(subjectBounds(spots, bounds)),
   };
 }

@@ -18,6 +18,7 @@ const SETTERS = {
   uint: 'setUint32',
   float: 'setFloat32',
   double: 'setFloat64',
+  half: 'setUint16',
 } as const;
 
 function binaryOf({ properties, records }: SampleElement, littleEndian: boolean): Uint8Array {

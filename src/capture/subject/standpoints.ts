@@ -1,0 +1,84 @@
+import { vec3 } from 'gl-matrix';
+import type { Vec3 } from '../../core/geometry.ts';
+import { Haze } from './haze.ts';
+import { boundsOfSpots, quantileOf, type Spots } from './spots.ts';
+
+/** Rays go all round, from 35 degrees down to 35 up. */
+const [COLUMNS, ROWS] = [24, 5];
+/** How many columns a picture takes in. */
+const PICTURE_COLUMNS = 6;
+const [TRIES, KEPT] = [600, 96];
+/** A capture is a room if this share of its detail cannot be seen from outside. */
+const LEAST_HIDDEN = 0.07;
+/** A room surrounds whoever stands in it. */
+const LEAST_ENCLOSED = 0.7;
+/** And one sees this far in it on average, against its height, which one does not in a bush or a pot. */
+const LEAST_REACH = 0.3;
+
+/** A free place for an eye, in the rows' axes. */
+export interface Standpoint {
+  eye: Vec3;
+  /** The direction in which there is most to see. */
+  forward: Vec3;
+  /** How far the nearest thing is. */
+  clearance: number;
+}
+
+const rayAt = (column: number, slope: number): Vec3 => {
+  const angle = (2 * Math.PI * column) / COLUMNS;
+  return vec3.normalize([], [Math.cos(angle), slope, Math.sin(angle)]) as Vec3;
+};
+
+const RAYS = Array.from({ length: COLUMNS * ROWS }, (_, ray) =>
+  rayAt(Math.floor(ray / ROWS) + (ray % ROWS) / ROWS, 0.35 * ((ray % ROWS) - (ROWS - 1) / 2)),
+);
+
+const AXIS_RAYS = [0, 1, 2].flatMap((axis) => [1, -1].map((sign) => [0, 0, 0].with(axis, sign) as Vec3));
+
+const sum = (values: number[] | Float32Array): number =>
+  (values as number[]).reduce((total, value) => total + value, 0);
+
+/** Points of the unit cube, spread evenly however many are taken. */
+const spreadPoint = (index: number): number[] =>
+  [0.8191725, 0.6710436, 0.5497005].map((step) => (0.5 + step * index) % 1);
+
+interface Judged extends Standpoint {
+  score: number;
+}
+
+/** Null for a place that is no room's inside. */
+function judge(haze: Haze, hidden: Float32Array, eye: Vec3, height: number): Judged | null {
+  const near = AXIS_RAYS.map((ray) => haze.trace(eye, ray, hidden));
+  if (near.some(({ reach }) => reach === 0) || sum(near.map(({ escapes }) => escapes)) > 3) return null;
+  const traces = RAYS.map((ray) => haze.trace(eye, ray, hidden));
+  const isEnclosed = sum(traces.map(({ escapes }) => 1 - escapes)) > LEAST_ENCLOSED * RAYS.length;
+  const isRoomy = sum(traces.map(({ reach }) => reach)) > LEAST_REACH * height * RAYS.length;
+  const clearance = Math.min(...[...near, ...traces].map(({ reach }) => reach));
+  if (!isEnclosed || !isRoomy || clearance === 0) return null;
+
+  // Roots favour some detail in every direction over much in one.
+  const roots = traces.map(({ met }) => Math.sqrt(met) + 1e-6);
+  const pictures = Array.from({ length: COLUMNS }, (_, first) =>
+    Array.from({ length: PICTURE_COLUMNS * ROWS }, (_, ray) => (first * ROWS + ray) % RAYS.length),
+  );
+  const riches = pictures.map((rays) => sum(rays.map((ray) => roots[ray])));
+  const forward: Vec3 = [0, 0, 0];
+  for (const ray of pictures[riches.indexOf(Math.max(...riches))])
+    vec3.scaleAndAdd(forward, forward, RAYS[ray], roots[ray]);
+  return { eye, forward: vec3.normalize(forward, forward) as Vec3, clearance, score: sum(roots) * clearance };
+}
+
+/** Where to stand in a capture that can be seen only from within, best first. None for any other. */
+export function findStandpoints({ values }: Spots): Standpoint[] {
+  const haze = new Haze(values, boundsOfSpots(values));
+  const hidden = haze.hiddenShares();
+  if (sum(hidden) < LEAST_HIDDEN) return [];
+  const [least, most] = [0.03, 0.97].map((share) => [0, 1, 2].map((axis) => quantileOf(values, axis, share)));
+  const found: Judged[] = [];
+  for (let index = 0; index < TRIES && found.length < KEPT; index++) {
+    const eye = spreadPoint(index).map((share, axis) => least[axis] + (most[axis] - least[axis]) * share) as Vec3;
+    const judged = judge(haze, hidden, eye, most[1] - least[1]);
+    if (judged) found.push(judged);
+  }
+  return found.sort((first, second) => second.score - first.score);
+}
