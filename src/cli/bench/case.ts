@@ -2,13 +2,15 @@
 export interface BenchCase {
   /** Such as `kernel/hex`, `encode/spz` or `decode/fbx-binary`. */
   name: string;
+  /** What `items` counts, in the plural. */
+  item?: string;
   /** Generates the data, in well under 100 ms. One `run` should take about 1 to 20 ms. */
   prepare(): PreparedCase | Promise<PreparedCase>;
 }
 
 export interface PreparedCase {
   run(): unknown;
-  /** Uncompressed bytes, and splats, vertices or segments, that one `run` handles. */
+  /** Uncompressed bytes, and items that one `run` handles. */
   bytes: number;
   items: number;
   dispose?(): void;

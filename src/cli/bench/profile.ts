@@ -1,24 +1,25 @@
 import { mkdtempSync } from 'node:fs';
 import { availableParallelism, tmpdir } from 'node:os';
-import { join } from 'node:path';
-import type { Report } from '../../core/report.ts';
+import { extname, join } from 'node:path';
+import { cached } from '../../core/cached.ts';
+import { type AssetReport, type Report, titleOf } from '../../core/report.ts';
 import { build } from '../../engine/build.ts';
+import { Pool } from '../../engine/pool.ts';
 import { prepareRun } from '../../engine/prepare-run.ts';
 import { discard } from '../../engine/store/commit.ts';
+import type { Asset, Runner, TaskResult } from '../../engine/task/task.ts';
 import { type Baseline, type ComparedResult, measureAgainst } from './baseline.ts';
+import { type Breakdown, breakdownOf, type TimedAsset } from './breakdown.ts';
 import { measure } from './measure.ts';
-import { addStageTimes, noStageTimes, type StageTimes } from './stages.ts';
 
-const SLOWEST_SHOWN = 10;
 const MEMORY_SAMPLE_MS = 5;
 /** A run shorter than this is repeated, for a margin of error. */
 const REPEAT_BELOW_MS = 3000;
+/** Of each job and extension: enough for the thread, the GPU and V8's optimiser to have started. */
+const WARMING_ASSETS = 4;
 
-export interface Profile {
-  /** Milliseconds in each stage with one worker, summed over the assets. */
-  stages: StageTimes;
-  slowest: { job: string; input: string; ms: number }[];
-  /** `peakBytes` is the resident memory of this process, without the GPU worker's. */
+export interface Profile extends Breakdown {
+  /** Whole runs, start-up and all. `peakBytes` is the resident memory of this process, without the GPU worker's. */
   scaling: { workers: number; ms: number; speedUp: number; peakBytes: number }[];
   failures: string[];
 }
@@ -38,13 +39,21 @@ function workerCounts(cores: number): number[] {
 
 interface Pass {
   report: Report;
-  stages: StageTimes;
-  inputBytes: number;
+  /** The assets that did not fail. */
+  built: TimedAsset[];
   peakBytes: number;
 }
 
+interface PassSettings {
+  workers?: number;
+  choose?(assets: Asset[]): Asset[];
+  runner?: Runner;
+}
+
+const keyOf = ({ job, input, member }: Pick<AssetReport, 'job' | 'input' | 'member'>): string => `${job} ${titleOf({ input, member })}`;
+
 /** One clean build into a folder of its own, so that the user's outputs are left alone. */
-async function buildOnce(manifest: string, workers: number, { only, signal }: ProfileOptions): Promise<Pass> {
+async function buildOnce(manifest: string, { only, signal }: ProfileOptions, { workers, choose, runner }: PassSettings): Promise<Pass> {
   const out = mkdtempSync(join(tmpdir(), 'vrkiln-profile-'));
   let peakBytes = 0;
   const sampler = setInterval(() => {
@@ -52,48 +61,70 @@ async function buildOnce(manifest: string, workers: number, { only, signal }: Pr
   }, MEMORY_SAMPLE_MS);
   try {
     const prepared = await prepareRun(manifest, { out, only, workers, signal });
-    const stages = noStageTimes();
-    const report = await build(prepared, { onResult: (_, { spans }) => addStageTimes(stages, spans) });
-    return { report, stages, peakBytes, inputBytes: prepared.assets.reduce((sum, asset) => sum + asset.inputBytes, 0) };
+    const results = new Map<string, Omit<TimedAsset, 'report'>>();
+    function onResult({ job, input, member, inputBytes }: Asset, { spans, members }: TaskResult): void {
+      results.set(keyOf({ job, input, member: (member ?? members?.[0])?.name }), { spans, inputBytes });
+    }
+    const assets = choose?.(prepared.assets) ?? prepared.assets;
+    const report = await build({ ...prepared, assets }, { onResult, openRunner: runner && (async () => runner) });
+    const built = report.assets.flatMap((asset) => {
+      const result = results.get(keyOf(asset));
+      return result && !asset.error ? [{ ...result, report: asset }] : [];
+    });
+    return { report, built, peakBytes };
   } finally {
     clearInterval(sampler);
     discard(out);
   }
 }
 
-export async function profileManifest(
-  manifest: string,
-  options: ProfileOptions,
-): Promise<{ results: ComparedResult[]; profile: Profile }> {
+function smallestOfEachSort(assets: Asset[]): Asset[] {
+  const sorts = new Map<string, Asset[]>();
+  for (const asset of assets.toSorted((a, b) => a.inputBytes - b.inputBytes)) cached(sorts, `${asset.job} ${extname(asset.input)}`, () => []).push(asset);
+  return [...sorts.values()].flatMap((sort) => sort.slice(0, WARMING_ASSETS));
+}
+
+/** Builds on one worker that has already built the like, so that no asset is charged for start-up. */
+async function timeWarm(manifest: string, options: ProfileOptions, sound: (assets: Asset[]) => Asset[]): Promise<Breakdown> {
+  const pool = new Pool({ workers: 1 });
+  const runner: Runner = { run: (task) => pool.run(task), stop: (how) => pool.stop(how), close: async () => {} };
+  try {
+    await buildOnce(manifest, options, { runner, choose: (assets) => smallestOfEachSort(sound(assets)) });
+    return breakdownOf((await buildOnce(manifest, options, { runner, choose: sound })).built);
+  } finally {
+    await pool.close();
+  }
+}
+
+export async function profileManifest(manifest: string, options: ProfileOptions): Promise<{ results: ComparedResult[]; profile: Profile }> {
   const counts = workerCounts(availableParallelism());
   options.onStep('Building once to fill the disk cache');
-  const warmUp = await buildOnce(manifest, counts[counts.length - 1], options);
-  const [bytes, items] = [warmUp.inputBytes, warmUp.report.assets.length];
-  const effort = { time: 0, iterations: warmUp.report.ms < REPEAT_BELOW_MS ? 3 : 1 };
+  const { report, built } = await buildOnce(manifest, options, {});
+  const failures = report.assets.flatMap(({ error }) => error?.message ?? []);
+  if (built.length === 0) return { results: [], profile: { ...breakdownOf([]), scaling: [], failures } };
+
+  const good = new Set(built.map(({ report: { job, input } }) => keyOf({ job, input })));
+  const sound = (assets: Asset[]): Asset[] => assets.filter(({ job, input }) => good.has(keyOf({ job, input })));
+  const [bytes, items] = [built.reduce((sum, { inputBytes }) => sum + inputBytes, 0), built.length];
+  const effort = { time: 0, iterations: report.ms < REPEAT_BELOW_MS ? 3 : 1 };
+  options.onStep('Timing each asset');
+  const breakdown = await timeWarm(manifest, options, sound);
 
   const results: ComparedResult[] = [];
-  const passes: Pass[] = [];
+  const peaks: number[] = [];
   for (const [position, workers] of counts.entries()) {
     const name = `workers/${workers}`;
     options.onStep(`Timing ${name}`);
     const run = async (): Promise<void> => {
-      passes[position] = await buildOnce(manifest, workers, options);
+      peaks[position] = (await buildOnce(manifest, options, { workers, choose: sound })).peakBytes;
     };
     results.push(await measureAgainst(options.baseline, () => measure(name, { run, bytes, items }, effort)));
   }
-
-  const [{ report, stages }] = passes;
-  const slowest = report.assets.toSorted((a, b) => b.ms - a.ms).slice(0, SLOWEST_SHOWN);
-  const profile: Profile = {
-    stages,
-    slowest: slowest.map(({ job, input, ms }) => ({ job, input, ms })),
-    scaling: results.map(({ itemsPerSecond }, position) => ({
-      workers: counts[position],
-      ms: (1000 * items) / itemsPerSecond,
-      speedUp: itemsPerSecond / results[0].itemsPerSecond,
-      peakBytes: passes[position].peakBytes,
-    })),
-    failures: report.assets.flatMap(({ error }) => error?.message ?? []),
-  };
-  return { results, profile };
+  const scaling = results.map(({ itemsPerSecond }, position) => ({
+    workers: counts[position],
+    ms: (1000 * items) / itemsPerSecond,
+    speedUp: itemsPerSecond / results[0].itemsPerSecond,
+    peakBytes: peaks[position],
+  }));
+  return { results, profile: { ...breakdown, scaling, failures } };
 }

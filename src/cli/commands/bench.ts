@@ -7,7 +7,7 @@ import { type Baseline, measureAgainst, readBaseline } from '../bench/baseline.t
 import { CHARTS_SIGNATURE, chartsPage } from '../bench/charts.ts';
 import { chooseCases, measureCase, measureMemoryCopy } from '../bench/codecs.ts';
 import { profileManifest } from '../bench/profile.ts';
-import { type BenchRun, tablesOf, tableText } from '../bench/tables.ts';
+import { type BenchRun, headingOf, tablesOf, tableText } from '../bench/tables.ts';
 import type { Invocation } from '../invocation.ts';
 import { printable } from '../progress.ts';
 
@@ -22,7 +22,7 @@ async function timeCodecs(
   console.error(`Timing ${cases.length} kernels and codecs`);
   const results = [];
   for (const chosen of cases) {
-    results.push(await measureAgainst(baseline, () => measureCase(chosen)));
+    results.push({ ...(await measureAgainst(baseline, () => measureCase(chosen))), item: chosen.item ?? 'items' });
     await breathe(undefined, { signal });
   }
   return { results, memoryCopy: await measureMemoryCopy() };
@@ -46,10 +46,10 @@ export async function execute(invocation: Invocation): Promise<number> {
   console.log(
     invocation.isOn('json')
       ? JSON.stringify(run, null, 2)
-      : printable([machine, ...tablesOf(run).map(tableText)].join('\n\n')),
+      : printable([headingOf(run), ...tablesOf(run).map(tableText)].join('\n\n')),
   );
   if (html) await standalone({ destination: () => html }, (context) => context.write('', chartsPage(run)));
-  if (baseline && !run.results.some(({ name }) => baseline.has(name))) {
+  if (baseline && run.results.length > 0 && !run.results.some(({ name }) => baseline.has(name))) {
     throw new UsageError(`${baselinePath} has none of these benchmarks. Save it with the same arguments.`);
   }
   const problems = [

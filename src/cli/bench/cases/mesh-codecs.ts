@@ -99,6 +99,7 @@ const [, decodeAsset] = codecCases('mesh-asset', { data: unityShell, encode: mes
 export const cases: BenchCase[] = [
   {
     name: 'encode/bc7',
+    item: 'pixels',
     prepare() {
       const image = reduceImage({ width: 256, height: 256, channels: 3, pixels: samplePixels(256) }, 256, 256);
       return { run: () => encodeBc7(image), bytes: image.pixels.length, items: image.pixels.length / 4 };
