@@ -1,12 +1,12 @@
-import { pathToFileURL } from 'node:url';
 import { existsSync, readdirSync } from 'node:fs';
+import { pathToFileURL } from 'node:url';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { measureAgainst } from '../../src/cli/bench/baseline.ts';
 import { chooseCases } from '../../src/cli/bench/codecs.ts';
+import { noStageTimes, timesOf } from '../../src/cli/bench/stages.ts';
 import { chromeTrace } from '../../src/ui/report/trace.ts';
 import { inBrowser, withBrowser } from '../support/browser.ts';
-import { noStageTimes, timesOf } from '../../src/cli/bench/stages.ts';
 import { library, splatJob } from '../support/library.ts';
 import { sandbox } from '../support/sandbox.ts';
 
@@ -57,28 +57,43 @@ test('nested stages are not counted twice', () => {
 });
 
 test("a trace's spans nest, and a failed asset is marked", () => {
-  const spans = [[0, 9], [1, 4], [2, 6], [3, 8]].map(([start, end]) => ({ name: `from ${start}`, start, end }));
+  const spans = [
+    [0, 9],
+    [1, 4],
+    [2, 6],
+    [3, 8],
+  ].map(([start, end]) => ({ name: `from ${start}`, start, end }));
   const asset = { input: 'a.ply', lane: 'worker 1', start: 0, end: 10, spans, error: { message: 'It is cut short.' } };
   const [whole, ...stages] = chromeTrace([asset], 0).traceEvents.filter(({ ph }) => ph === 'X');
   assert.equal([whole.name, whole.args.error], ['FAILED a.ply', 'It is cut short.']);
-  for (const a of stages) for (const b of stages) assert.not(a.ts < b.ts && b.ts < a.ts + a.dur && a.ts + a.dur < b.ts + b.dur);
-  assert.is(stages.reduce((sum, { dur }) => sum + dur, 0), (9 + 3 + 4 + 5) * 1000);
+  for (const a of stages)
+    for (const b of stages) assert.not(a.ts < b.ts && b.ts < a.ts + a.dur && a.ts + a.dur < b.ts + b.dur);
+  assert.is(
+    stages.reduce((sum, { dur }) => sum + dur, 0),
+    (9 + 3 + 4 + 5) * 1000,
+  );
 });
 
-withBrowser(test)('formats and outputs are timed apart, a failure is shown but not counted, and the page fits a phone', async () => {
-  const box = library(['a', 'b'], { manifest: splatJob('[slapsplat, spz]'), files: { 'captures/bad.ply': 'ply' } });
-  const { code, stdout } = await box.vrkiln('bench', 'vrkiln.yaml', '--json', '--html', 'charts.html');
-  const { results, profile } = JSON.parse(stdout);
-  assert.equal([code, profile.failures.length, profile.formats.map(({ name, assets }) => [name, assets])], [1, 1, [['ply', 2]]]);
-  assert.equal(profile.outputs.map(({ name }) => name).sort(), ['slapsplat', 'spz', 'stats']);
-  assert.is(Math.round((results[0].itemsPerSecond * profile.scaling[0].ms) / 1000), 2);
-  await inBrowser(async (page) => {
-    await page.goto(pathToFileURL(box.path('charts.html')).href);
-    await page.setViewportSize({ width: 360, height: 700 });
-    assert.is(await page.evaluate('document.documentElement.scrollWidth'), 360);
-    assert.match(await page.innerText('body'), /Failed.*captures.bad.ply.*slowest/s);
-  });
-});
+withBrowser(test)(
+  'formats and outputs are timed apart, a failure is shown but not counted, and the page fits a phone',
+  async () => {
+    const box = library(['a', 'b'], { manifest: splatJob('[slapsplat, spz]'), files: { 'captures/bad.ply': 'ply' } });
+    const { code, stdout } = await box.vrkiln('bench', 'vrkiln.yaml', '--json', '--html', 'charts.html');
+    const { results, profile } = JSON.parse(stdout);
+    assert.equal(
+      [code, profile.failures.length, profile.formats.map(({ name, assets }) => [name, assets])],
+      [1, 1, [['ply', 2]]],
+    );
+    assert.equal(profile.outputs.map(({ name }) => name).sort(), ['slapsplat', 'spz', 'stats']);
+    assert.is(Math.round((results[0].itemsPerSecond * profile.scaling[0].ms) / 1000), 2);
+    await inBrowser(async (page) => {
+      await page.goto(pathToFileURL(box.path('charts.html')).href);
+      await page.setViewportSize({ width: 360, height: 700 });
+      assert.is(await page.evaluate('document.documentElement.scrollWidth'), 360);
+      assert.match(await page.innerText('body'), /Failed.*captures.bad.ply.*slowest/s);
+    });
+  },
+);
 
 test('a manifest is profiled without touching its outputs, and names stay text in the charts', async () => {
   const box = library(['a&amp;b'], {

@@ -43,7 +43,13 @@ export function breakdownOf(assets: TimedAsset[]): Breakdown {
       add(outputs, name, written, ms);
     }
   }
-  const slowestFirst = <Item extends { ms: number }>(items: Iterable<Item>): Item[] => [...items].sort((a, b) => b.ms - a.ms);
+  const slowestFirst = <Item extends { ms: number }>(items: Iterable<Item>): Item[] =>
+    [...items].sort((a, b) => b.ms - a.ms);
   const slowest = slowestFirst(assets.map(({ report: { job, input, member, ms } }) => ({ job, input, member, ms })));
-  return { stages, formats: slowestFirst(formats.values()), outputs: slowestFirst(outputs.values()), slowest: slowest.slice(0, SLOWEST_SHOWN) };
+  return {
+    stages,
+    formats: slowestFirst(formats.values()),
+    outputs: slowestFirst(outputs.values()),
+    slowest: slowest.slice(0, SLOWEST_SHOWN),
+  };
 }

@@ -24,7 +24,8 @@ function scaleOf(most: number, logarithmic: boolean): Scale {
 
 function chartOf({ title, columns, rows, logarithmic = false }: Table, most: number): string {
   const { ticks, percentOf } = scaleOf(most, logarithmic);
-  const cells = (tag: string, texts: string[]): string => texts.map((text) => `<${tag}>${asText(text)}</${tag}>`).join('');
+  const cells = (tag: string, texts: string[]): string =>
+    texts.map((text) => `<${tag}>${asText(text)}</${tag}>`).join('');
   const lines = ticks.map((tick) => `<line x1="${percentOf(tick)}" x2="${percentOf(tick)}" y2="100%"/>`).join('');
   const body = rows.map(({ cells: [name, ...figures], bar, mark }) => {
     const label = `<td>${asText(name)}${mark === 'slowest' ? ' <b>slowest</b>' : ''}</td>`;
@@ -39,7 +40,9 @@ function chartOf({ title, columns, rows, logarithmic = false }: Table, most: num
 
 function failuresOf({ profile }: BenchRun): string {
   const items = profile?.failures.map((message) => `<li>${asText(message)}</li>`) ?? [];
-  return items.length > 0 ? `<h2 class="bad">Failed, and left out of every figure</h2>\n<ul>${items.join('')}</ul>` : '';
+  return items.length > 0
+    ? `<h2 class="bad">Failed, and left out of every figure</h2>\n<ul>${items.join('')}</ul>`
+    : '';
 }
 
 export const CHARTS_SIGNATURE = /<title>vrkiln bench</;

@@ -50,10 +50,15 @@ interface PassSettings {
   runner?: Runner;
 }
 
-const keyOf = ({ job, input, member }: Pick<AssetReport, 'job' | 'input' | 'member'>): string => `${job} ${titleOf({ input, member })}`;
+const keyOf = ({ job, input, member }: Pick<AssetReport, 'job' | 'input' | 'member'>): string =>
+  `${job} ${titleOf({ input, member })}`;
 
 /** One clean build into a folder of its own, so that the user's outputs are left alone. */
-async function buildOnce(manifest: string, { only, signal }: ProfileOptions, { workers, choose, runner }: PassSettings): Promise<Pass> {
+async function buildOnce(
+  manifest: string,
+  { only, signal }: ProfileOptions,
+  { workers, choose, runner }: PassSettings,
+): Promise<Pass> {
   const out = mkdtempSync(join(tmpdir(), 'vrkiln-profile-'));
   let peakBytes = 0;
   const sampler = setInterval(() => {
@@ -80,12 +85,17 @@ async function buildOnce(manifest: string, { only, signal }: ProfileOptions, { w
 
 function smallestOfEachSort(assets: Asset[]): Asset[] {
   const sorts = new Map<string, Asset[]>();
-  for (const asset of assets.toSorted((a, b) => a.inputBytes - b.inputBytes)) cached(sorts, `${asset.job} ${extname(asset.input)}`, () => []).push(asset);
+  for (const asset of assets.toSorted((a, b) => a.inputBytes - b.inputBytes))
+    cached(sorts, `${asset.job} ${extname(asset.input)}`, () => []).push(asset);
   return [...sorts.values()].flatMap((sort) => sort.slice(0, WARMING_ASSETS));
 }
 
 /** Builds on one worker that has already built the like, so that no asset is charged for start-up. */
-async function timeWarm(manifest: string, options: ProfileOptions, sound: (assets: Asset[]) => Asset[]): Promise<Breakdown> {
+async function timeWarm(
+  manifest: string,
+  options: ProfileOptions,
+  sound: (assets: Asset[]) => Asset[],
+): Promise<Breakdown> {
   const pool = new Pool({ workers: 1 });
   const runner: Runner = { run: (task) => pool.run(task), stop: (how) => pool.stop(how), close: async () => {} };
   try {
@@ -96,7 +106,10 @@ async function timeWarm(manifest: string, options: ProfileOptions, sound: (asset
   }
 }
 
-export async function profileManifest(manifest: string, options: ProfileOptions): Promise<{ results: ComparedResult[]; profile: Profile }> {
+export async function profileManifest(
+  manifest: string,
+  options: ProfileOptions,
+): Promise<{ results: ComparedResult[]; profile: Profile }> {
   const counts = workerCounts(availableParallelism());
   options.onStep('Building once to fill the disk cache');
   const { report, built } = await buildOnce(manifest, options, {});

@@ -47,21 +47,30 @@ function throughputTable(title: string, results: BenchRun['results'], memoryCopy
   const isCompared = results.some(({ versusBaseline }) => versusBaseline !== undefined);
   const comparison = ({ versusBaseline, slower }: ComparedResult): string =>
     versusBaseline === undefined ? 'new' : `${slower ? 'SLOWER ' : ''}${versusBaseline.toFixed(2)}x`;
-  const rows = results.map((result): Row => ({
-    bar: result.bytesPerSecond / 1e6,
-    mark: result.slower ? 'bad' : undefined,
-    cells: [
-      result.name,
-      figure(result.bytesPerSecond / 1e6),
-      `${figure(result.itemsPerSecond)} ${result.item ?? 'assets'}`,
-      result.rme > 0 ? `±${percent(result.rme / 100)}` : 'one run',
-      ...(memoryCopy ? [percent(result.bytesPerSecond / memoryCopy)] : []),
-      ...(isCompared ? [comparison(result)] : []),
-    ],
-  }));
+  const rows = results.map(
+    (result): Row => ({
+      bar: result.bytesPerSecond / 1e6,
+      mark: result.slower ? 'bad' : undefined,
+      cells: [
+        result.name,
+        figure(result.bytesPerSecond / 1e6),
+        `${figure(result.itemsPerSecond)} ${result.item ?? 'assets'}`,
+        result.rme > 0 ? `±${percent(result.rme / 100)}` : 'one run',
+        ...(memoryCopy ? [percent(result.bytesPerSecond / memoryCopy)] : []),
+        ...(isCompared ? [comparison(result)] : []),
+      ],
+    }),
+  );
   return {
     title,
-    columns: ['', 'MB/s', 'a second', 'margin', ...(memoryCopy ? ['of copy'] : []), ...(isCompared ? ['baseline'] : [])],
+    columns: [
+      '',
+      'MB/s',
+      'a second',
+      'margin',
+      ...(memoryCopy ? ['of copy'] : []),
+      ...(isCompared ? ['baseline'] : []),
+    ],
     logarithmic: memoryCopy !== undefined,
     rows: memoryCopy ? markingSlowest(rows, Math.min) : rows,
   };
@@ -83,8 +92,14 @@ function shareTable(title: string, verb: string, shares: Share[]): Table {
 
 function profileTables({ results }: BenchRun, { stages, formats, outputs, slowest, scaling }: Profile): Table[] {
   const total = Object.values(stages).reduce((sum, ms) => sum + ms, 0);
-  const stageRows = Object.entries(total > 0 ? stages : {}).map(([stage, ms]) => ({ bar: ms, cells: [stage, figure(ms), percent(ms / total)] }));
-  const assetRows = slowest.map((asset) => ({ bar: asset.ms, cells: [`${asset.job}: ${titleOf(asset)}`, figure(asset.ms)] }));
+  const stageRows = Object.entries(total > 0 ? stages : {}).map(([stage, ms]) => ({
+    bar: ms,
+    cells: [stage, figure(ms), percent(ms / total)],
+  }));
+  const assetRows = slowest.map((asset) => ({
+    bar: asset.ms,
+    cells: [`${asset.job}: ${titleOf(asset)}`, figure(asset.ms)],
+  }));
   return [
     shareTable('Reading each input format, on one warm worker', 'read', formats),
     shareTable('Making each output', 'written', outputs),
@@ -111,7 +126,9 @@ export const headingOf = ({ machine, memoryCopy }: BenchRun): string =>
 export function tableText({ title, columns, rows }: Table): string {
   const lines = [{ cells: columns } as Row, ...rows];
   const widths = columns.map((_, column) => Math.max(...lines.map(({ cells }) => cells[column].length)));
-  const align = (cell: string, column: number): string => (column === 0 ? cell.padEnd(widths[0]) : cell.padStart(widths[column]));
-  const textOf = ({ cells, mark }: Row): string => `  ${cells.map(align).join('  ')}${mark === 'slowest' ? '  slowest' : ''}`;
+  const align = (cell: string, column: number): string =>
+    column === 0 ? cell.padEnd(widths[0]) : cell.padStart(widths[column]);
+  const textOf = ({ cells, mark }: Row): string =>
+    `  ${cells.map(align).join('  ')}${mark === 'slowest' ? '  slowest' : ''}`;
   return [title, ...lines.map(textOf)].join('\n');
 }

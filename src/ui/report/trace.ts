@@ -41,9 +41,22 @@ function nested(spans: Span[]): Span[] {
 export function chromeTrace(assets: TracedAsset[], origin: number): object {
   const lanes = new Map<string, number>();
   const microseconds = (time: number): number => Math.round((time - origin) * 1000);
-  const inMicroseconds = (span: Span): Span => ({ ...span, start: microseconds(span.start), end: microseconds(span.end) });
+  const inMicroseconds = (span: Span): Span => ({
+    ...span,
+    start: microseconds(span.start),
+    end: microseconds(span.end),
+  });
   function event(lane: string, { name, start, end }: Span, cat: string, args: object): object {
-    return { name, cat, ph: 'X', pid: 1, tid: cached(lanes, lane, () => lanes.size + 1), ts: start, dur: end - start, args };
+    return {
+      name,
+      cat,
+      ph: 'X',
+      pid: 1,
+      tid: cached(lanes, lane, () => lanes.size + 1),
+      ts: start,
+      dur: end - start,
+      args,
+    };
   }
   const events = assets.flatMap(({ input, lane, start, end, spans, error }) => {
     const whole = inMicroseconds({ name: error ? `FAILED ${input}` : input, start, end });
