@@ -56,7 +56,8 @@ export function assertSameSurface(expectedModel, models) {
 
 export async function assertValidGlb(bytes, label) {
   const { issues } = await validator.validateBytes(new Uint8Array(bytes));
-  // Images keep their bytes, colour profiles and all.
-  const faults = issues.messages.filter(({ severity, code }) => severity <= 1 && code !== 'IMAGE_FEATURES_UNSUPPORTED');
+  // Images keep their bytes, colour profiles and all, and a mesh that came with no tangents gets none.
+  const passedOn = ['IMAGE_FEATURES_UNSUPPORTED', 'MESH_PRIMITIVE_GENERATED_TANGENT_SPACE'];
+  const faults = issues.messages.filter(({ severity, code }) => severity <= 1 && !passedOn.includes(code));
   assert.equal(faults.slice(0, 3), [], `${label}: ${JSON.stringify(faults.slice(0, 3))}`);
 }

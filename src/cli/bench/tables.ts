@@ -54,7 +54,7 @@ function throughputTable(title: string, results: BenchRun['results'], memoryCopy
       cells: [
         result.name,
         figure(result.bytesPerSecond / 1e6),
-        `${figure(result.itemsPerSecond)} ${result.item ?? 'assets'}`,
+        `${result.itemsPerSecond.toLocaleString('en', { notation: 'compact', maximumSignificantDigits: 3 })} ${result.item ?? 'assets'}`,
         result.rme > 0 ? `±${percent(result.rme / 100)}` : 'one run',
         ...(memoryCopy ? [percent(result.bytesPerSecond / memoryCopy)] : []),
         ...(isCompared ? [comparison(result)] : []),
