@@ -69,7 +69,7 @@ export interface Limit {
   statistic: StatisticName;
   label: string;
   value: Figure;
-  /** The nearest better rank that this statistic can have, and the most that it allows. */
+  /** The next better rank, and the most that it allows. */
   nextRank: Rank;
   needs: Figure;
   /** All of that in plain words. */
@@ -95,7 +95,7 @@ function inWords(statistic: StatisticName, figure: Figure): string {
 
 function limitOf(statistic: StatisticName, value: Figure, limits: Figure[], passed: number): Limit {
   const needs = limits[passed - 1];
-  const nextRank = RANKS[limits.findIndex((limit) => !exceeds(needs, limit))];
+  const nextRank = RANKS[passed - 1];
   const { label } = STATISTICS[statistic];
   const wanted = needs === false ? 'it off' : needs === 0 ? 'none' : `at most ${inWords(statistic, needs)}`;
   return {

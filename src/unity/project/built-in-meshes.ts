@@ -17,6 +17,7 @@ interface Patch {
 
 const AROUND = 24;
 const CYLINDER_SIDES = 20;
+const CAPSULE_SIDES = 32;
 
 function flat(normal: Vec3, right: Vec3, up: Vec3, size: number, lift: number, cells = 1): Patch {
   const at = (u: number, v: number): Vertex => ({
@@ -46,7 +47,7 @@ function band(
       Math.sin(longitude) * Math.cos(latitude),
     ];
     const y = normal[1] / 2 + lift(v);
-    return { position: [normal[0] / 2, y, normal[2] / 2], normal, uv: [u, height === 1 ? v : y / height + 0.5] };
+    return { position: [normal[0] / 2, y, normal[2] / 2], normal, uv: [u, height === 1 ? latitude / Math.PI + 0.5 : y / height + 0.5] };
   };
   return { columns, rows, at };
 }
@@ -60,6 +61,7 @@ function cap(side: 1 | -1): Patch {
   return { columns: CYLINDER_SIDES, rows: 1, at };
 }
 
+/** Each has as many triangles as Unity's own, since they count for an avatar's rank. */
 const SHAPES: Record<string, [name: string, patches: () => Patch[]] | undefined> = {
   10202: [
     'Cube',
@@ -73,10 +75,10 @@ const SHAPES: Record<string, [name: string, patches: () => Patch[]] | undefined>
     ],
   ],
   10206: ['Cylinder', () => [band(0, 0, 1, (v) => v * 2 - 1, 2, CYLINDER_SIDES), cap(1), cap(-1)]],
-  10207: ['Sphere', () => [band(-1, 1, 16, () => 0, 1)]],
+  10207: ['Sphere', () => [band(-1, 0, 8, () => 0, 1), band(0, 1, 9, () => 0, 1)]],
   10208: [
     'Capsule',
-    () => [band(-1, 0, 8, () => -0.5, 2), band(0, 0, 1, (v) => v - 0.5, 2), band(0, 1, 8, () => 0.5, 2)],
+    () => [band(-1, 0, 6, () => -0.5, 2, CAPSULE_SIDES), band(0, 0, 2, (v) => v - 0.5, 2, CAPSULE_SIDES), band(0, 1, 6, () => 0.5, 2, CAPSULE_SIDES)],
   ],
   10209: ['Plane', () => [flat([0, 1, 0], [-1, 0, 0], [0, 0, -1], 10, 0, 10)]],
   10210: ['Quad', () => [flat([0, 0, -1], [1, 0, 0], [0, 1, 0], 1, 0)]],
