@@ -19,7 +19,7 @@ const FOREARM_SPREAD = 3;
 const UPPER_ARM_FORWARD = -2;
 const FOREARM_FORWARD = 14;
 /** An elbow or finger that is bent more than this was posed by its author. */
-const POSED_BEND = 35;
+const POSED_BEND = { elbow: 60, finger: 35 };
 /** Degrees at each joint, from the thumb to the little finger. */
 const CURLS = [
   [4, 8, 8],
@@ -59,7 +59,7 @@ function armOf({ map, joints, centroids }: Body, side: string): Arm[] {
   const [shoulder, wrist] = [joints[upper], hand === undefined ? end : joints[hand]];
   const elbow = lower === upper ? (vec3.lerp([0, 0, 0], shoulder, wrist, 0.5) as Vec3) : joints[lower];
   const [upperArm, forearm] = [between(shoulder, elbow), between(elbow, wrist)];
-  if (!(vec3.length(upperArm) > 0 && vec3.length(forearm) > 0) || degreesBetween(upperArm, forearm) > POSED_BEND)
+  if (!(vec3.length(upperArm) > 0 && vec3.length(forearm) > 0) || degreesBetween(upperArm, forearm) > POSED_BEND.elbow)
     return [];
   return [{ side, upper, lower, shoulder, elbow, wrist, outward: wrist[0] < joints[map.hips ?? 0][0] ? -1 : 1 }];
 }
@@ -160,7 +160,7 @@ function curlFingers({ side, elbow, wrist, outward }: Arm, { map, joints }: Body
     if (bones.length === 0) continue;
     const [first, second, third] = bones.map((bone) => joints[bone]);
     const direction = second ? between(first, second) : along;
-    if (third && degreesBetween(direction, between(second, third)) > POSED_BEND) continue;
+    if (third && degreesBetween(direction, between(second, third)) > POSED_BEND.finger) continue;
     const axis = unit(cross(direction, palm));
     if (vec3.length(axis) === 0) continue;
     let degrees = 0;

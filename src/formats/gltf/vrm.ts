@@ -14,7 +14,6 @@ interface Vrm0 {
     }[];
   };
   humanoid?: { humanBones?: { bone: string; node: number }[] };
-  materialProperties?: { renderQueue?: number }[];
 }
 
 type Vrm1Expressions = Record<string, { morphTargetBinds?: { node: number; index: number; weight: number }[] }>;
@@ -94,17 +93,4 @@ export function readVrm(
     expressions: expressionsOfVrm0(old, json, nodeIndices),
     about: old.meta && aboutVrm0(old.meta),
   };
-}
-
-/** Where a material comes among the blended ones, counted from Unity's transparent queue. */
-export function renderOrderOf(json: GLTF.IGLTF, material: number): number {
-  const TRANSPARENT_QUEUE = 3000;
-  const queue = extensionOf<Vrm0>(json, 'VRM')?.materialProperties?.[material]?.renderQueue;
-  if (queue !== undefined && queue > 0) return queue - TRANSPARENT_QUEUE;
-  const toon = extensionOf<{ renderQueueOffsetNumber?: number; transparentWithZWrite?: boolean }>(
-    json.materials?.[material],
-    'VRMC_materials_mtoon',
-  );
-  // Those that write depth go before all the others.
-  return (Number(toon?.renderQueueOffsetNumber) || 0) - (toon?.transparentWithZWrite ? 499 : 0);
 }

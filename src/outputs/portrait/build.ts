@@ -1,15 +1,17 @@
 import { poseFigure } from '../../avatar/posing/figure.ts';
 import type { ModelSource } from '../../avatar/source.ts';
-import type { OutputContext } from '../../core/context.ts';
+import type { OutputContext, ReadContext } from '../../core/context.ts';
 import { encodePicture } from '../../formats/png.ts';
 import { buildScene } from '../../preview/model/scene.ts';
 import { photograph } from '../../preview/photograph.ts';
-import { framePortrait } from '../../preview/portrait/frame.ts';
+import { framePortrait, onStage } from '../../preview/portrait/frame.ts';
+import type { ModelStaging } from '../../preview/world/options.ts';
 import { fitCamera } from '../../render/camera.ts';
+import type { Scene } from '../../render/scene.ts';
 import type { PortraitOptions } from './descriptor.ts';
 
 /** The portrait's own pose and face come first, then the job's. With neither, it is relaxed. */
-async function sitterOf(source: ModelSource, own: PortraitOptions, context: OutputContext): Promise<ModelSource> {
+async function sitterOf(source: ModelSource, own: PortraitOptions, context: ReadContext): Promise<ModelSource> {
   const job = source.options;
   const [pose, expression] = [own.pose ?? job.pose ?? 'relaxed', own.expression ?? job.expression];
   const { poseClip = job.poseClip, poseTime = job.poseTime } = own;
@@ -17,11 +19,21 @@ async function sitterOf(source: ModelSource, own: PortraitOptions, context: Outp
   return { ...source, ...(await poseFigure(source.figure, wanted, context)) };
 }
 
-export async function build(source: ModelSource, options: PortraitOptions, context: OutputContext): Promise<void> {
-  const { frame, format, ...picture } = options;
+export async function scene(
+  source: ModelSource,
+  options: PortraitOptions & Pick<ModelStaging, 'world'>,
+  context: ReadContext,
+): Promise<Scene> {
+  const { frame, ...picture } = options;
   const sitter = await sitterOf(source, options, context);
   const framing = context.stage('transform', () => framePortrait(sitter.model, sitter.figure.humanoid, frame, picture));
-  const scene = { ...(await buildScene(sitter, picture, context)), framing };
-  const taken = await photograph(scene, (chosen) => [fitCamera(chosen, picture)], picture, context);
-  await context.write(`.portrait.${format}`, await context.stage('encode', () => encodePicture(taken, format)));
+  const built = await buildScene(sitter, picture, context, () => framing);
+  return options.world === undefined ? built : { ...built, framing: onStage(framing, built) };
+}
+
+export async function build(source: ModelSource, options: PortraitOptions, context: OutputContext): Promise<void> {
+  const { format } = options;
+  const sitting = await scene(source, options, context);
+  const picture = await photograph(sitting, (framing) => [fitCamera(framing, options)], options, context);
+  await context.write(`.portrait.${format}`, await context.stage('encode', () => encodePicture(picture, format)));
 }

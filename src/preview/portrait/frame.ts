@@ -1,4 +1,4 @@
-import { glMatrix, vec3 } from 'gl-matrix';
+import { glMatrix, mat4, vec3 } from 'gl-matrix';
 import type { HumanoidMap } from '../../avatar/bone-names.ts';
 import { fleshOf } from '../../avatar/posing/flesh.ts';
 import { positionOf } from '../../avatar/skeleton.ts';
@@ -6,8 +6,8 @@ import { boundsOf } from '../../data/model/bounds.ts';
 import { joinArrays } from '../../data/model/join-arrays.ts';
 import type { Model } from '../../data/model/model.ts';
 import { type CameraOptions, fitCamera } from '../../render/camera.ts';
-import type { Framing } from '../../render/scene.ts';
-import { findHead, type Head } from './head.ts';
+import type { Framing, Scene } from '../../render/scene.ts';
+import { findHead, type Head, hasTrunk } from './head.ts';
 
 const FRONT = 90;
 /** Of the head's height: the room above it, and how much is shown below the chin at least. */
@@ -63,7 +63,8 @@ export function framePortrait(
   const [chin, top] = [head.bounds.min[1], head.bounds.max[1]];
   const floor = boundsOf(flesh.map(({ positions }) => positions)).min[1];
   const chest = frame === 'bust' ? shoulder[1] + (hips[1] - shoulder[1]) * BUST : Infinity;
-  const bottom = frame === 'body' ? floor : Math.min(chin - (top - chin) * BELOW_CHIN[frame], chest);
+  const bottom =
+    frame === 'body' || !hasTrunk(model, map, flesh) ? floor : Math.min(chin - (top - chin) * BELOW_CHIN[frame], chest);
   const isWhole = bottom <= floor;
   const framing = {
     points: isWhole ? everything() : cropped(head, bottom),
@@ -73,4 +74,15 @@ export function framePortrait(
   };
   const { target, distance } = fitCamera(framing, camera);
   return { ...framing, pitch: glMatrix.toDegree(Math.atan2(head.face - target[1], distance)) };
+}
+
+/** The same view of an avatar that has been stood in a world. What stands between it and the camera is cut away. */
+export function onStage(framing: Framing, { meshes = [], framing: { frontYaw = FRONT } }: Scene): Framing {
+  const transform = meshes.findLast((mesh) => mesh.transform)?.transform ?? mat4.create();
+  const points = framing.points.slice();
+  for (let at = 0; at < points.length; at += 3) {
+    const point = points.subarray(at, at + 3);
+    vec3.transformMat4(point, point, transform);
+  }
+  return { ...framing, points, frontYaw, yaw: (framing.yaw ?? FRONT) - FRONT + frontYaw, cutaway: true };
 }

@@ -41,17 +41,28 @@ function marking({ nodes }: Model, tops: (number | undefined)[]): Uint8Array {
   return marks;
 }
 
-/** Null where nothing follows the head's bone. */
+/** False for a mascot that is all head, whose face may be anywhere on it. */
+export function hasTrunk(model: Model, map: HumanoidMap, flesh: Flesh[]): boolean {
+  const isOther = marking(model, [map.head, map.leftUpperArm, map.rightUpperArm, map.leftLowerLeg, map.rightLowerLeg]);
+  return flesh.some(({ owners }) => owners.some((owner) => !isOther[owner]));
+}
+
+/** Null where nothing follows the head's bone, or the neck's. */
 export function findHead(model: Model, map: HumanoidMap, flesh: Flesh[]): Head | null {
-  const isHead = marking(model, [map.head]);
+  return headFrom(model, map, map.head, flesh) ?? headFrom(model, map, map.neck, flesh);
+}
+
+function headFrom(model: Model, map: HumanoidMap, bone: number | undefined, flesh: Flesh[]): Head | null {
+  if (bone === undefined) return null;
+  const isHead = marking(model, [bone]);
   const whole = boundsOf([select(flesh, (owner) => isHead[owner] === 1)]);
   const top = whole.max[1];
   if (!(top > whole.min[1])) return null;
   // Some rigs have the joint in the middle of the head or above it, and an FBX may have it anywhere.
-  const joint = positionOf(model.nodes[map.head ?? 0]);
-  const skull = boundsOf([select(flesh, (owner) => owner === map.head)]);
+  const joint = positionOf(model.nodes[bone]);
+  const skull = boundsOf([select(flesh, (owner) => owner === bone)]);
   const neck = Math.min(Math.max(joint[1], whole.min[1]), top);
-  const shoulder = positionOf(model.nodes[map.leftUpperArm ?? map.head ?? 0])[1];
+  const shoulder = positionOf(model.nodes[map.leftUpperArm ?? bone])[1];
   const lowest = Math.min(neck - (top - neck) * DEEPEST_CHIN, shoulder);
   const chin = Math.min(neck, Math.max(skull.min[1] < top ? skull.min[1] : whole.min[1], lowest));
 

@@ -47,7 +47,11 @@ function band(
       Math.sin(longitude) * Math.cos(latitude),
     ];
     const y = normal[1] / 2 + lift(v);
-    return { position: [normal[0] / 2, y, normal[2] / 2], normal, uv: [u, height === 1 ? latitude / Math.PI + 0.5 : y / height + 0.5] };
+    return {
+      position: [normal[0] / 2, y, normal[2] / 2],
+      normal,
+      uv: [u, height === 1 ? latitude / Math.PI + 0.5 : y / height + 0.5],
+    };
   };
   return { columns, rows, at };
 }
@@ -78,7 +82,11 @@ const SHAPES: Record<string, [name: string, patches: () => Patch[]] | undefined>
   10207: ['Sphere', () => [band(-1, 0, 8, () => 0, 1), band(0, 1, 9, () => 0, 1)]],
   10208: [
     'Capsule',
-    () => [band(-1, 0, 6, () => -0.5, 2, CAPSULE_SIDES), band(0, 0, 2, (v) => v - 0.5, 2, CAPSULE_SIDES), band(0, 1, 6, () => 0.5, 2, CAPSULE_SIDES)],
+    () => [
+      band(-1, 0, 6, () => -0.5, 2, CAPSULE_SIDES),
+      band(0, 0, 2, (v) => v - 0.5, 2, CAPSULE_SIDES),
+      band(0, 1, 6, () => 0.5, 2, CAPSULE_SIDES),
+    ],
   ],
   10209: ['Plane', () => [flat([0, 1, 0], [-1, 0, 0], [0, 0, -1], 10, 0, 10)]],
   10210: ['Quad', () => [flat([0, 0, -1], [1, 0, 0], [0, 1, 0], 1, 0)]],
