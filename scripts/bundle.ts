@@ -3,7 +3,7 @@ import { type BuildOptions, build, type Metafile } from 'esbuild';
 import { globSync } from 'tinyglobby';
 
 /** Small libraries on the start-up path, which load several times faster bundled. */
-const BUNDLED = ['bytes', 'cac', 'fastest-levenshtein', 'gl-matrix', 'picomatch', 'potpack', 'yaml', 'zod'];
+const BUNDLED = ['bytes', 'cac', 'fastest-levenshtein', 'gl-matrix', 'potpack', 'yaml', 'zod'];
 
 const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
 

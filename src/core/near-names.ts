@@ -18,7 +18,7 @@ function isSlipFor(typed: string, right: string): boolean {
   if (shorter.length >= LEAST_ABBREVIATION && (longer.startsWith(shorter) || longer.endsWith(shorter))) return true;
   const edits = distance(typed, right);
   const isSwap = edits === 2 && [...typed].sort().join() === [...right].sort().join();
-  return isSwap || (edits < longer.length && edits <= Math.max(1, Math.floor(longer.length / 3)));
+  return isSwap || (edits < longer.length && edits <= Math.max(1, Math.round(longer.length / 3)));
 }
 
 /** The candidate that `name` is probably a misspelling of, if any. */

@@ -2,6 +2,7 @@ import { existsSync, symlinkSync } from 'node:fs';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { UsageError } from '../../src/core/errors.ts';
+import { likelyName } from '../../src/core/near-names.ts';
 import { prepareRun } from '../../src/engine/prepare-run.ts';
 import { sandbox } from '../support/sandbox.ts';
 
@@ -42,6 +43,8 @@ const MISTAKES = [
   ['an alias inside its own anchor', job('a', '    up: &up [*up]\n'), /:5:14: .*own anchor/],
   ['very many mistakes', job('a', Array.from({ length: 150 }, (_, n) => `    k${n}: 1\n`).join('')), /And 50 more/],
   ['a glob past the length limit', job('a*'.repeat(50_000)), /32000 characters/],
+  ['a non-breaking space in a list', job('[captures/a.ply,\u00a0b.ply]'), /:3:29: .*non-breaking space/],
+  ['a key that is near no other', job('captures/a.ply', '    zoom: 1\n'), /key\. The choices/],
   ['an empty file', '', /:1:1: jobs .*missing/],
   ['UTF-16', Buffer.from('\ufeffjobs: {}', 'utf16le'), /not UTF-8/],
   ['a glob inside out', `out: captures\n${job('captures/*.ply')}`, /inside the output folder/],
@@ -113,6 +116,35 @@ test('a manifest as people save it', async () => {
     files,
   );
   assert.equal([assets[0].job, assets[0].steps.map(({ output }) => output)], ['2027.10', ['png', 'quads', 'stats']]);
+});
+
+test('a manifest as it is pasted', async () => {
+  const clean = job('captures/a.ply');
+  for (const text of [
+    clean.replaceAll('\n', '\r'),
+    clean.replaceAll(' ', '\u00a0'),
+    clean.replaceAll('  ', '\u3000'),
+    `\`\`\`yaml\r\n${clean}\`\`\`\r\n`,
+  ]) {
+    assert.equal(await namesOf(text), ['j/a.ply']);
+  }
+  assert.equal(await namesOf(job('a\u00a0b.ply'), ['a\u00a0b.ply']), ['j/a\u00a0b.ply']);
+});
+
+test('only a near name is suggested', () => {
+  const names = ['up', 'rotate', 'maxSplats', 'minOpacity', 'png.width', 'png.style'];
+  const expected = {
+    budget: undefined,
+    id: undefined,
+    'png.sky': undefined,
+    pu: 'up',
+    rotation: 'rotate',
+    rotat: 'rotate',
+    maxsplat: 'maxSplats',
+    opacity: 'minOpacity',
+    'png.widht': 'png.width',
+  };
+  for (const [typed, right] of Object.entries(expected)) assert.is(likelyName(typed, names), right, typed);
 });
 
 test('overrides go over the job, which goes over the defaults', async () => {

@@ -1,10 +1,10 @@
 import { basename, dirname, join, parse, posix, resolve } from 'node:path';
 import type { KindName } from '../../core/descriptors.ts';
-import { UsageError } from '../../core/errors.ts';
 import { fold, isWithin, portablePath, withForwardSlashes } from '../../core/paths.ts';
 import { isFolderInput } from '../../files/folders.ts';
 import type { DiskIndex } from '../store/disk-index.ts';
 import { statOf } from '../store/stamps.ts';
+import { compileGlob } from './glob.ts';
 
 export interface Match {
   path: string;
@@ -23,21 +23,7 @@ export interface Pattern {
   expand(kind: KindName | undefined): Match[];
 }
 
-/** Escapes may double it, and the library takes twice this. */
-const MAX_GLOB_LENGTH = 32_000;
 const WILDCARD = /[*?[{]/;
-
-/** Parentheses are common in file names, and mean nothing special here. */
-export async function compileGlob(glob: string): Promise<(path: string) => boolean> {
-  if (glob.length > MAX_GLOB_LENGTH) {
-    throw new UsageError(
-      `"${glob.slice(0, 40)}..." is over ${MAX_GLOB_LENGTH} characters long. Make it a list of patterns.`,
-    );
-  }
-  const { default: picomatch } = await import('picomatch');
-  const test = picomatch(fold(glob).replace(/[()|"]/g, '\\$&'), { noextglob: true, nonegate: true, posix: true });
-  return (path) => test(fold(path));
-}
 
 /** The entry of `folder` that `name` means: itself, or else one that differs only in case or accents. */
 function findEntry(index: DiskIndex, folder: string, name: string): string | undefined {
@@ -52,7 +38,7 @@ function findEntry(index: DiskIndex, folder: string, name: string): string | und
  * Leading parts that exist are taken as they stand, so a folder named `[2027] trip` needs no escapes.
  * The rest is a glob.
  */
-export async function compilePattern(index: DiskIndex, typed: string): Promise<Pattern> {
+export function compilePattern(index: DiskIndex, typed: string): Pattern {
   const text = withForwardSlashes(typed);
   const { root } = parse(text);
   const parts = text.slice(root.length).split('/').filter(Boolean);
@@ -72,7 +58,7 @@ export async function compilePattern(index: DiskIndex, typed: string): Promise<P
   }
 
   const glob = parts.join('/');
-  const test = await compileGlob(glob);
+  const test = compileGlob(glob);
   const testOrAbove = (name: string): boolean => name !== '.' && (test(name) || testOrAbove(posix.dirname(name)));
   return {
     start: fixed,
@@ -82,9 +68,13 @@ export async function compilePattern(index: DiskIndex, typed: string): Promise<P
       const matches: Match[] = [];
       const folderInputs = new Set<string>();
       const depth = glob.includes('**') ? Infinity : parts.length - 1;
-      for (const { path, isFolder } of index.walk(fixed, depth, (folder) => !folderInputs.has(folder.path))) {
+      for (const { path, isFolder, isLink } of index.walk(fixed, depth, (folder) => !folderInputs.has(folder.path))) {
         const name = portablePath(fixed, path);
-        if (!test(name)) continue;
+        if (!test(name)) {
+          const mayHoldMatches = name.split('/').length <= depth;
+          if (isLink && mayHoldMatches && !statOf(path)) index.unreadable.set(path, 'it is a link that leads nowhere');
+          continue;
+        }
         if (
           isFolder &&
           !isFolderInput(
@@ -101,7 +91,7 @@ export async function compilePattern(index: DiskIndex, typed: string): Promise<P
   };
 }
 
-/** Where two inputs would get one name, every name starts from the inputs' common folder instead. */
+/** Where two inputs would get one name, every name starts from their common folder. An input that has a name keeps it. */
 export function withDistinctNames<Input extends Match>(inputs: Input[]): Input[] {
   if (new Set(inputs.map(({ name }) => fold(name))).size === inputs.length) return inputs;
   let common = dirname(inputs[0].path);

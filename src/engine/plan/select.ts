@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { UsageError } from '../../core/errors.ts';
 import { fold, withForwardSlashes } from '../../core/paths.ts';
 import type { Asset } from '../task/task.ts';
-import { compileGlob } from './patterns.ts';
+import { compileGlob } from './glob.ts';
 
 export interface Shard {
   /** From 1 to `count`. */
@@ -11,11 +11,11 @@ export interface Shard {
 }
 
 /** Each glob is tried on an asset's input, its file name, its job, and its name below `out`. A folder takes all below it. */
-async function matching(assets: Asset[], globs: string[]): Promise<Asset[]> {
+function matching(assets: Asset[], globs: string[]): Asset[] {
   const chosen = new Set<Asset>();
   for (const typed of globs) {
     const glob = posix.normalize(withForwardSlashes(typed));
-    const test = await compileGlob(glob);
+    const test = compileGlob(glob);
     const asFolder = fold(posix.join(glob, '/'));
     const matches = assets.filter(({ input, job, assetPath }) =>
       [input, posix.basename(input), job, assetPath].some(
@@ -37,6 +37,6 @@ async function inShard(assets: Asset[], { index, count }: Shard): Promise<Asset[
 }
 
 export async function selectAssets(assets: Asset[], only: string[] = [], shard?: Shard): Promise<Asset[]> {
-  const chosen = only.length > 0 ? await matching(assets, only) : assets;
+  const chosen = only.length > 0 ? matching(assets, only) : assets;
   return shard ? inShard(chosen, shard) : chosen;
 }
