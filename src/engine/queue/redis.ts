@@ -1,3 +1,4 @@
+import { isIP } from 'node:net';
 import { Redis } from 'ioredis';
 import { AssetError, codeOf, messageOf } from '../../core/errors.ts';
 
@@ -8,8 +9,16 @@ const RECONNECT_MS = 250;
 export async function connect(url: URL, signal?: AbortSignal): Promise<Redis> {
   let wasConnected = false;
   let cause: unknown;
-  const redis = new Redis(url.href, {
-    password: url.password ? undefined : process.env.VRKILN_REDIS_PASSWORD,
+  // The client takes a URL with a user to have a password too, though an empty one, so it gets both apart.
+  const address = Object.assign(new URL(url), { username: '', password: '' });
+  const redis = new Redis(address.href, {
+    username: decodeURIComponent(url.username) || undefined,
+    password: decodeURIComponent(url.password) || process.env.VRKILN_REDIS_PASSWORD,
+    // Hosted servers share an address, and are told apart by this name. TLS allows no address in its place.
+    tls:
+      url.protocol === 'rediss:'
+        ? { servername: isIP(url.hostname.replace(/[[\]]/g, '')) ? undefined : url.hostname }
+        : undefined,
     lazyConnect: true,
     maxRetriesPerRequest: null,
     disconnectTimeout: 0,
