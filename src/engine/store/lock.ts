@@ -1,11 +1,12 @@
-import { mkdirSync, readdirSync, readFileSync, readlinkSync, rmSync, utimes, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, rmSync, utimes, writeFileSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { AssetError, codeOf } from '../../core/errors.ts';
+import { AssetError } from '../../core/errors.ts';
 import { renamePatiently } from '../../core/rename.ts';
 import type { Shard } from '../plan/select.ts';
 import { locksFolder } from './layout.ts';
+import { ageOf, exists, processSpace, startOf } from './processes.ts';
 import { readJson } from './records.ts';
 import { statOf } from './stamps.ts';
 
@@ -16,6 +17,8 @@ const HEARTBEAT_MS = 500;
 const SILENCE_MS = 10_000;
 /** A heartbeat this old is not waited for, even allowing for the clocks of two machines. */
 const LONG_DEAD_MS = 600_000;
+/** Ages come in whole seconds, and FAT keeps times to two. */
+const AGE_ERROR_MS = 3000;
 const POLL_MS = 25;
 
 interface Holder {
@@ -28,34 +31,16 @@ interface Holder {
   shard: Shard | undefined;
 }
 
-function onLinux<Value>(read: () => Value): Value | undefined {
-  try {
-    return process.platform === 'linux' ? read() : undefined;
-  } catch {
-    return undefined;
-  }
-}
-
-function startOf(pid: number): string | undefined {
-  const fields = onLinux(() => readFileSync(`/proc/${pid}/stat`, 'latin1').split(') ').at(-1)?.split(' '));
-  return fields?.[0] === 'Z' ? 'ended' : fields?.[19];
-}
-
-function exists(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch (error) {
-    return codeOf(error) === 'EPERM';
-  }
-}
-
 async function isAlive(path: string, holder: Holder | undefined, self: Holder, signal?: AbortSignal): Promise<boolean> {
+  const beat = statOf(path)?.mtimeMs ?? 0;
   if (holder?.processSpace === self.processSpace) {
     if (!exists(holder.pid)) return false;
     const started = startOf(holder.pid);
     if (started) return started === holder.started;
+    // A paused run has no heartbeat, but it began before its last one. A process that has reused its id began after.
+    const silence = Date.now() - beat - AGE_ERROR_MS;
+    return silence < 0 || silence < 1000 * (await ageOf(holder.pid));
   }
-  const beat = statOf(path)?.mtimeMs ?? 0;
   if (Date.now() - beat > LONG_DEAD_MS) return false;
   for (let waited = 0; waited < SILENCE_MS; waited += POLL_MS) {
     await sleep(POLL_MS, undefined, { signal });
@@ -95,9 +80,8 @@ async function refuseIfHeld(out: string, ownName: string, self: Holder, signal?:
 /** Claims `out`, or one shard of it, until the result is disposed of. */
 export async function lockOutput(out: string, runId: string, shard?: Shard, signal?: AbortSignal): Promise<Disposable> {
   const folder = locksFolder(out);
-  const linuxSpace = onLinux(() => readFileSync('/proc/sys/kernel/random/boot_id') + readlinkSync('/proc/self/ns/pid'));
   const { pid } = process;
-  const self: Holder = { host: hostname(), processSpace: linuxSpace ?? hostname(), pid, started: startOf(pid), shard };
+  const self: Holder = { host: hostname(), processSpace: processSpace(), pid, started: startOf(pid), shard };
   const ownName = `${runId}.json`;
   const ownPath = join(folder, ownName);
   mkdirSync(folder, { recursive: true });
