@@ -3,10 +3,17 @@ import { MEGABYTE, type Workload } from '../core/descriptors.ts';
 import { isPicture, kinds, outputs, wantsGpu } from './catalog.ts';
 import { staleSteps, type Task } from './task/task.ts';
 
-/** Leaves room for the GPU worker, the disk cache and whatever else the machine runs. */
+/** Leaves room for the disk cache and whatever else the machine runs. */
 export function defaultMemoryBudget(): number {
   return 0.6 * Math.min(totalmem(), process.constrainedMemory() || Infinity);
 }
+
+/** What this process and the GPU's hold with no task in hand. */
+export const standingMemory = (usesGpu: boolean): number => (usesGpu ? 256 : 64) * MEGABYTE;
+
+/** Whether what a task of this size leaves behind is worth a new thread, so that idle ones hold a fifth of the budget at most. */
+export const isHeavy = (bytes: number, budget: number, workers: number): boolean =>
+  bytes > Math.max(192 * MEGABYTE, budget / (5 * workers));
 
 export function workloadOf(task: Task): Workload {
   const { input, inputBytes, options } = task.asset;

@@ -1,12 +1,15 @@
 import { availableParallelism } from 'node:os';
+import { join } from 'node:path';
 import { now } from '../core/clock.ts';
 import { codeOf, type Diagnostic, messageOf, UsageError } from '../core/errors.ts';
 import type { GpuHost } from '../render/gpu/host.ts';
 import { wantsGpu } from './catalog.ts';
-import { defaultMemoryBudget, estimateMemory } from './memory.ts';
+import { defaultMemoryBudget, estimateMemory, isHeavy, standingMemory } from './memory.ts';
+import { bytesInUse, bytesOf, openLanes, type Share, takeShare } from './shares.ts';
+import { discard } from './store/remove.ts';
 import { OUT_OF_MEMORY } from './task/diagnose.ts';
 import { failedResult, type Runner, staleSteps, type Task, type TaskResult } from './task/task.ts';
-import type { Threads } from './threads.ts';
+import type { Thread } from './thread.ts';
 
 export interface PoolOptions {
   /** Worker threads; one for each core by default. */
@@ -21,6 +24,9 @@ const DEFAULT_TIMEOUT_SECONDS = 1800;
 const MAX_TIMER_MS = 2 ** 31 - 1;
 /** How far past a task that does not fit in memory the pool looks for one that does. */
 const LOOK_AHEAD = 64;
+const MOST_LANES = 1024;
+/** A task that had to give way had not shown all that it needs, so it is given this much more. */
+const HEADROOM = 1.5;
 
 export interface TaskLimits {
   /** In place of the pool's own. */
@@ -45,20 +51,21 @@ function causeOfDeath(error: unknown, timeout: number): Diagnostic {
 }
 
 /**
- * This machine's Piscina threads and its GPU worker, both started on first need. A task goes to Piscina
- * only when a thread is free, since Piscina's own queue knows nothing of memory and its clock would
- * count waiting as hanging.
+ * This machine's threads and its GPU worker, both started on first need. A task starts when a lane is free and its
+ * guessed memory fits. If its headers then show that it does not, it is ended, and waits its turn again.
  */
 export class Pool implements Runner {
   readonly workers: number;
   readonly #budget: number;
   readonly #timeout: number;
   readonly #waiting = new Set<Waiting>();
-  /** By lane, as traces show them. */
+  /** These three are by lane. */
   readonly #running = new Map<number, AbortController>();
-  #bytesInUse = 0;
-  #threads: Promise<Threads> | undefined;
+  readonly #threads = new Map<number, Thread>();
+  readonly #lanes: Int32Array;
   #gpu: Promise<GpuHost> | undefined;
+  #usesGpu = false;
+  #isStopped = false;
 
   constructor(
     { workers, memory, timeout }: PoolOptions = {},
@@ -66,6 +73,7 @@ export class Pool implements Runner {
   ) {
     this.workers = workers ?? availableParallelism();
     if (!(this.workers >= 1)) throw new UsageError(`There must be at least 1 worker, not ${workers}.`);
+    this.#lanes = openLanes(Math.min(Math.ceil(this.workers), MOST_LANES));
     this.#budget = memory ?? defaultMemoryBudget();
     this.#timeout = timeout ?? DEFAULT_TIMEOUT_SECONDS;
   }
@@ -76,12 +84,14 @@ export class Pool implements Runner {
 
   run(task: Task, limits: TaskLimits = {}): Promise<TaskResult | null> {
     return new Promise((settle) => {
+      this.#usesGpu ||= staleSteps(task).some(wantsGpu);
       this.#waiting.add({ ...limits, task, bytes: limits.alone ? this.#budget : estimateMemory(task), settle });
       this.#admit();
     });
   }
 
   stop({ running }: { running: boolean }): void {
+    this.#isStopped = true;
     for (const { settle } of this.#waiting) settle(null);
     this.#waiting.clear();
     if (running) for (const controller of this.#running.values()) controller.abort('stopped');
@@ -89,42 +99,64 @@ export class Pool implements Runner {
 
   async close(): Promise<void> {
     this.stop({ running: true });
-    await Promise.all([this.#threads?.then((threads) => threads.close()), this.#gpu?.then((gpu) => gpu.close())]);
+    await Promise.all([...[...this.#threads.values()].map((thread) => thread.end()), this.#endGpu()]);
+  }
+
+  /** What is left of the budget for tasks. */
+  get #room(): number {
+    return this.#budget - standingMemory(this.#usesGpu);
   }
 
   #admit(): void {
     let passedOver = 0;
     for (const waiting of this.#waiting) {
-      if (this.#running.size >= this.workers || passedOver > LOOK_AHEAD) return;
-      if (this.#running.size === 0 || this.#bytesInUse + waiting.bytes <= this.#budget) void this.#start(waiting);
+      if (this.#running.size >= this.#lanes.length || passedOver > LOOK_AHEAD) return;
+      let lane = 0;
+      while (this.#running.has(lane)) lane++;
+      const share = { lanes: this.#lanes, lane, budget: this.#room };
+      if (this.#running.size === 0 || bytesInUse(this.#lanes) + waiting.bytes <= share.budget)
+        void this.#start(waiting, share);
       else if (waiting.alone) return;
       else passedOver++;
     }
   }
 
-  async #start(waiting: Waiting): Promise<void> {
-    let lane = 1;
-    while (this.#running.has(lane)) lane++;
+  async #start(waiting: Waiting, share: Share): Promise<void> {
+    const { lanes, lane } = share;
     const controller = new AbortController();
     this.#waiting.delete(waiting);
     this.#running.set(lane, controller);
-    this.#bytesInUse += waiting.bytes;
-    const result = await this.#execute(waiting, `worker ${lane}`, controller);
+    takeShare(share, waiting.bytes);
+    const result = await this.#execute(waiting, share, controller);
+    const bytes = bytesOf(lanes, lane);
+    const isCutShort = result === 'too-large' || controller.signal.aborted;
+    // An idle thread keeps what its last task left, and so does the GPU process.
+    const mustFree = this.#waiting.size + this.#running.size > 1 && isHeavy(bytes, this.#budget, this.workers);
+    if (controller.signal.reason !== 'stopped' && (isCutShort || mustFree)) {
+      await Promise.all([this.#threads.get(lane)?.end(), mustFree && this.#running.size === 1 && this.#endGpu()]);
+    }
     this.#running.delete(lane);
-    this.#bytesInUse -= waiting.bytes;
+    takeShare(share, 0);
+    if (result === 'too-large') this.#waitAgain(waiting, bytes * HEADROOM);
     // The caller hears first, so that it can stop the pool before another task starts.
-    waiting.settle(result);
-    if (result?.error) setImmediate(() => this.#admit());
+    else waiting.settle(result);
+    if (result !== 'too-large' && result?.error) setImmediate(() => this.#admit());
     else this.#admit();
+  }
+
+  #waitAgain(waiting: Waiting, bytes: number): void {
+    discard(join(waiting.task.folders.out, waiting.task.staging));
+    if (this.#isStopped) waiting.settle(null);
+    else this.#waiting.add({ ...waiting, bytes });
   }
 
   async #execute(
     { task, timeout = this.#timeout, beforeStart }: Waiting,
-    lane: string,
+    share: Share,
     controller: AbortController,
-  ): Promise<TaskResult | null> {
+  ): Promise<TaskResult | 'too-large' | null> {
     await beforeStart?.();
-    const start = now();
+    const [start, lane] = [now(), `worker ${share.lane + 1}`];
     // Waiting behind another asset's render is no fault of this one.
     let isQueuedForGpu = false;
     const timer = setTimeout(
@@ -137,12 +169,18 @@ export class Pool implements Runner {
     };
     try {
       const gpu = staleSteps(task).some(wantsGpu) ? await this.#startGpu() : undefined;
-      const threads = await this.#startThreads();
+      const thread = await this.#threadOf(share.lane);
       // The main thread must stay free to hear a signal. Cores beyond `workers` may be another process's.
       const hasSpareCore = this.onThisThread || this.#running.size < Math.min(this.workers, availableParallelism());
-      const message = { task, gpuPort: gpu?.connect(onQueued) ?? null, hasSpareCore };
-      const result = await threads.run(message, controller.signal);
-      return { ...result, lane, adapter: gpu?.adapter ?? null };
+      const message = {
+        task,
+        gpuPort: gpu?.connect(onQueued) ?? null,
+        hasSpareCore,
+        share,
+        estimate: estimateMemory(task),
+      };
+      const result = await thread.run(message, controller.signal);
+      return result ? { ...result, lane, adapter: gpu?.adapter ?? null } : 'too-large';
     } catch (error) {
       const { reason } = controller.signal;
       return reason === 'stopped' ? null : failedResult(causeOfDeath(reason ?? error, timeout), start, lane);
@@ -151,11 +189,21 @@ export class Pool implements Runner {
     }
   }
 
-  #startThreads(): Promise<Threads> {
-    this.#threads ??= this.onThisThread
-      ? import('./this-thread.ts').then(({ thisThread }) => thisThread)
-      : import('./threads.ts').then(({ startThreads }) => startThreads(this.workers, this.#budget));
-    return this.#threads;
+  async #threadOf(lane: number): Promise<Thread> {
+    if (this.onThisThread) return (await import('./this-thread.ts')).thisThread;
+    const { WorkerThread } = await import('./thread.ts');
+    const known = this.#threads.get(lane);
+    if (known?.isAlive) return known;
+    this.#running.get(lane)?.signal.throwIfAborted();
+    const thread = new WorkerThread(this.#budget);
+    this.#threads.set(lane, thread);
+    return thread;
+  }
+
+  async #endGpu(): Promise<void> {
+    const gpu = this.#gpu;
+    this.#gpu = undefined;
+    await (await gpu)?.close();
   }
 
   #startGpu(): Promise<GpuHost> {

@@ -1,16 +1,17 @@
-import type { Threads } from './threads.ts';
+import type { Thread } from './thread.ts';
 import { work } from './worker.ts';
 
 /**
  * Runs a task on the caller's thread, since starting another takes longer than converting a small capture.
  * An abort only abandons the task, so this suits a process that is about to exit.
  */
-export const thisThread: Threads = {
+export const thisThread: Thread = {
+  isAlive: true,
   run: (message, signal) =>
     new Promise((resolve, reject) => {
       signal.throwIfAborted();
       signal.addEventListener('abort', () => reject(signal.reason));
-      work(message).then(resolve, reject);
+      work(message, () => {}).then(resolve, reject);
     }),
-  close: async () => {},
+  end: async () => {},
 };

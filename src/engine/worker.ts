@@ -1,4 +1,6 @@
 import type { MessagePort } from 'node:worker_threads';
+import { onExpectMemory } from '../core/expect-memory.ts';
+import { bytesOf, type Share, takeShare } from './shares.ts';
 import { executeTask } from './task/execute.ts';
 import { setSpareCore } from './task/overlap.ts';
 import type { Task, TaskResult } from './task/task.ts';
@@ -8,14 +10,42 @@ export interface WorkerMessage {
   gpuPort: MessagePort | null;
   /** The pool is running fewer tasks than the machine has cores. */
   hasSpareCore: boolean;
+  share: Share;
+  /** The bytes that the task was guessed to need before it was opened. */
+  estimate: number;
 }
 
-/** The entry point of the pool's threads. */
-export async function work({ task, gpuPort, hasSpareCore }: WorkerMessage): Promise<TaskResult> {
+/** Null if the task has turned out too large to run beside the others. Its thread then waits to be ended. */
+export type WorkerReply = TaskResult | null;
+
+export async function work(
+  { task, gpuPort, hasSpareCore, share, estimate }: WorkerMessage,
+  giveWay: () => void,
+): Promise<TaskResult> {
+  const expected = new Map<string, number>();
+  let needed = estimate;
   setSpareCore(hasSpareCore);
+  onExpectMemory((what, bytes) => {
+    const before = expected.get(what) ?? 0;
+    if (!(bytes > before)) return;
+    expected.set(what, bytes);
+    needed += bytes - before;
+    if (needed > bytesOf(share.lanes, share.lane) && !takeShare(share, needed)) giveWay();
+  });
   try {
     return await executeTask(task, gpuPort);
   } finally {
+    onExpectMemory(undefined);
     gpuPort?.close();
   }
+}
+
+/** The entry point of the pool's threads. */
+export function serve(port: MessagePort): void {
+  const reply = (message: WorkerReply): void => port.postMessage(message);
+  function giveWay(): void {
+    reply(null);
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0);
+  }
+  port.on('message', async (message: WorkerMessage) => reply(await work(message, giveWay)));
 }

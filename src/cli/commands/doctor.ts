@@ -1,7 +1,9 @@
 import { availableParallelism } from 'node:os';
 import bytes from 'bytes';
 import { messageOf } from '../../core/errors.ts';
+import { loadXxhash, missingLibrary } from '../../core/native.ts';
 import { defaultMemoryBudget } from '../../engine/memory.ts';
+import { loadSharp } from '../../formats/image/sharp.ts';
 import { openMeshKernels } from '../../kernels/mesh.ts';
 import { describeAdapter } from '../../render/gpu/doctor.ts';
 
@@ -26,13 +28,14 @@ function checkSimd(): string {
   }
 }
 
-async function checkNativeLibraries(): Promise<string> {
+function checkNativeLibraries(): string {
+  loadXxhash();
   try {
-    await Promise.all([import('sharp'), import('@node-rs/xxhash')]);
-    return 'sharp and xxhash load';
+    loadSharp();
   } catch (error) {
-    throw new Error(`${messageOf(error).split('\n')[0]}. Install again on this machine, with optional dependencies.`);
+    throw missingLibrary('The sharp library', error);
   }
+  return 'sharp and xxhash load';
 }
 
 const CHECKS: Record<string, () => string | Promise<string>> = {

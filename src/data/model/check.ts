@@ -1,5 +1,6 @@
 import { cached } from '../../core/cached.ts';
 import { AssetError } from '../../core/errors.ts';
+import { expectMemory } from '../../core/expect-memory.ts';
 import { allUsable, checkTriangleCount, isUsable, sizeOfInstance, zeroUnusable } from './limits.ts';
 import type { BlendShape, Mesh, Model, ModelNode } from './model.ts';
 
@@ -28,6 +29,9 @@ function mendMesh(mesh: Mesh): boolean {
   return allUsable(positions);
 }
 
+/** Measured for a picture or an export of instances, which are copied out, with the GPU process's share. */
+const BYTES_PER_TRIANGLE = 280;
+
 const isPlaced = ({ world, translation, rotation, scale }: ModelNode): boolean =>
   world.every(isUsable) && translation.every(isUsable) && rotation.every(isUsable) && scale.every(isUsable);
 
@@ -44,6 +48,7 @@ export function mendModel({ nodes, meshes }: Model): ModelNode[] {
     const mesh = meshes[node.mesh];
     size += sizeOfInstance(mesh, skin);
     checkTriangleCount(size);
+    expectMemory('triangles', size * BYTES_PER_TRIANGLE);
     node.shapeWeights &&= node.shapeWeights.map(mendWeight);
     const isBound =
       !skin?.trusted || (allUsable(skin.inverseBinds) && skin.joints.every((joint) => isPlaced(nodes[joint] ?? node)));
