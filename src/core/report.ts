@@ -65,6 +65,8 @@ export interface Report {
   version: 1;
   /** The GPU adapter, if this run drew anything. */
   adapter: string | null;
+  /** When the run ended, in ISO 8601. */
+  time: string;
   ms: number;
   assets: AssetReport[];
   /** The jobs that have a budget, a download or outputs of their own. */
@@ -73,4 +75,38 @@ export interface Report {
   unfinished: number;
   /** The files that `--prune` deleted, relative to `out`. */
   pruned: string[];
+  /** What the run had to say about no one asset, such as that a folder is offline. */
+  notices: string[];
+}
+
+/** An asset's last state, whichever run left it so. A failed one has its last good files and figures. */
+export interface AssetState extends AssetReport {
+  /** When an output was last built, in ISO 8601, and how long that took. */
+  builtAt: string | null;
+  buildMs: number | null;
+  failedAt?: string;
+}
+
+/** How the last run of a manifest went. One that was killed stays `running`. */
+export interface RunState
+  extends Pick<Report, 'jobs' | 'notices'>,
+    Partial<Pick<Report, 'adapter' | 'ms' | 'unfinished'>> {
+  /** Its path from `out`, or null for `convert`. */
+  manifest: string | null;
+  shard?: { index: number; count: number };
+  outcome: 'running' | 'finished' | 'stopped' | 'refused';
+  /** Why it stopped or was refused. */
+  message?: string;
+  started: string;
+  ended?: string;
+  /** How many files it deleted. */
+  pruned?: number;
+}
+
+/** What `<out>/index.html` shows: all that the folder holds. */
+export interface Gallery {
+  time: string;
+  assets: AssetState[];
+  /** The latest first. */
+  runs: RunState[];
 }

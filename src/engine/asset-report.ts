@@ -13,7 +13,9 @@ export interface Outcome {
   error?: Diagnostic | null;
 }
 
-export function reportAsset(asset: Asset, outcome: Outcome): AssetReport {
+type Reported = Pick<Asset, 'job' | 'input' | 'member'> & { steps: { output: string }[] };
+
+export function reportAsset(asset: Reported, outcome: Outcome): AssetReport {
   const { status, ms = 0, record, warnings = [], error } = outcome;
   const member = asset.member?.name ?? outcome.member ?? record?.member;
   const steps = asset.steps.flatMap(({ output }) =>
@@ -38,4 +40,4 @@ export function reportAsset(asset: Asset, outcome: Outcome): AssetReport {
 
 /** A message that starts with the file that it is about. */
 export const naming = (input: string, message: string): string =>
-  message.startsWith(`${input} `) ? message : `${input}: ${message}`;
+  message.startsWith(`${input} `) || message.startsWith(`${input}: `) ? message : `${input}: ${message}`;

@@ -17,6 +17,6 @@ export async function prepareConversion(inputs: string[], options: ConvertOption
   const start = now();
   const conversion = { inputs, to: [...new Set(options.to)], options: options.set ?? {} };
   const allow = options.allow?.map((folder) => resolve(folder));
-  const plan = await planConversion(conversion, { base: process.cwd(), out: resolve(options.out), allow });
+  const plan = planConversion(conversion, { base: process.cwd(), out: resolve(options.out), allow });
   return { plan, assets: plan.assets, settings: { ...options, start } };
 }

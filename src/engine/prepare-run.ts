@@ -2,10 +2,10 @@ import { resolve } from 'node:path';
 import { now } from '../core/clock.ts';
 import { UsageError } from '../core/errors.ts';
 import { isWithin, portablePath } from '../core/paths.ts';
-import type { BuildOptions, BuildSettings, PreparedRun } from './build.ts';
 import { readManifest } from './manifest/manifest.ts';
-import { originOf, planManifest } from './plan/plan-manifest.ts';
+import { planManifest } from './plan/plan-manifest.ts';
 import { type Shard, selectAssets } from './plan/select.ts';
+import type { BuildOptions, BuildSettings, PreparedRun } from './settings.ts';
 
 export interface ManifestOptions extends BuildOptions {
   /** The output folder, in place of the manifest's. */
@@ -15,6 +15,8 @@ export interface ManifestOptions extends BuildOptions {
   shard?: Shard;
   /** Delete the outputs that the manifest no longer asks for. It is ignored with `only` or `shard`. */
   prune?: boolean;
+  /** Folders whose inputs are gone for good. Any other that has lost all its inputs is taken for offline. */
+  forget?: string[];
   /** Nothing outside this folder is read or written. With a queue, each worker maps it to its own root. */
   root?: string;
 }
@@ -22,7 +24,7 @@ export interface ManifestOptions extends BuildOptions {
 export type RunSettings = ManifestOptions & Pick<BuildSettings, 'openRunner'>;
 
 /** Reads, checks and expands a manifest. Nothing is written. */
-export async function prepareRun(manifestPath: string, options: RunSettings): Promise<PreparedRun> {
+export async function planRun(manifestPath: string, options: RunSettings): Promise<PreparedRun> {
   const start = now();
   const { out, only = [], shard, prune, root, allow = [] } = options;
   if (shard && !(shard.index >= 1 && shard.index <= shard.count)) {
@@ -39,12 +41,23 @@ export async function prepareRun(manifestPath: string, options: RunSettings): Pr
   for (const folder of [folders.base, folders.out]) {
     if (folders.root && !isWithin(folders.root, folder)) throw new UsageError(`${folder} is not below --root ${root}.`);
   }
-  const plan = await planManifest(manifest, folders);
+  const plan = planManifest(manifest, folders);
   const isFiltered = only.length > 0 || shard !== undefined;
   if (prune && isFiltered) plan.notices.push('Nothing is pruned in a run with --only or --shard.');
   return {
     plan,
     assets: await selectAssets(plan.assets, only, shard),
-    settings: { ...options, start, prune: prune && !isFiltered ? originOf(manifest, folders) : undefined },
+    settings: { ...options, start, prune: prune && !isFiltered },
   };
+}
+
+/** The same for a run that is meant to build, so that a refusal is shown on the page of its earlier runs. */
+export async function prepareRun(manifestPath: string, options: RunSettings): Promise<PreparedRun> {
+  try {
+    return await planRun(manifestPath, options);
+  } catch (error) {
+    if (error instanceof UsageError)
+      await (await import('./refusal.ts')).noteRefusal(manifestPath, options, error.message);
+    throw error;
+  }
 }

@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { chmodSync, existsSync, mkdirSync, rmSync } from 'node:fs';
+import { chmodSync, existsSync, mkdirSync, rmSync, utimesSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
@@ -109,6 +109,30 @@ test('if one file cannot be replaced, the whole old set stays', async () => {
   assert.equal(snapshot(box.path('out')), before);
 });
 
+test('a file that stays locked leaves the whole old set, at once or as soon as it is free', async () => {
+  const box = library(['a']);
+  await box.run();
+  const before = snapshot(box.path('out'));
+  box.write('captures/a.ply', capture(300, 5));
+  assert.equal(errorCodes(await reportOf(box.begin([], faultAtRename('3:lock')))), ['unwritable']);
+  assert.equal(snapshot(box.path('out')), before);
+  assert.equal(errorCodes(await reportOf(box.begin([], faultAtRename('3:locks')))), ['unwritable']);
+  box.write('captures/a.ply', 'ply');
+  await box.run();
+  assert.equal(snapshot(box.path('out')), before);
+});
+
+test("a dead run's half-moved set is put back if the rest is locked", async () => {
+  const box = library(['a']);
+  await box.run();
+  const before = snapshot(box.path('out'));
+  box.write('captures/a.ply', capture(300, 5));
+  await box.begin([], faultAtRename('3:kill')).done;
+  box.write('captures/a.ply', 'ply');
+  await box.begin([], faultAtRename('1:lock')).done;
+  assert.equal(snapshot(box.path('out')), before);
+});
+
 test('a run killed between two renames is finished by the next, even if its input has since gone bad', async () => {
   const box = library(['a']);
   await box.run();
@@ -160,7 +184,7 @@ test('Ctrl-C exits 130, keeps what is done and leaves nothing temporary', async 
   child.kill('SIGINT');
   assert.is((await done).code, 130);
   assert.is(box.json('out/report.json').unfinished, 2);
-  assert.ok(Object.keys(snapshot(box.path('out'))).every((name) => name.startsWith('library/a.ply')));
+  assert.ok(Object.keys(snapshot(box.path('out'))).every((name) => /^(library\/a\.ply|vrkiln-shared)/.test(name)));
   assert.equal(statuses(await box.run()), { a: 'cached', waits: 'built', z: 'built' });
 });
 
@@ -176,6 +200,39 @@ test('a second run on the same folder is refused while the first lives, and not 
   first.child.kill('SIGKILL');
   await first.done;
   assert.equal(statuses(await box.run()), { waits: 'built' });
+});
+
+onLinux('off Linux a paused run keeps its lock, and a process that reuses its id does not', async () => {
+  const box = library(['waits']);
+  const offLinux = { env: { ...withFaults.env, FAULT_PLATFORM: 'darwin' } };
+  const { child, done } = box.begin(['--workers', '1'], offLinux);
+  await until(() => existsSync(box.path('captures/waits.ply.held')));
+  child.kill('SIGSTOP');
+  try {
+    await sleep(3600);
+    assert.match((await box.begin([], offLinux).done).stderr, 'Another vrkiln run');
+    box.write('captures/waits.ply.go', '');
+    // Its last heartbeat is now older than the process that has its id.
+    const [lock] = filesIn(box.path('out/.vrkiln/locks'));
+    utimesSync(box.path(`out/.vrkiln/locks/${lock}`), 1000, 1000);
+    assert.is((await box.begin([], offLinux).done).code, 0);
+  } finally {
+    child.kill('SIGKILL');
+    await done;
+  }
+});
+
+onLinux('--watch tries again once a full disk has room', async () => {
+  const box = library(['fills'], { manifest: splatJob('[quads]') });
+  const { child, output, done } = box.begin(['--watch'], withFaults);
+  try {
+    await until(() => output.stderr.includes('is full'));
+    box.write('captures/fills.ply.go', '');
+    await until(() => output.stderr.includes('1 built'));
+  } finally {
+    child.kill('SIGINT');
+  }
+  assert.is((await done).code, 130);
 });
 
 test('shards write to one folder at once, and a plain run then finds everything cached', async () => {

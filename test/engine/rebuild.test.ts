@@ -175,7 +175,7 @@ test('--prune deletes only what this manifest wrote and no longer wants', async 
     await box.run(...args);
     assert.equal(snapshot(box.path('out')), before, args.join(' '));
   }
-  const { pruned } = await box.run('--prune');
+  const { pruned } = await box.run('--prune', '--forget', 'captures/sub');
   assert.ok(pruned.includes('library/sub/gone.ply.image.asset.meta'));
   assert.equal(filesIn(box.path('out/library')), [
     'kept.ply.quads.ply',
@@ -193,7 +193,7 @@ test('files that an output no longer makes are removed', async () => {
   box.write('vrkiln.yaml', splatJob('{ slapsplat: { unitypackage: true } }'));
   await box.run();
   await box.run('--out', 'clean');
-  assert.equal(snapshot(box.path('out')), snapshot(box.path('clean')));
+  assert.equal(snapshot(box.path('out/library')), snapshot(box.path('clean/library')));
 });
 
 test('--watch builds what is added or repaired, outlives a wrong manifest, and retries nothing idly', async () => {

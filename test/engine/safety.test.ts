@@ -158,7 +158,7 @@ test('if the record cannot be saved, the old files stay', async () => {
   await box.run();
   const before = snapshot(box.path('out'));
   box.write('captures/a.ply', capture(300, 5));
-  const { assets } = await reportOf(box.begin([], { env: { ...withFaults.env, FAULT_AT_RENAME: '3:busy' } }));
+  const { assets } = await reportOf(box.begin([], { env: { ...withFaults.env, FAULT_AT_RENAME: '2:busy' } }));
   assert.is(assets[0].error.code, 'unwritable');
   assert.equal(snapshot(box.path('out')), before);
 });

@@ -16,6 +16,8 @@ function asset(name, fields = {}) {
     input: `in/${name}`,
     status: 'built',
     ms: 5,
+    builtAt: '2027-03-04T12:00:00Z',
+    buildMs: 5,
     outputs,
     stats: {},
     warnings: [],
@@ -29,7 +31,11 @@ const assets = [
   ...Array.from({ length: 2000 }, (_, index) =>
     asset(`plain${index}.ply`, { job: 'bulk', status: 'cached', ms: 0, outputs: [] }),
   ),
-  asset('heavy.vrm', { ms: 9000, outputs: [], stats: { triangles: 1234, rank: { pc: 'Very Poor', mobile: 'Poor' } } }),
+  asset('heavy.vrm', {
+    buildMs: 9000,
+    outputs: [],
+    stats: { triangles: 1234, rank: { pc: 'Very Poor', mobile: 'Poor' } },
+  }),
   asset('big.ply', {
     outputs: [{ kind: 'ply', path: 'big.ply', bytes: 3 * 2 ** 20 }],
     warnings: [{ code: 'odd', message: MARKUP }],
@@ -37,8 +43,12 @@ const assets = [
   asset('<b>"broken".ply', { status: 'failed', outputs: [], error: { code: 'truncated', message: 'It ends early.' } }),
 ];
 
+const runs = [
+  { manifest: '../night.yaml', outcome: 'running', started: '2027-03-05T12:00:00Z', notices: [MARKUP], jobs: [] },
+];
+
 withBrowser(test)('the gallery of 2,000 assets works from disk', async () => {
-  const report = { version: 1, adapter: null, ms: 10, assets, unfinished: 0, pruned: [] };
+  const report = { time: '2027-03-05T12:00:00Z', assets, runs };
   const png = await sharp({ create: { width: 7, height: 5, channels: 3, background: 'red' } })
     .png()
     .toBuffer();
@@ -54,6 +64,7 @@ withBrowser(test)('the gallery of 2,000 assets works from disk', async () => {
 
     assert.equal((await names()).slice(0, 4), ['<b>"broken".ply', ...ODD_NAMES]);
     assert.match(await firstCard(), 'It ends early.');
+    assert.match(await page.locator('header').innerText(), /as of \d Mar 2027.*night\.yaml.*has not finished.*<img/s);
     const widthOf = (image) => image.decode().then(() => image.naturalWidth);
     assert.equal(
       await Promise.all((await page.locator('img').all()).map((image) => image.evaluate(widthOf))),
@@ -74,7 +85,7 @@ withBrowser(test)('the gallery of 2,000 assets works from disk', async () => {
     await page.getByLabel('sort').selectOption('Slowest');
     assert.equal((await names()).slice(0, 2), ['<b>"broken".ply', 'heavy.vrm']);
     await page.getByLabel('rank').selectOption('PC: Very Poor');
-    assert.match(await firstCard(), /1,234 triangles.*PC Very Poor.*Mobile Poor.*9\.0 s/s);
+    assert.match(await firstCard(), /1,234 triangles.*PC Very Poor.*Mobile Poor.*built \d Mar 2027.*9\.0 s/s);
     await page.getByLabel('rank').selectOption('Any rank');
 
     await page.locator('label.warnings').click();

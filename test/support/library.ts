@@ -60,7 +60,9 @@ export const filesIn = (folder) =>
 
 /** A hash of each output in `out`. The report, the gallery and the records are left out; temporary files are not. */
 export function snapshot(out) {
-  const names = filesIn(out).filter((name) => !/^(report\.json|index\.html|\.vrkiln\/assets\/.*)$/.test(name));
+  const names = filesIn(out).filter(
+    (name) => !/^(report\.json|index\.html|\.vrkiln\/(assets|runs|failures|shared)\/.*)$/.test(name),
+  );
   return Object.fromEntries(
     names.map((name) => [
       name,

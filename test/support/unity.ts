@@ -16,18 +16,23 @@ export function guidsIn(folder) {
   return Object.fromEntries(guids);
 }
 
-/** The GUID of each path in a `.unitypackage`. */
-export async function packedGuids(bytes) {
+/** The files of a gzipped tar, by name. */
+export async function unpack(bytes) {
   const tar = extract();
   tar.end(gunzipSync(bytes));
-  const guids = {};
+  const files = {};
   for await (const entry of tar) {
     const pieces = [];
     for await (const piece of entry) pieces.push(piece);
-    const [guid, name] = entry.header.name.split('/');
-    if (name === 'pathname') guids[Buffer.concat(pieces).toString()] = guid;
+    if (entry.header.type === 'file') files[entry.header.name.replace(/^\.\//, '')] = Buffer.concat(pieces);
   }
-  return guids;
+  return files;
+}
+
+/** The GUID of each path in a `.unitypackage`. */
+export async function packedGuids(bytes) {
+  const paths = Object.entries(await unpack(bytes)).filter(([name]) => name.endsWith('/pathname'));
+  return Object.fromEntries(paths.map(([name, path]) => [path.toString(), name.split('/')[0]]));
 }
 
 /** Changes a file as a person would, and fails if there was nothing to change. */

@@ -6,7 +6,7 @@ import { type AssetReport, type Report, titleOf } from '../../core/report.ts';
 import { build } from '../../engine/build.ts';
 import { Pool } from '../../engine/pool.ts';
 import { prepareRun } from '../../engine/prepare-run.ts';
-import { discard } from '../../engine/store/commit.ts';
+import { discard } from '../../engine/store/remove.ts';
 import type { Asset, Runner, TaskResult } from '../../engine/task/task.ts';
 import { type Baseline, type ComparedResult, measureAgainst } from './baseline.ts';
 import { type Breakdown, breakdownOf, type TimedAsset } from './breakdown.ts';

@@ -43,6 +43,7 @@ export async function execute(invocation: Invocation): Promise<number> {
     only: invocation.list('only'),
     shard: invocation.parsed('shard', 'like 2/4', parseShard),
     prune: invocation.isOn('prune'),
+    forget: invocation.list('forget'),
     root: invocation.text('root'),
     onProgress: progress.listener,
     queue: invocation.text('queue'),

@@ -1,4 +1,4 @@
-import { readRecord } from '../store/records.ts';
+import type { Holdings } from '../store/holdings.ts';
 import type { Asset, Member } from '../task/task.ts';
 
 /** The further assets of an input. They are known only from the record or the task of its first. */
@@ -13,5 +13,5 @@ export function siblingsOf(first: Asset, members: Member[] = []): Asset[] {
 }
 
 /** The assets, each followed by the further members that its last good build found. */
-export const withKnownSiblings = (assets: Asset[], out: string): Asset[] =>
-  assets.flatMap((asset) => [asset, ...siblingsOf(asset, readRecord(out, asset.assetPath)?.members)]);
+export const withKnownSiblings = (assets: Asset[], holdings: Holdings): Asset[] =>
+  assets.flatMap((asset) => [asset, ...siblingsOf(asset, holdings.get(asset.assetPath)?.members)]);

@@ -52,17 +52,17 @@ function recipeFor(kind: KindName, { to, options }: Conversion): Recipe {
 }
 
 /** Patterns are expanded here too, since Windows shells leave them alone. */
-async function findInputs(index: DiskIndex, typedInputs: string[], kind: KindName | undefined): Promise<Match[]> {
+function findInputs(index: DiskIndex, typedInputs: string[], kind: KindName | undefined): Match[] {
   const found = new Map<string, Match>();
   for (const typed of typedInputs) {
-    const matches = (await compilePattern(index, typed)).expand(kind);
+    const matches = compilePattern(index, typed).expand(kind);
     if (matches.length === 0) throw new UsageError(`${typed}: there is no such file.`);
     for (const match of matches) found.set(match.path, match);
   }
   return withDistinctNames([...found.values()]);
 }
 
-export async function planConversion(conversion: Conversion, folders: Folders): Promise<Plan> {
+export function planConversion(conversion: Conversion, folders: Folders): Plan {
   const { to } = conversion;
   const unknown = to.find((output) => !OUTPUT_NAMES.includes(output));
   if (unknown !== undefined) throw new UsageError(`There is no output "${unknown}". ${suggest(unknown, OUTPUT_NAMES)}`);
@@ -72,7 +72,7 @@ export async function planConversion(conversion: Conversion, folders: Folders): 
   const certain = possible.length === 1 ? possible[0] : undefined;
 
   const index = new DiskIndex(folders);
-  const inputs = (await findInputs(index, conversion.inputs, certain)).map((match) => ({
+  const inputs = findInputs(index, conversion.inputs, certain).map((match) => ({
     ...match,
     kind: certain ?? detectKind(match.path),
   }));
@@ -92,6 +92,8 @@ export async function planConversion(conversion: Conversion, folders: Folders): 
   const jobs = [{ name: 'convert', folder: '', budget: budgetOf(conversion.options) }];
   return {
     index: outHoldsInputs ? new DiskIndex({ ...folders, outHoldsInputs }) : index,
+    origin: null,
+    wants: () => false,
     assets,
     jobs,
     refused,

@@ -8,12 +8,12 @@ import { DiskIndex } from '../store/disk-index.ts';
 import { statOf } from '../store/stamps.ts';
 import type { Asset, Folders } from '../task/task.ts';
 import { assetOf, type Recipe, recipeOf } from './assets.ts';
-import { compilePattern, type Match, withDistinctNames } from './patterns.ts';
+import { compilePattern, type Match, type Pattern, withDistinctNames } from './patterns.ts';
 import { type Plan, refuseNameClashes, unreadableNotices } from './plan.ts';
 
 const realPathOf = (path: string): string => (statOf(path) ? realPath(path) : path);
 
-export const originOf = (manifest: Manifest, { out }: Folders): string => portablePath(out, manifest.path);
+const originOf = (manifest: Manifest, { out }: Folders): string => portablePath(out, manifest.path);
 
 function noMatch(typed: string, startsInOut: boolean): string {
   if (startsInOut) return `"${typed}" is inside the output folder, where globs never match. Move one of them.`;
@@ -23,17 +23,23 @@ function noMatch(typed: string, startsInOut: boolean): string {
   return `matches nothing: ${JSON.stringify(typed)}. ${hint}`;
 }
 
-async function findInputs(index: DiskIndex, job: Job, mistakes: Mistake[]): Promise<Match[]> {
+interface Inputs {
+  inputs: Match[];
+  wants: Plan['wants'];
+}
+
+function findInputs(index: DiskIndex, job: Job, mistakes: Mistake[]): Inputs {
   const path = ['jobs', job.name, job.kind];
   const found = new Map<string, Match>();
-  const exclusions = [];
+  const [inclusions, exclusions]: Pattern[][] = [[], []];
   const before = mistakes.length;
   for (const [position, typed] of job.patterns.entries()) {
     if (typed.startsWith('!')) {
-      exclusions.push(await compilePattern(index, typed.slice(1)));
+      exclusions.push(compilePattern(index, typed.slice(1)));
       continue;
     }
-    const pattern = await compilePattern(index, typed);
+    const pattern = compilePattern(index, typed);
+    inclusions.push(pattern);
     const startsInOut = Boolean(pattern.start && isWithin(realPathOf(index.folders.out), realPathOf(pattern.start)));
     const matches = startsInOut ? [] : pattern.expand(job.kind);
     if (matches.length === 0) {
@@ -48,19 +54,18 @@ async function findInputs(index: DiskIndex, job: Job, mistakes: Mistake[]): Prom
   if (found.size === 0 && mistakes.length === before) {
     mistakes.push({ path, message: 'matches nothing once its exclusions are taken away.' });
   }
-  return withDistinctNames([...found.values()]);
+  return {
+    inputs: withDistinctNames([...found.values()]),
+    wants: (input) =>
+      inclusions.some(({ matches }) => matches(input)) && !exclusions.some(({ covers }) => covers(input)),
+  };
 }
 
 /** The positions in `job.overrides` that apply to each input. */
-async function matchOverrides(
-  index: DiskIndex,
-  job: Job,
-  inputs: Match[],
-  mistakes: Mistake[],
-): Promise<Map<string, number[]>> {
+function matchOverrides(index: DiskIndex, job: Job, inputs: Match[], mistakes: Mistake[]): Map<string, number[]> {
   const applying = new Map(inputs.map(({ path }) => [path, [] as number[]]));
   for (const [position, { pattern: typed }] of job.overrides.entries()) {
-    const pattern = await compilePattern(index, typed);
+    const pattern = compilePattern(index, typed);
     // Most overrides name one input, and a manifest may have one for each.
     const exact = pattern.start ? [] : pattern.expand(job.kind).filter(({ path }) => applying.has(path));
     const matches = exact.length > 0 ? exact : inputs.filter(({ path }) => pattern.matches(path));
@@ -74,9 +79,8 @@ async function matchOverrides(
   return applying;
 }
 
-async function planJob(index: DiskIndex, manifest: Manifest, job: Job, mistakes: Mistake[]): Promise<Asset[]> {
-  const inputs = await findInputs(index, job, mistakes);
-  const overrides = await matchOverrides(index, job, inputs, mistakes);
+function planJob(index: DiskIndex, manifest: Manifest, job: Job, inputs: Match[], mistakes: Mistake[]): Asset[] {
+  const overrides = matchOverrides(index, job, inputs, mistakes);
   const origin = originOf(manifest, index.folders);
   const recipes = new Map<string, Recipe>();
   return inputs.map(({ path, name }) => {
@@ -100,12 +104,25 @@ async function planJob(index: DiskIndex, manifest: Manifest, job: Job, mistakes:
   });
 }
 
-export async function planManifest(manifest: Manifest, folders: Folders): Promise<Plan> {
+export function planManifest(manifest: Manifest, folders: Folders): Plan {
   const index = new DiskIndex(folders);
   const mistakes: Mistake[] = [];
   let assets: Asset[] = [];
-  for (const job of manifest.jobs) assets = assets.concat(await planJob(index, manifest, job, mistakes));
+  const tests: Plan['wants'][] = [];
+  for (const job of manifest.jobs) {
+    const { inputs, wants } = findInputs(index, job, mistakes);
+    assets = assets.concat(planJob(index, manifest, job, inputs, mistakes));
+    tests.push(wants);
+  }
   if (mistakes.length > 0) throw manifest.refuse(mistakes);
   const jobs = manifest.jobs.map(({ name, options }) => ({ name, folder: `${name}/`, budget: budgetOf(options) }));
-  return { index, assets, jobs, refused: refuseNameClashes(assets), notices: unreadableNotices(index) };
+  return {
+    index,
+    origin: originOf(manifest, folders),
+    wants: (path) => tests.some((wants) => wants(path)),
+    assets,
+    jobs,
+    refused: refuseNameClashes(assets),
+    notices: unreadableNotices(index),
+  };
 }

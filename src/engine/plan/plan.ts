@@ -16,6 +16,10 @@ export interface PlannedJob {
 /** Every asset of a manifest or a conversion, whether or not it is up to date. */
 export interface Plan {
   index: DiskIndex;
+  /** The manifest's path from `out`, or null under `convert`. */
+  origin: string | null;
+  /** Whether a file at this path would be an input. */
+  wants(path: string): boolean;
   /** One for each input. An input's further members are found as it is checked or built. */
   assets: Asset[];
   jobs: PlannedJob[];

@@ -3,7 +3,7 @@ import { type Job, Worker } from 'bullmq';
 import type { Redis } from 'ioredis';
 import { now } from '../../core/clock.ts';
 import type { Pool } from '../pool.ts';
-import { discard } from '../store/commit.ts';
+import { discard } from '../store/remove.ts';
 import { type Folders, failedResult, type TaskResult } from '../task/task.ts';
 import { staysWithin } from '../task/workspace.ts';
 import { type JobData, KEY_PREFIX } from './protocol.ts';

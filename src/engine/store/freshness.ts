@@ -11,11 +11,9 @@ import {
 import { holdsVersion } from './content.ts';
 import type { DiskIndex } from './disk-index.ts';
 import { describeChange } from './queries.ts';
-import { readRecord } from './records.ts';
 import { settledStampOf, stampOf, statOf } from './stamps.ts';
 
 export interface Verdict {
-  record: AssetRecord | undefined;
   /** Why each out-of-date step must be built, by output. */
   stale: Map<string, string>;
   /** The record is worth saving: it has new stamps for files that were only touched, or a new origin. */
@@ -40,14 +38,10 @@ export class FreshnessCheck {
     private readonly signal?: AbortSignal,
   ) {}
 
-  async judge(asset: Asset, force = false): Promise<Verdict> {
-    const verdict: Verdict = {
-      record: readRecord(this.index.folders.out, asset.assetPath),
-      stale: new Map(),
-      restamped: false,
-    };
+  async judge(asset: Asset, record: AssetRecord | undefined, force = false): Promise<Verdict> {
+    const verdict: Verdict = { stale: new Map(), restamped: false };
     for (const step of asset.steps) {
-      const recorded = verdict.record?.steps[step.output];
+      const recorded = record?.steps[step.output];
       const reason = force ? 'forced' : recorded ? await this.#reason(asset, step, recorded, verdict) : 'not built yet';
       if (reason) verdict.stale.set(step.output, reason);
       else if (recorded && recorded.origin !== asset.origin) {

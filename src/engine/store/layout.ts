@@ -19,3 +19,11 @@ export const locksFolder = (out: string): string => join(out, STATE_FOLDER, 'loc
 export const SHARED_FOLDER = 'vrkiln-shared';
 
 export const sharedStatePath = (out: string, name: string): string => join(out, STATE_FOLDER, 'shared', `${name}.json`);
+
+export const failuresFolder = (out: string): string => join(out, STATE_FOLDER, 'failures');
+
+/** How each manifest's last run went. */
+export const runsFolder = (out: string): string => join(out, STATE_FOLDER, 'runs');
+
+/** The backups of files that were locked when they should have been put back. */
+export const undoFolder = (out: string): string => join(out, STATE_FOLDER, 'undo');

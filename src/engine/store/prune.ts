@@ -1,16 +1,17 @@
-import { lstatSync, readdirSync, rmdirSync, rmSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { join, posix, resolve } from 'node:path';
 import type { Diagnostic } from '../../core/errors.ts';
-import { fold, portablePath } from '../../core/paths.ts';
-import { allJobAssets } from '../job/job-assets.ts';
-import { withKnownSiblings } from '../plan/members.ts';
+import { fold } from '../../core/paths.ts';
+import { findAbsences } from '../plan/offline.ts';
 import type { Plan } from '../plan/plan.ts';
 import type { Asset, AssetRecord } from '../task/task.ts';
-import type { DiskIndex } from './disk-index.ts';
+import type { Failure } from './failures.ts';
+import type { Held, Holdings } from './holdings.ts';
 import { recordPath, recordsFolder } from './layout.ts';
 import { sortLeftovers } from './leftovers.ts';
-import { readRecord, writeRecord } from './records.ts';
-import { isSameFile, statOf } from './stamps.ts';
+import { outputsOf } from './ownership.ts';
+import { writeRecord } from './records.ts';
+import { removeWithEmptyFolders } from './remove.ts';
+import { isSameFile } from './stamps.ts';
 
 /** What one asset no longer needs. */
 export interface Pruning {
@@ -21,67 +22,68 @@ export interface Pruning {
   rest: AssetRecord | undefined;
 }
 
-function recordedAssetPaths(out: string): string[] {
-  const folder = recordsFolder(out);
-  const names = statOf(folder)?.isDirectory() ? readdirSync(folder, { recursive: true, encoding: 'utf8' }) : [];
-  return names.filter((name) => name.endsWith('.json')).map((name) => portablePath('', name).slice(0, -'.json'.length));
+export interface PruneScope {
+  plan: Plan;
+  holdings: Holdings;
+  /** All that the manifest asks for: further members and the outputs of whole jobs too. */
+  wanted: Asset[];
+  forget: string[] | undefined;
+  /** Those of the wanted assets that have failed, by asset path. */
+  failures: Map<string, Failure>;
 }
 
-function isLink(path: string): boolean {
-  try {
-    return lstatSync(path).isSymbolicLink();
-  } catch {
-    return false;
-  }
-}
+const stemOf = (input: string): string => fold(posix.basename(input)).replace(/(?<=.)\..*/s, '');
 
-/** An input behind an unreadable folder, or a link to a disk that is not mounted, is not known to be gone. */
-function isOutOfReach(index: DiskIndex, input: string): boolean {
-  for (let path = input; dirname(path) !== path; path = dirname(path)) {
-    if (index.unreadable.has(path) || (!statOf(path) && isLink(path))) return true;
-  }
-  return false;
+/** The failed input that may be meant to take a gone one's place: one of the same name, or one that came as it went. */
+function successorsOf(gone: Held[], failures: Map<string, Failure>): Map<Held, Failure> {
+  const byStem = new Map([...failures.values()].map((failure) => [stemOf(failure.input), failure]));
+  const goneStems = new Set(gone.map(({ record }) => stemOf(record.input)));
+  const unexplained = [...failures.values()].filter(({ input }) => !goneStems.has(stemOf(input)));
+  const byArrival = new Map(
+    unexplained.flatMap((failure) => (failure.mayReplace ?? []).map((name) => [name, failure])),
+  );
+  return new Map(
+    gone.flatMap((held) => {
+      const failure = byStem.get(stemOf(held.record.input)) ?? byArrival.get(held.assetPath);
+      return failure ? [[held, failure]] : [];
+    }),
+  );
 }
 
 /** Finds the files that this manifest wrote for inputs, or outputs, that it no longer has. */
-export async function findPrunings(plan: Plan, origin: string, newSiblings: Asset[] = []): Promise<Pruning[]> {
-  const { index } = plan;
-  const { base, out } = index.folders;
-  const assets = [...withKnownSiblings(plan.assets, out), ...newSiblings, ...allJobAssets(plan)];
-  const planned = new Map(assets.map((asset) => [asset.assetPath, asset]));
-  const inputs = new Set(assets.map(({ input }) => resolve(base, input)));
-  const candidates = [];
-  // Where the disk ignores letter case, a renamed input's old record and files are its new ones.
-  const spellings = new Map(assets.map(({ assetPath }) => [fold(assetPath), assetPath]));
-  const wanted = new Map<string, string>();
-  for (const assetPath of new Set([...recordedAssetPaths(out), ...planned.keys()])) {
-    const spelling = spellings.get(fold(assetPath)) ?? assetPath;
-    if (spelling !== assetPath && isSameFile(recordPath(out, spelling), recordPath(out, assetPath))) continue;
-    const record = readRecord(out, assetPath);
-    if (!record) continue;
-    const asset = planned.get(assetPath);
-    const mayComeBack = !asset && isOutOfReach(index, resolve(base, record.input));
-    const isWanted = (output: string): boolean =>
-      mayComeBack ||
-      record.steps[output].origin !== origin ||
-      Boolean(asset?.steps.some((step) => step.output === output));
-    const steps = Object.entries(record.steps);
-    const kept = steps.filter(([output]) => isWanted(output));
-    for (const { path } of kept.flatMap(([, step]) => step.outputs)) wanted.set(fold(path), path);
-    if (kept.length === steps.length) continue;
-    const outputs = steps.filter(([output]) => !isWanted(output)).flatMap(([, step]) => step.outputs);
-    candidates.push({
-      assetPath,
-      outputs,
-      rest: kept.length > 0 ? { ...record, steps: Object.fromEntries(kept) } : undefined,
-    });
-  }
+export async function findPrunings(scope: PruneScope): Promise<Pruning[]> {
+  const { plan, holdings, wanted, forget, failures } = scope;
+  const { gone } = findAbsences(plan, holdings.except(wanted), forget);
+  const { base, out } = plan.index.folders;
+  const successors = successorsOf(gone, failures);
+  const prunings = [...successors].map(([{ assetPath, record }, { input }]): Pruning => {
+    const message = `The outputs of ${record.input} are kept until ${input}, which may replace it, builds or is removed.`;
+    return { assetPath, rest: record, removals: [], warnings: [{ code: 'kept-for-failure', message }] };
+  });
 
+  const candidates = [
+    ...wanted.filter(({ assetPath }) => !failures.has(assetPath)),
+    ...gone.filter((held) => !successors.has(held)).map(({ assetPath }) => ({ assetPath, steps: [] })),
+  ].flatMap(({ assetPath, steps }) => {
+    const record = holdings.get(assetPath);
+    const all = Object.entries(record?.steps ?? {});
+    const kept = all.filter(
+      ([name, { origin }]) => origin !== plan.origin || steps.some(({ output }) => output === name),
+    );
+    if (!record || kept.length === all.length) return [];
+    const outputs = all.filter((entry) => !kept.includes(entry)).flatMap(([, step]) => step.outputs);
+    return { assetPath, outputs, rest: kept.length > 0 ? { ...record, steps: Object.fromEntries(kept) } : undefined };
+  });
+  if (candidates.length === 0) return prunings;
+
+  // Where the disk ignores letter case, a file may be another asset's under another spelling.
+  const staying = [...holdings.except(candidates).map(({ record }) => record), ...candidates.map(({ rest }) => rest)];
+  const inUse = new Map(staying.flatMap(outputsOf).map(({ path }) => [fold(path), path]));
+  const inputs = new Set(wanted.map(({ input }) => resolve(base, input)));
   const isInUse = (path: string): boolean => {
-    const twin = wanted.get(fold(path));
+    const twin = inUse.get(fold(path));
     return inputs.has(join(out, path)) || (twin !== undefined && isSameFile(join(out, twin), join(out, path)));
   };
-  const prunings: Pruning[] = [];
   for (const { assetPath, outputs, rest } of candidates) {
     const unused = outputs.filter(({ path }) => !isInUse(path));
     prunings.push({ assetPath, rest, ...(await sortLeftovers(out, unused)) });
@@ -89,21 +91,11 @@ export async function findPrunings(plan: Plan, origin: string, newSiblings: Asse
   return prunings;
 }
 
-function removeWithEmptyFolders(path: string, top: string): void {
-  rmSync(path, { force: true });
-  // Windows would remove a link to a folder, however full.
-  for (let folder = dirname(path); folder.length > top.length && !isLink(folder); folder = dirname(folder)) {
-    try {
-      rmdirSync(folder);
-    } catch {
-      return;
-    }
-  }
-}
-
 /** `temporary` is a free name on the same disk. */
-export function applyPruning(out: string, { assetPath, removals, rest }: Pruning, temporary: string): void {
+export function applyPruning(holdings: Holdings, { assetPath, removals, rest }: Pruning, temporary: string): void {
+  const { out } = holdings;
   for (const path of removals) removeWithEmptyFolders(join(out, path), out);
   if (rest) writeRecord(out, assetPath, rest, temporary);
   else removeWithEmptyFolders(recordPath(out, assetPath), recordsFolder(out));
+  holdings.set(assetPath, rest);
 }

@@ -1,8 +1,9 @@
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { type Dirent, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { dirname, sep } from 'node:path';
 import { renamePatiently } from '../../core/rename.ts';
 import type { AssetRecord, StepRecord } from '../task/task.ts';
 import { recordPath } from './layout.ts';
+import { statOf } from './stamps.ts';
 
 /** Undefined for a file that is missing, or was cut short by a crash. */
 export function readJson<Value>(path: string): Value | undefined {
@@ -12,6 +13,23 @@ export function readJson<Value>(path: string): Value | undefined {
   } catch {
     return undefined;
   }
+}
+
+function entriesOf(folder: string): Dirent[] {
+  try {
+    return statOf(folder) ? readdirSync(folder, { withFileTypes: true }) : [];
+  } catch {
+    // Another shard has just removed it, or its assets will report why it cannot be used.
+    return [];
+  }
+}
+
+/** The JSON files anywhere below a folder of the state, with forward slashes and without their extension. */
+export function namesBelow(folder: string): string[] {
+  return entriesOf(folder).flatMap((entry) => {
+    if (entry.isDirectory()) return namesBelow(folder + sep + entry.name).map((name) => `${entry.name}/${name}`);
+    return entry.name.endsWith('.json') ? entry.name.slice(0, -'.json'.length) : [];
+  });
 }
 
 const isWhole = (step: Partial<StepRecord> | null): boolean =>

@@ -6,6 +6,7 @@ import type { ReadContext } from '../../core/context.ts';
 import { AssetError } from '../../core/errors.ts';
 import { kinds, outputs } from '../catalog.ts';
 import { DiskIndex } from '../store/disk-index.ts';
+import { buildsOutputs } from '../store/freshness.ts';
 import { COMMIT_FILE } from '../store/layout.ts';
 import { readRecord } from '../store/records.ts';
 import { diagnose, writingIn } from './diagnose.ts';
@@ -93,6 +94,14 @@ export async function executeTask(task: Task, gpuPort: MessagePort | null): Prom
 
     await workspace.finishFiles();
     const commit = await prepareCommit(task, previous, built, outcome.warnings);
+    if (
+      buildsOutputs(
+        asset,
+        built.map(({ step }) => step.output),
+      )
+    ) {
+      commit.record.built = { time: new Date().toISOString(), ms: Math.round(now() - start) };
+    }
     commit.record.member = (asset.member ?? outcome.members?.[0])?.name;
     if (outcome.members?.length) commit.record.members = outcome.members;
     inStaging(task, (folder) => writeFileSync(join(folder, COMMIT_FILE), JSON.stringify(commit)));

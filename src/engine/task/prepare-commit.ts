@@ -4,6 +4,7 @@ import { fold } from '../../core/paths.ts';
 import { realPath } from '../../core/real-path.ts';
 import { holdsVersion } from '../store/content.ts';
 import { sortLeftovers } from '../store/leftovers.ts';
+import { outputsOf, sourceFromOut } from '../store/ownership.ts';
 import { isSameFile, stampOf, statOf } from '../store/stamps.ts';
 import type { StagedOutput, StagingContext } from './output-context.ts';
 import type { AssetRecord, Commit, OutputVersion, Step, Task } from './task.ts';
@@ -12,9 +13,6 @@ export interface BuiltStep {
   step: Step;
   context: StagingContext;
 }
-
-const outputsOf = (record: AssetRecord | undefined): OutputVersion[] =>
-  Object.values(record?.steps ?? {}).flatMap(({ outputs }) => outputs);
 
 function isInput(task: Task, built: BuiltStep[], path: string): boolean {
   if (task.inputsInTheWay.some((input) => fold(input) === fold(path))) return true;
@@ -37,9 +35,18 @@ export async function prepareCommit(
   built: BuiltStep[],
   warnings: Diagnostic[],
 ): Promise<Commit> {
-  const { job, input, origin, assetPath } = task.asset;
+  const { job, input, origin, assetPath, guidSeed } = task.asset;
   const { out } = task.folders;
-  const record: AssetRecord = { version: 1, job, input, steps: { ...previous?.steps } };
+  const source = sourceFromOut(task.asset, task.folders);
+  const record: AssetRecord = {
+    version: 1,
+    job,
+    input,
+    source,
+    guidSeed,
+    built: previous?.built,
+    steps: { ...previous?.steps },
+  };
   const earlier = new Map(outputsOf(previous).map((output) => [fold(output.path), output]));
   /** Where the disk ignores letter case, it may have been written under another spelling. */
   const recordOf = (path: string): OutputVersion | undefined => {

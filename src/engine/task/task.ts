@@ -126,6 +126,12 @@ export interface AssetRecord {
   version: 1;
   job: string;
   input: string;
+  /** The input's path from `out`, which means the same to every manifest. */
+  source?: string;
+  /** The asset's, which stays when its input moves. */
+  guidSeed?: string;
+  /** When an output was last built, in ISO 8601, and how long that took. */
+  built?: { time: string; ms: number };
   /** The name of the member that it is. */
   member?: string;
   /** All the members of the input, in the record of the first. */

@@ -1,3 +1,5 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { cached } from '../../core/cached.ts';
 
 interface Span {
@@ -38,7 +40,7 @@ function nested(spans: Span[]): Span[] {
 }
 
 /** A Chrome trace, for chrome://tracing or Perfetto, with a lane for each worker and each GPU. */
-export function chromeTrace(assets: TracedAsset[], origin: number): object {
+function chromeTrace(assets: TracedAsset[], origin: number): object {
   const lanes = new Map<string, number>();
   const microseconds = (time: number): number => Math.round((time - origin) * 1000);
   const inMicroseconds = (span: Span): Span => ({
@@ -71,4 +73,9 @@ export function chromeTrace(assets: TracedAsset[], origin: number): object {
   });
   const names = [...lanes].map(([name, tid]) => ({ name: 'thread_name', ph: 'M', pid: 1, tid, args: { name } }));
   return { displayTimeUnit: 'ms', traceEvents: [...names, ...events] };
+}
+
+export function saveTrace(path: string, assets: TracedAsset[], origin: number): void {
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(path, JSON.stringify(chromeTrace(assets, origin)));
 }

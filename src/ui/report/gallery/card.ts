@@ -1,9 +1,9 @@
 import { RANKS } from '../../../avatar/rank.ts';
 import type { Diagnostic } from '../../../core/errors.ts';
-import type { OutputReport } from '../../../core/report.ts';
+import { type OutputReport, titleOf } from '../../../core/report.ts';
 import { element } from './element.ts';
 import { type Entry, nameOf, PLATFORMS, type Platform, type Ranks } from './entry.ts';
-import { formatBytes, formatCount, formatTime } from './format.ts';
+import { formatBytes, formatCount, formatDate, formatTime } from './format.ts';
 
 /** The statistics that a card shows, where the asset has them. Each is also its own noun. */
 const COUNTS = ['splats', 'triangles', 'strokes', 'points', 'materials', 'bones'];
@@ -64,13 +64,18 @@ function fileList({ outputs, bytes, status }: Entry): HTMLElement {
   return element('details', { className: 'files' }, summary, element('ul', {}, ...rows));
 }
 
+function historyOf({ builtAt, buildMs, failedAt }: Entry): string {
+  const built = builtAt && `built ${formatDate(builtAt)}${buildMs === null ? '' : ` in ${formatTime(buildMs)}`}`;
+  return failedAt ? `failed ${formatDate(failedAt)}${built ? `; last ${built}` : ''}` : (built ?? '');
+}
+
 export function cardOf(entry: Entry): HTMLElement {
-  const { name, job, input, status, ms, stats, ranks, warnings, error, outputs } = entry;
+  const { name, job, input, status, stats, ranks, warnings, error, outputs } = entry;
   const counts = COUNTS.flatMap((key) =>
     typeof stats[key] === 'number' && stats[key] > 0 ? formatCount(stats[key], key) : [],
   );
   const facts = [stats.format ?? [], counts].flat().map((fact) => element('span', {}, fact));
-  const cause = error && { ...error, message: error.message.replace(`${input}: `, '') };
+  const cause = error && { ...error, message: error.message.replace(`${titleOf(entry)}: `, '') };
   const body = element(
     'div',
     { className: 'body' },
@@ -88,7 +93,7 @@ export function cardOf(entry: Entry): HTMLElement {
     element(
       'footer',
       {},
-      element('span', { className: 'status' }, status === 'cached' ? status : `${status} in ${formatTime(ms)}`),
+      element('span', { className: 'status' }, historyOf(entry)),
       outputs.length > 0 && fileList(entry),
     ),
   );

@@ -1,5 +1,5 @@
 import type { Rank } from '../../../avatar/rank.ts';
-import type { AssetReport } from '../../../core/report.ts';
+import { type AssetState, titleOf } from '../../../core/report.ts';
 
 export const PLATFORMS = { pc: 'PC', mobile: 'Mobile' };
 
@@ -9,7 +9,7 @@ export type Platform = keyof typeof PLATFORMS;
 export type Ranks = Record<Platform, Rank> & Partial<Record<`${Platform}LimitedBy`, string[]>>;
 
 /** An asset, with what searching and sorting need worked out once. */
-export interface Entry extends AssetReport {
+export interface Entry extends AssetState {
   name: string;
   bytes: number;
   ranks: Ranks | undefined;
@@ -21,14 +21,14 @@ export const searchable = (text: string): string => text.normalize('NFKC').toLow
 
 export const nameOf = (path: string): string => path.slice(path.lastIndexOf('/') + 1);
 
-export function entryOf(asset: AssetReport): Entry {
-  const { job, input, stats, outputs, warnings, error } = asset;
+export function entryOf(asset: AssetState): Entry {
+  const { job, input, member, stats, outputs, warnings, error } = asset;
   const diagnostics = [...warnings, ...(error ? [error] : [])].flatMap(({ code, message }) => [code, message]);
   return {
     ...asset,
-    name: nameOf(input),
+    name: titleOf({ input: nameOf(input), member }),
     bytes: outputs.reduce((sum, { bytes }) => sum + bytes, 0),
     ranks: stats.rank as Ranks | undefined,
-    searchText: searchable([job, input, stats.kind, stats.format, ...diagnostics].join('\n')),
+    searchText: searchable([job, input, member, stats.kind, stats.format, ...diagnostics].join('\n')),
   };
 }

@@ -1,16 +1,17 @@
-import type { Report } from '../../../core/report.ts';
+import type { Gallery } from '../../../core/report.ts';
 import { cardOf } from './card.ts';
 import { element } from './element.ts';
 import { type Entry, entryOf } from './entry.ts';
-import { formatBytes, formatCount, formatTime } from './format.ts';
+import { formatBytes, formatCount, formatDate } from './format.ts';
 import styles from './gallery.css';
 import { type Choice, jobChoices, orderChoices, rankChoices, STATUSES, select } from './query.ts';
+import { runSummary, troublesOf } from './runs.ts';
 
 /** Cards are added this many at a time, as the end of the list comes near. */
 const BATCH = 48;
 
-const report: Report = JSON.parse(document.getElementById('report')?.textContent ?? '');
-const entries = report.assets.map(entryOf);
+const gallery: Gallery = JSON.parse(document.getElementById('report')?.textContent ?? '');
+const entries = gallery.assets.map(entryOf);
 /** The view is kept in the address, so that it survives a reload after the next run. */
 const saved = new URLSearchParams(location.hash.slice(1));
 
@@ -18,21 +19,14 @@ function heading(): HTMLElement {
   const facts = [
     formatCount(entries.length, 'assets'),
     formatBytes(entries.reduce((sum, { bytes }) => sum + bytes, 0)),
-    `run in ${formatTime(report.ms)}`,
-    ...(report.adapter ? [`drawn on ${report.adapter}`] : []),
-    ...(report.pruned.length > 0 ? [`${formatCount(report.pruned.length, 'files')} pruned`] : []),
+    `as of ${formatDate(gallery.time)}`,
   ];
   return element(
     'header',
     {},
     element('h1', {}, 'vrkiln'),
     element('p', {}, `${facts.join(' · ')} · `, element('a', { href: 'report.json' }, 'report.json')),
-    report.unfinished > 0 &&
-      element(
-        'p',
-        { className: 'warning' },
-        `The run stopped early, with ${formatCount(report.unfinished, 'assets')} not done.`,
-      ),
+    ...gallery.runs.map(runSummary),
   );
 }
 
@@ -100,7 +94,9 @@ form.addEventListener('input', () => {
 });
 
 const failures = entries.filter(({ status }) => status === 'failed').length;
-document.title = `vrkiln: ${failures > 0 ? `${failures} failed` : formatCount(entries.length, 'assets')}`;
+const calm =
+  gallery.runs.flatMap(troublesOf).length > 0 ? 'a run needs attention' : formatCount(entries.length, 'assets');
+document.title = `vrkiln: ${failures > 0 ? `${failures} failed` : calm}`;
 document.head.append(element('style', {}, styles));
 document.body.append(heading(), form, cards, tally);
 showMatches();

@@ -55,7 +55,8 @@ export function orderChoices(entries: Entry[]): Choice<Order>[] {
     { label: 'Job order', action: () => 0 },
     { label: 'Name', action: (first, second) => collator.compare(first.name, second.name) },
     { label: 'Largest', action: falling(({ bytes }) => bytes) },
-    { label: 'Slowest', action: falling(({ ms }) => ms) },
+    { label: 'Slowest', action: falling(({ buildMs }) => buildMs ?? 0) },
+    { label: 'Newest', action: falling(({ builtAt }) => Date.parse(builtAt ?? '') || 0) },
     { label: 'Most warnings', action: falling(({ warnings }) => warnings.length) },
     ...(entries.some(({ ranks }) => ranks) ? [worstRank('pc'), worstRank('mobile')] : []),
   ];

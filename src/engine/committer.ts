@@ -1,0 +1,101 @@
+import { join } from 'node:path';
+import type { Diagnostic } from '../core/errors.ts';
+import { fold } from '../core/paths.ts';
+import type { Outcome } from './asset-report.ts';
+import type { Journal } from './journal.ts';
+import { inputsInsideOut, type Plan } from './plan/plan.ts';
+import type { Session } from './session.ts';
+import { applyCommit } from './store/commit.ts';
+import { type Handover, handOver } from './store/hand-over.ts';
+import { writeRecord } from './store/records.ts';
+import { discard } from './store/remove.ts';
+import { SharedFiles } from './store/shared-files.ts';
+import { diagnose, writingIn } from './task/diagnose.ts';
+import type { Asset, AssetRecord, Task, TaskResult } from './task/task.ts';
+
+function errorOf(change: () => void): Diagnostic | undefined {
+  try {
+    change();
+    return undefined;
+  } catch (error) {
+    return diagnose(error);
+  }
+}
+
+/** Makes one run's changes to assets in `out`. A change that fails is that asset's error. */
+export class Committer {
+  readonly #shared: SharedFiles;
+  #inputsInTheWay: Map<string, string[]> | undefined;
+  #taskCount = 0;
+
+  constructor(
+    private readonly plan: Plan,
+    private readonly session: Session,
+    private readonly journal: Journal,
+    private readonly force = false,
+  ) {
+    this.#shared = new SharedFiles(plan.index.folders, session.temporary, (message) => journal.notify(message));
+  }
+
+  taskFor(asset: Asset, stale: string[]): Task {
+    const { runId, staging } = this.session;
+    this.#inputsInTheWay ??= inputsInsideOut(this.plan);
+    return {
+      runId,
+      folders: this.plan.index.folders,
+      asset,
+      stale,
+      staging: `${staging}/${runId}-${this.#taskCount++}`,
+      force: this.force,
+      inputsInTheWay: this.#inputsInTheWay.get(fold(asset.assetPath)) ?? [],
+    };
+  }
+
+  commit({ staging }: Task, result: TaskResult): Pick<Outcome, 'record' | 'warnings' | 'error'> {
+    const { commit, error, warnings } = result;
+    const { out } = this.plan.index.folders;
+    const folder = join(out, result.staging ?? staging);
+    const failure = errorOf(() => {
+      if (!commit) return;
+      for (const file of commit.shared ?? []) this.#shared.place(file);
+      applyCommit(out, folder, commit);
+      this.journal.holdings.set(commit.assetPath, commit.record);
+    });
+    discard(folder);
+    return commit && !failure ? { error, warnings, record: commit.record } : { error: failure ?? error };
+  }
+
+  /** Moves an asset's outputs after its input. */
+  follow(asset: Asset, handover: Handover): Diagnostic | undefined {
+    return errorOf(() => {
+      handOver(this.plan.index.folders, this.journal.holdings, asset.assetPath, handover, this.session.temporary);
+      this.journal.failures.clear(asset.assetPath);
+      asset.assetPath = handover.to;
+    });
+  }
+
+  /** Brings back the shared files of an asset, if they have gone since it was built. */
+  restoreShared({ steps }: Asset, record: AssetRecord): Diagnostic | undefined {
+    return errorOf(() => {
+      for (const { output } of steps) for (const name of record.steps[output]?.shared ?? []) this.#shared.restore(name);
+    });
+  }
+
+  /** Deletes what the manifest made and is not among `wanted`. A failure here is the run's, and is thrown. */
+  async prune(wanted: Asset[], forget: string[] | undefined): Promise<void> {
+    const { plan, journal } = this;
+    const { applyPruning, findPrunings } = await import('./store/prune.ts');
+    const { holdings } = journal;
+    const failures = new Map([...journal.failures.all].filter(([, { origin }]) => origin === plan.origin));
+    for (const pruning of await findPrunings({ plan, holdings, wanted, forget, failures })) {
+      writingIn(holdings.out, () => applyPruning(holdings, pruning, this.session.temporary));
+      for (const { message } of pruning.warnings) journal.notify(message);
+      journal.pruned.push(...pruning.removals);
+    }
+  }
+
+  /** It only saves the next run some reading, so a full disk is no reason to fail. */
+  restamp({ assetPath }: Asset, record: AssetRecord): void {
+    errorOf(() => writeRecord(this.plan.index.folders.out, assetPath, record, this.session.temporary));
+  }
+}

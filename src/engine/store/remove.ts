@@ -1,0 +1,28 @@
+import { rmdirSync, rmSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { isLink } from './stamps.ts';
+
+/** Removes `start` and the folders above it, short of `top`, as long as they are empty. */
+export function removeEmptyFolders(start: string, top: string): void {
+  // Windows would remove a link to a folder, however full.
+  for (let folder = start; folder.length > top.length && !isLink(folder); folder = dirname(folder)) {
+    try {
+      rmdirSync(folder);
+    } catch {
+      return;
+    }
+  }
+}
+
+export function removeWithEmptyFolders(path: string, top: string): void {
+  rmSync(path, { force: true });
+  removeEmptyFolders(dirname(path), top);
+}
+
+export function discard(folder: string): void {
+  try {
+    rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
+  } catch {
+    // A late worker or a virus scanner still has a file open there. The next run clears it.
+  }
+}
