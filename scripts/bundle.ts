@@ -7,7 +7,10 @@ const BUNDLED = ['bytes', 'cac', 'fastest-levenshtein', 'gl-matrix', 'potpack', 
 
 const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
 
-const everywhere: BuildOptions = { bundle: true, loader: { '.wgsl': 'text', '.shader': 'text', '.css': 'text' } };
+const everywhere: BuildOptions = {
+  bundle: true,
+  loader: { '.wgsl': 'text', '.shader': 'text', '.cginc': 'text', '.css': 'text' },
+};
 
 const forNode: BuildOptions = {
   ...everywhere,
