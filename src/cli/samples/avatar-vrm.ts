@@ -70,6 +70,15 @@ export async function sampleAvatarVrm(options: SampleAvatarOptions = {}): Promis
     extensions: { VRMC_vrm: vrmOf(json) },
   });
   const padded = text + ' '.repeat(-text.length & 3);
-  const chunks = new ByteWriter().int32(padded.length).text(`JSON${padded}`).int32(binary.length).text('BIN\0').array(binary);
-  return new ByteWriter().text('glTF').int32(2, 12 + chunks.length).append(chunks).finish();
+  const chunks = new ByteWriter()
+    .int32(padded.length)
+    .text(`JSON${padded}`)
+    .int32(binary.length)
+    .text('BIN\0')
+    .array(binary);
+  return new ByteWriter()
+    .text('glTF')
+    .int32(2, 12 + chunks.length)
+    .append(chunks)
+    .finish();
 }

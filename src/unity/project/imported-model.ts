@@ -1,6 +1,6 @@
-import { xxh64 } from '@node-rs/xxhash';
 import { mat4 } from 'gl-matrix';
 import { cached } from '../../core/cached.ts';
+import { loadXxhash } from '../../core/native.ts';
 import type { Matrix, Model, ModelNode, Transform } from '../../data/model/model.ts';
 import { identityMatrix, invertMatrix, matrixOf, multiplyMatrices, transformOf } from '../../data/model/nodes.ts';
 import { mirrorTransform } from '../../formats/unity-mesh/mirror.ts';
@@ -38,7 +38,7 @@ const LEGACY_ANIMATOR = '9500000';
 
 /** The fileID that Unity 2019 and later give an imported object. */
 export function hashedId(className: string, identifier: string, repeat = 0): string {
-  return BigInt.asIntN(64, xxh64(`Type:${className}->${identifier}${repeat}`)).toString();
+  return BigInt.asIntN(64, loadXxhash().xxh64(`Type:${className}->${identifier}${repeat}`)).toString();
 }
 
 /** Counts names: the result tells how often each has come before. */
