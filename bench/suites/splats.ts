@@ -8,9 +8,9 @@ import type { Suite, SuiteSettings } from '../suite.ts';
 
 const FLOOR = fileURLToPath(new URL('../splats/floor.cjs', import.meta.url));
 const LIBRARY_SIZE = 24;
-const LIBRARY_MANIFEST = `jobs:
+const manifestFor = (inputs: string): string => `jobs:
   library:
-    splats: library-*.ply
+    splats: ${inputs}
     outputs: { slapsplat: { sh: true }, quads: {} }
 `;
 
@@ -22,7 +22,9 @@ async function timeMillion(bench: Workbench, rounds: number): Promise<void> {
   reset();
   const megabytes = await peakMegabytes(bench.convert(input));
   const written = readdirSync(bench.out).reduce((sum, name) => sum + statSync(join(bench.out, name)).size, 0);
+  writeFileSync(bench.path('million.yaml'), manifestFor('million.ply'));
   const commands: Record<string, Command> = {
+    'run with a manifest': vrkiln('run', bench.path('million.yaml')),
     convert: bench.convert(input),
     'convert on a pool thread': bench.convert(input, '--workers', '1'),
     'vrkiln resplat2': vrkiln('resplat2', ...bench.upstreamArguments(input)),
@@ -50,7 +52,7 @@ async function timeLibrary(bench: Workbench, rounds: number): Promise<void> {
     const count = Math.round(1e6 / 100 ** (index / (LIBRARY_SIZE - 1)));
     inputs.push(await bench.capture(`library-${index}.ply`, count, index + 1));
   }
-  writeFileSync(bench.path('library.yaml'), LIBRARY_MANIFEST);
+  writeFileSync(bench.path('library.yaml'), manifestFor('library-*.ply'));
   const command = vrkiln('run', bench.path('library.yaml'));
   const { peer, reset } = bench;
 
