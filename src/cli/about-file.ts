@@ -15,5 +15,9 @@ export async function aboutFile<Value>(path: string, work: () => Promise<Value>)
 }
 
 export function printWarnings(path: string, warnings: Diagnostic[]): void {
-  for (const { message } of warnings) console.error(printable(`warning ${path}: ${message}`));
+  for (const { message } of warnings) {
+    // One about the world or the avatar that is shown with the input names that file instead.
+    const about = message.replace(/^The (world|avatar) (?=.+?: )/, '');
+    console.error(printable(`warning ${about === message ? `${path}: ` : ''}${about}`));
+  }
 }

@@ -19,6 +19,8 @@ export interface Subject {
   kind: KindName;
   /** `png`, or `portrait` for a model's head, bust or body. */
   output: string;
+  /** The job's options. */
+  options: Options;
   picture: PictureOptions;
   load(context: ReadContext): Promise<unknown>;
 }
@@ -59,7 +61,10 @@ function flagsOf(invocation: Invocation): Options {
   return definedOnly({
     ...Object.fromEntries(['width', 'height', 'yaw', 'pitch', 'fov'].map((name) => [name, invocation.number(name)])),
     ...Object.fromEntries(
-      ['view', 'background', 'style', 'frame', 'pose', 'expression'].map((name) => [name, invocation.text(name)]),
+      ['view', 'background', 'style', 'frame', 'pose', 'expression', 'up', 'facing'].map((name) => [
+        name,
+        invocation.text(name),
+      ]),
     ),
     eye: invocation.parsed('eye', POINT, readPoint),
     target: invocation.parsed('target', POINT, readPoint),
@@ -111,6 +116,7 @@ export async function chooseSubject(invocation: Invocation): Promise<Subject> {
     path,
     kind,
     output,
+    options: recipe.options,
     picture: recipe.steps.find((step) => step.output === output)?.options as PictureOptions,
     load: async (context) => (await loadOne(input, invocation.text('member'), context)).source,
   };

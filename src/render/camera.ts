@@ -11,8 +11,8 @@ const VIEW_TURNS = { front: 0, side: -90, back: 180 };
 /** The part of the picture's width or height that a tightly fitted subject fills. */
 const FILL = 0.94;
 export const NEAR_PER_DISTANCE = 1 / 50;
-/** For an exact camera, which cuts nothing away. Depth is a float that falls with distance, so this costs nothing. */
-const EXACT_NEAR_PER_DISTANCE = 1e-6;
+/** For an exact camera, which cuts nothing away. Any nearer, and close surfaces flicker on OpenGL adapters. */
+const EXACT_NEAR_PER_DISTANCE = 1e-3;
 /** A cutaway ends this far along the way from the eye to the subject. */
 const CUTAWAY = 0.8;
 
@@ -170,7 +170,14 @@ const cutAt = ({ near }: CameraOptions, orbit: Orbit): Orbit => (near === undefi
 export function fitCamera(framing: Framing, options: CameraOptions): Orbit {
   const { eye, target, fov } = options;
   if (!eye) return cutAt(options, fitSubject(framing, options));
-  return cutAt(options, orbitFrom(eye, target ?? fitSubject(framing, options).target, fov));
+  const orbit = orbitFrom(eye, target ?? fitSubject(framing, options).target, fov);
+  const { back } = axesOf(orbit);
+  // A target far beyond the subject only gives the direction.
+  const depth = vec3.dot(eye, back) + reach(framing.points, vec3.negate([], back) as Vec3);
+  return cutAt(
+    options,
+    depth > 0 && depth < orbit.distance ? { ...orbit, near: depth * EXACT_NEAR_PER_DISTANCE } : orbit,
+  );
 }
 
 /** One full turn about the subject's upright axis, at one distance that holds it in every frame. */

@@ -11,6 +11,8 @@ export interface Frustum {
   slopes: [left: number, right: number, top: number, bottom: number];
   /** How far a splat can show from its centre, for each unit of its radius. */
   reach: number;
+  /** Not 0 for each splat to leave out. */
+  hidden?: Uint8Array;
 }
 
 /** Sorts one set of splats for view after view, in memory that it keeps. It runs in a browser too. */
@@ -33,7 +35,7 @@ export class DepthSorter {
     return this.#indices[1].subarray(0, count);
   }
 
-  #listVisible({ toCamera, near, slopes: [left, right, top, bottom], reach }: Frustum): number {
+  #listVisible({ toCamera, near, slopes: [left, right, top, bottom], reach, hidden }: Frustum): number {
     const { centers } = this;
     const [xx, xy, xz, , yx, yy, yz, , zx, zy, zz, , x0, y0, z0] = toCamera;
     const [indices] = this.#indices;
@@ -45,7 +47,7 @@ export class DepthSorter {
       const y = centers[at + 1];
       const z = centers[at + 2];
       const depth = xz * x + yz * y + zz * z + z0;
-      if (!(depth > near)) continue;
+      if (!(depth > near) || hidden?.[at >> 2]) continue;
       const margin = centers[at + 3] * reach;
       const across = xx * x + yx * y + zx * z + x0;
       if (across + margin < left * depth || across - margin > right * depth) continue;

@@ -26,12 +26,14 @@ export interface Sight {
   orbit: Orbit;
   size: Size;
   area: Area;
+  /** Gaussians show the orbit's distance over their own, in place of their colour. */
+  paintsNearness?: boolean;
 }
 
 /** Gaussians that have been uploaded. */
 export interface Cloud {
   /** In scene space. Clouds are drawn from the farthest to the nearest. */
-  middle: Vec3;
+  middle(): Vec3;
   inLinearLight: boolean;
   /** Sorts and projects, and returns how many ellipses there are. */
   project(encoder: GPUCommandEncoder, sight: Sight): number;
@@ -56,11 +58,11 @@ function projectPipeline(toolkit: Toolkit, layer: GaussianLayer): GPUComputePipe
   });
 }
 
-/** Roughly where the splats are and how far they spread, in scene space. */
-function shapeOf({ centers, count, transform }: GaussianLayer): { middle: Vec3; width: number } {
+/** Roughly where the splats are and how far they spread, in object space. */
+function shapeOf({ centers, count }: GaussianLayer): { middle: Vec3; width: number } {
   const samples = Array.from({ length: Math.min(count, SHAPE_SAMPLES) }, (_, sample) => {
     const at = 4 * Math.floor(sample * Math.max(1, count / SHAPE_SAMPLES));
-    return vec3.transformMat4([], centers.subarray(at, at + 3), transform);
+    return centers.subarray(at, at + 3);
   });
   const middle: Vec3 = [0, 0, 0];
   for (const sample of samples) vec3.scaleAndAdd(middle, middle, sample, 1 / samples.length);
@@ -70,10 +72,8 @@ function shapeOf({ centers, count, transform }: GaussianLayer): { middle: Vec3; 
 export function uploadGaussians(uploads: Uploads, layer: GaussianLayer): Cloud {
   const { toolkit } = uploads;
   const { queue } = toolkit.device;
-  const { count, transform, order: bakedOrder } = layer;
+  const { count, order: bakedOrder } = layer;
   const { middle, width } = shapeOf(layer);
-  const toObject = mat4.invert([], transform) ?? mat4.create();
-  const largestScale = Math.max(...mat4.getScaling([], transform));
 
   const lens = uploads.buffer(new Float32Array(LENS_FLOATS), GPUBufferUsage.UNIFORM);
   const order = recordTexture(uploads, 4, count, GPUTextureUsage.COPY_DST);
@@ -85,7 +85,10 @@ export function uploadGaussians(uploads: Uploads, layer: GaussianLayer): Cloud {
   const group = toolkit.bindGroup(pipeline.getBindGroupLayout(0), ...resources);
   const sorter = new DepthSorter(bakedOrder ? new Float32Array() : layer.centers);
 
-  function project(encoder: GPUCommandEncoder, { orbit, size, area }: Sight): number {
+  function project(encoder: GPUCommandEncoder, { orbit, size, area, paintsNearness }: Sight): number {
+    const { transform, hidden } = layer;
+    const toObject = mat4.invert([], transform) ?? mat4.create();
+    const largestScale = Math.max(...mat4.getScaling([], transform));
     const toCamera = mat4.multiply([], mat4.fromScaling([], [1, -1, -1]), viewMatrix(orbit));
     mat4.multiply(toCamera, toCamera, transform);
     const eye = vec3.transformMat4([], eyeOf(orbit), toObject) as Vec3;
@@ -99,15 +102,20 @@ export function uploadGaussians(uploads: Uploads, layer: GaussianLayer): Cloud {
       ? bakedOrderFor(bakedOrder, eye, forward)
       : sorter.sort({
           toCamera,
+          hidden,
           // A splat right beside the eye would fog the whole picture, so trainers leave those out too.
-          near: Math.max(nearOf(orbit), Math.min(orbit.distance, width) * NEAR_PER_DISTANCE),
+          near: Math.max(nearOf(orbit), Math.min(orbit.distance, width * largestScale) * NEAR_PER_DISTANCE),
           slopes: edges.map((pixels) => pixels / focal) as Frustum['slopes'],
           reach: SIGMAS * largestScale * Math.hypot(1, Math.max(...limits)),
         });
     if (drawn.length === 0) return 0;
 
     const picture = [axisX, axisY, area.width, area.height, ...limits];
-    queue.writeBuffer(lens, 0, Float32Array.of(...toCamera, ...eye, focal, ...picture, nearOf(orbit)));
+    queue.writeBuffer(
+      lens,
+      0,
+      Float32Array.of(...toCamera, ...eye, focal, ...picture, nearOf(orbit), paintsNearness ? orbit.distance : 0),
+    );
     writeRecords(queue, order, drawn, drawn.length);
     const pass = encoder.beginComputePass();
     pass.setPipeline(pipeline);
@@ -118,7 +126,7 @@ export function uploadGaussians(uploads: Uploads, layer: GaussianLayer): Cloud {
   }
 
   return {
-    middle,
+    middle: () => vec3.transformMat4([], middle, layer.transform) as Vec3,
     inLinearLight: layer.blendsInLinearLight === true,
     project,
     ellipses: toolkit.bindGroup(ellipsesLayout(toolkit), ellipses),

@@ -5,9 +5,10 @@ import { type Cloud, ellipsesLayout, type Sight } from './gaussian-layer.ts';
 import mixShader from './gaussian-mix.wgsl';
 import blendShader from './gaussians.wgsl';
 import { COLOR_FORMAT, OVER, type Toolkit } from './layer.ts';
+import probeShader from './probe.wgsl';
 import recordsShader from './splat-records.wgsl';
 import srgbShader from './srgb.wgsl';
-import { RANGE_FORMAT, sheetFormat, type Targets } from './targets.ts';
+import { RANGE_FORMAT, sheetFormat, type TargetName, type Targets } from './targets.ts';
 import wholePictureShader from './whole-picture.wgsl';
 
 /**
@@ -27,9 +28,9 @@ export class GaussianPasses {
   blend(sight: Sight, amongSolids: boolean): void {
     const { toolkit, targets, encoder } = this;
     const eye = eyeOf(sight.orbit);
-    const clouds = this.clouds.toSorted((a, b) => vec3.distance(b.middle, eye) - vec3.distance(a.middle, eye));
+    const clouds = this.clouds.toSorted((a, b) => vec3.distance(b.middle(), eye) - vec3.distance(a.middle(), eye));
     const counts = clouds.map((cloud) => cloud.project(encoder, sight));
-    if (amongSolids) this.#measureDepths();
+    if (amongSolids) this.#measure('range', rangeShader, this.#texturesLayout(2, true), ['depth', 'glassDepth']);
 
     const sheets = amongSolids ? (['front', 'behind'] as const) : (['front'] as const);
     const layouts = [ellipsesLayout(toolkit), ...(amongSolids ? [this.#texturesLayout(1)] : [])];
@@ -81,13 +82,17 @@ export class GaussianPasses {
     pass.end();
   }
 
-  #measureDepths(): void {
+  /** Puts the `front` sheet and the surfaces' depths together, in floats that can be read back. */
+  probe(): void {
+    this.#measure('probe', probeShader, this.#texturesLayout(2), ['front', 'range']);
+  }
+
+  #measure(into: 'range' | 'probe', code: string, layout: GPUBindGroupLayout, from: TargetName[]): void {
     const { toolkit, targets } = this;
-    const layout = this.#texturesLayout(2, true);
+    const pass = targets.beginFlatPass(this.encoder, [into]);
     const fragment = { targets: [{ format: RANGE_FORMAT }] };
-    const pass = targets.beginFlatPass(this.encoder, ['range']);
-    pass.setPipeline(toolkit.flatPipeline('depth range', wholePictureShader + rangeShader, [layout], fragment));
-    pass.setBindGroup(0, toolkit.bindGroup(layout, targets.view('depth'), targets.view('glassDepth')));
+    pass.setPipeline(toolkit.flatPipeline(`measure ${into}`, wholePictureShader + code, [layout], fragment));
+    pass.setBindGroup(0, toolkit.bindGroup(layout, ...from.map((name) => targets.view(name))));
     pass.draw(3);
     pass.end();
   }

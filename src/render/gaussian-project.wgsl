@@ -19,6 +19,8 @@ struct Lens {
   // Beyond these slopes a splat keeps its shape, as in training.
   slopeLimit: vec2f,
   near: f32,
+  // If not 0, a splat's colour is this over its depth.
+  nearnessUnit: f32,
 }
 
 @group(0) @binding(0) var<uniform> lens: Lens;
@@ -72,6 +74,9 @@ fn project(@builtin(global_invocation_id) id: vec3u) {
   color = clamp(color, vec3f(0.0), vec3f(1e4));
   if (inLinearLight) {
     color = toLinear(min(color, vec3f(50.0)));
+  }
+  if (lens.nearnessUnit > 0.0) {
+    color = vec3f(min(lens.nearnessUnit / seen.z, 1e4));
   }
 
   let toClip = vec2f(2.0, -2.0) / lens.size;

@@ -1,18 +1,18 @@
 import { mat4 } from 'gl-matrix';
-import { axesOf, eyeOf, type Size, slopeOf, viewProjection } from './camera.ts';
-import { type Cloud, type Sight, uploadGaussians } from './gaussian-layer.ts';
-import { GaussianPasses } from './gaussian-passes.ts';
-import { type Layer, Toolkit, Uploads } from './layer.ts';
+import { axesOf, eyeOf, nearOf, type Size, slopeOf, viewProjection } from './camera.ts';
+import { type Drawable, Drawing } from './drawing.ts';
+import { type Sight, uploadGaussians } from './gaussian-layer.ts';
+import { Toolkit, Uploads } from './layer.ts';
 import { uploadMesh } from './mesh-layer.ts';
-import restoreAlphaShader from './restore-alpha.wgsl';
-import type { Layers, Rgba } from './scene.ts';
+import type { Layers, Orbit, Rgba } from './scene.ts';
 import { cropMatrix } from './screen-area.ts';
 import { uploadSplats } from './splat-layer.ts';
-import { type Frame, type LayerPass, Targets } from './targets.ts';
+import { type Frame, Targets } from './targets.ts';
 import { uploadTrail } from './trail-layer.ts';
-import wholePictureShader from './whole-picture.wgsl';
 
 const VIEW_BYTES = 112;
+/** Gaussians count as a surface from this alpha on. */
+const SOLID_ENOUGH = 0.3;
 const WANTED_FEATURES: GPUFeatureName[] = ['float32-blendable'];
 
 export interface Shot extends Sight {
@@ -20,9 +20,7 @@ export interface Shot extends Sight {
   background: Rgba;
 }
 
-export interface UploadedScene {
-  layers: Layer[];
-  clouds: Cloud[];
+export interface UploadedScene extends Drawable {
   uploads: Uploads;
 }
 
@@ -71,54 +69,32 @@ export class Renderer {
     return { layers, clouds, uploads };
   }
 
-  draw({ layers, clouds }: UploadedScene, shot: Shot): Frame {
+  draw(scene: Drawable, shot: Shot): Frame {
     const targets = this.#targetsFor(shot.area);
-    const encoder = this.device.createCommandEncoder();
-    const [red, green, blue, opacity] = shot.background;
-    const clearValue: Rgba = [red, green, blue, 0];
-    const onTransparent = opacity === 0;
-    const inPass = (options: LayerPass, ...steps: ((pass: GPURenderPassEncoder) => void)[]): void => {
-      const pass = targets.beginLayerPass(encoder, options);
-      pass.setBindGroup(0, this.#viewGroup);
-      for (const step of steps) step(pass);
-      pass.end();
-    };
-    const drawOpaque = (pass: GPURenderPassEncoder): void => {
-      for (const layer of layers) layer.draw(pass);
-      if (onTransparent && layers.some((layer) => layer.usesAlphaToCoverage)) this.#restoreAlpha(pass);
-    };
-    const drawBlended = (pass: GPURenderPassEncoder): void => {
-      for (const layer of layers) layer.drawBlended?.(pass);
-    };
-
-    this.#aim(shot);
-    for (const layer of layers) layer.prepare?.(encoder, shot.orbit);
-    const gaussians = new GaussianPasses(this.#toolkit, targets, encoder, clouds);
-    if (clouds.length === 0) {
-      inPass({ clearValue, resolveTo: 'resolved' }, drawOpaque, drawBlended);
-    } else if (layers.length === 0) {
-      targets.beginFlatPass(encoder, ['resolved'], clearValue).end();
-      gaussians.blend(shot, false);
-    } else {
-      inPass({ clearValue, resolveTo: 'opaque', keep: true }, drawOpaque);
-      inPass({ glass: true, keep: true }, (pass) => drawBlended(this.#toolkit.depthOnly(pass)));
-      gaussians.blend(shot, true);
-      inPass({ resolveTo: 'resolved' }, (pass) => gaussians.layBehind(pass, onTransparent), drawBlended);
-    }
-    if (clouds.length > 0) gaussians.layFront(onTransparent);
-    targets.copyToFrame(encoder, clouds.length > 0 ? 'mixed' : 'resolved');
-    this.device.queue.submit([encoder.finish()]);
+    this.#begin(scene, shot, targets).picture(shot.background);
     return targets.frame;
   }
 
   /** A scene's Gaussians alone, as premultiplied floats in the colour that they blend in. Valid until the next draw. */
-  drawGaussians({ clouds }: UploadedScene, { orbit, size }: Omit<Sight, 'area'>): GPUTexture {
+  drawGaussians({ clouds }: Drawable, { orbit, size }: Omit<Sight, 'area'>): GPUTexture {
     const targets = this.#targetsFor(size);
-    const encoder = this.device.createCommandEncoder();
-    const area = { left: 0, top: 0, ...size };
-    new GaussianPasses(this.#toolkit, targets, encoder, clouds).blend({ orbit, size, area }, false);
-    this.device.queue.submit([encoder.finish()]);
+    this.#begin({ layers: [], clouds }, { orbit, size, area: { left: 0, top: 0, ...size } }, targets).gaussians();
     return targets.texture('front');
+  }
+
+  /** How far along the camera's axis the thing at a pixel is. Null if nothing shows there. */
+  async depthAt(scene: Drawable, orbit: Orbit, size: Size, [left, top]: number[]): Promise<number | null> {
+    const area = { left, top, width: 1, height: 1 };
+    const targets = new Targets(this.device, area, GPUBufferUsage.MAP_READ);
+    try {
+      this.#begin(scene, { orbit, size, area }, targets).depths();
+      await targets.frame.buffer.mapAsync(GPUMapMode.READ);
+      const [nearness, alpha, surface] = new Float32Array(targets.frame.buffer.getMappedRange());
+      if (alpha > SOLID_ENOUGH) return (orbit.distance * alpha) / nearness;
+      return surface > 0 ? nearOf(orbit) / surface : null;
+    } finally {
+      targets.destroy();
+    }
   }
 
   /** They are otherwise kept for the next picture of the same size. */
@@ -133,24 +109,12 @@ export class Renderer {
     return this.#targets;
   }
 
-  #aim({ orbit, size, area }: Sight): void {
+  #begin(scene: Drawable, sight: Sight, targets: Targets): Drawing {
+    const { orbit, size, area } = sight;
     const toClip = mat4.multiply([], cropMatrix(area, size), viewProjection(orbit, size));
     const { right, up } = axesOf(orbit);
     const view = Float32Array.of(...toClip, ...eyeOf(orbit), 0, ...right, slopeOf(orbit.fieldOfView), ...up);
     this.device.queue.writeBuffer(this.#view, 0, view);
-  }
-
-  #restoreAlpha(pass: GPURenderPassEncoder): void {
-    const pipeline = this.#toolkit.pipeline('restore alpha', () => ({
-      code: wholePictureShader + restoreAlphaShader,
-      layouts: [],
-      vertex: {},
-      fragment: {},
-      blended: true,
-      depthCompare: 'less',
-      writeMask: GPUColorWrite.ALPHA,
-    }));
-    pass.setPipeline(pipeline);
-    pass.draw(3);
+    return new Drawing(this.#toolkit, targets, this.#viewGroup, scene, sight);
   }
 }

@@ -31,7 +31,10 @@ export const UPRIGHT: Matrix = [1, 0, 0, 0, 0, -1, 0, 0, 0, 0, -1, 0, 0, 0, 0, 1
 
 /** A capture as it was trained. Layers are not sorted against each other, but drawn from the farthest. */
 export interface GaussianLayer extends Gaussians {
+  /** This and `hidden` are read at each draw, so the viewer can change them with no new upload. */
   transform: Matrix;
+  /** Not 0 for each splat to leave out of the exact sort. */
+  hidden?: Uint8Array;
   /** A splat that the blur widens gets fainter. */
   antialiased?: boolean;
   /** As Unity blends, in place of display colour. All of a scene's layers must agree. */

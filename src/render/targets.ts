@@ -17,7 +17,8 @@ export interface Frame {
 }
 
 /** Those after `resolved` are for pictures that have Gaussians: see gaussian-passes.ts. */
-type Name = 'color' | 'depth' | 'resolved' | 'glassDepth' | 'opaque' | 'range' | 'front' | 'behind' | 'mixed';
+export type TargetName =
+  'color' | 'depth' | 'resolved' | 'glassDepth' | 'opaque' | 'range' | 'front' | 'behind' | 'mixed' | 'probe';
 
 /** A pass of the layers, into the multisampled targets. */
 export interface LayerPass {
@@ -37,7 +38,7 @@ export interface LayerPass {
 export class Targets {
   readonly frame: Frame;
   readonly #size: [width: number, height: number];
-  readonly #textures = new Map<Name, GPUTexture>();
+  readonly #textures = new Map<TargetName, GPUTexture>();
 
   constructor(
     private readonly device: GPUDevice,
@@ -54,13 +55,14 @@ export class Targets {
     return this.#size[0] === width && this.#size[1] === height;
   }
 
-  texture(name: Name): GPUTexture {
+  texture(name: TargetName): GPUTexture {
     return cached(this.#textures, name, () => {
       const sheet = sheetFormat(this.device);
       const depths = { depth: DEPTH_FORMAT, glassDepth: DEPTH_FORMAT };
-      const formats: Partial<Record<Name, GPUTextureFormat>> = {
+      const formats: Partial<Record<TargetName, GPUTextureFormat>> = {
         ...depths,
         range: RANGE_FORMAT,
+        probe: RANGE_FORMAT,
         front: sheet,
         behind: sheet,
       };
@@ -71,7 +73,7 @@ export class Targets {
     });
   }
 
-  view(name: Name): GPUTextureView {
+  view(name: TargetName): GPUTextureView {
     return this.texture(name).createView();
   }
 
@@ -95,7 +97,7 @@ export class Targets {
   /** A pass with one sample a pixel and no depth. */
   beginFlatPass(
     encoder: GPUCommandEncoder,
-    names: readonly Name[],
+    names: readonly TargetName[],
     clearValue: Rgba = [0, 0, 0, 0],
   ): GPURenderPassEncoder {
     return encoder.beginRenderPass({
@@ -103,7 +105,7 @@ export class Targets {
     });
   }
 
-  copyToFrame(encoder: GPUCommandEncoder, name: 'resolved' | 'mixed'): void {
+  copyToFrame(encoder: GPUCommandEncoder, name: TargetName): void {
     encoder.copyTextureToBuffer({ texture: this.texture(name) }, this.frame, this.#size);
   }
 

@@ -28,7 +28,8 @@ async function layerOf(rows, traits = {}) {
 
 /** From so far that there is no perspective: a unit is 25 pixels, and the middle pixel is on the axis. */
 const FROM_AFAR = { width: 101, height: 101, eye: [0, 0, 100], target: [0, 0, 0], fov: 2.3144, background: '000000' };
-const show = (layers, settings = {}) => draw(host, { ...layers, framing: {} }, { ...FROM_AFAR, ...settings });
+const show = (layers, settings = {}) =>
+  draw(host, { ...layers, framing: { points: card().positions } }, { ...FROM_AFAR, ...settings });
 const middleOf = async (layers, settings) => (await show(layers, settings)).at(0.5, 0.5);
 
 const redOverBlue = [gaussian({ color: [1, 0, 0], at: [0, 0, 1] }), gaussian({ color: [0, 0, 1], at: [0, 0, -1] })];
@@ -77,7 +78,7 @@ test("a mesh's edge against Gaussians is smooth, with no gap", async () => {
 });
 
 test('an exact camera cuts nothing away, however far its target is', async () => {
-  const camera = { eye: [0, 0, 3], target: [0, 0, -1000], fov: 45 };
+  const camera = { eye: [0, 0, 3], target: [0, 0, -100_000], fov: 45 };
   assertNear(await middleOf({ gaussians: [await layerOf(redOverBlue)] }, camera), [127.5, 0, 64], 1);
   assertNear(await middleOf({ meshes: [card()] }, camera), [255, 255, 255]);
 });

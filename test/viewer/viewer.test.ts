@@ -1,136 +1,181 @@
 import { once } from 'node:events';
 import { request } from 'node:http';
-import sharp from 'sharp';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { sampleAvatarFbx } from '../../src/cli/samples/avatar.ts';
 import { sampleCapturePly } from '../../src/cli/samples/capture.ts';
 import { sampleDrawingJson } from '../../src/cli/samples/drawing.ts';
 import { SAMPLE_SCENE, sampleWorldFiles } from '../../src/cli/samples/world.ts';
-import { difference, readPicture } from '../render/support.ts';
+import { assertNear, difference } from '../render/support.ts';
 import { inBrowser, withBrowser } from '../support/browser.ts';
 import { sandbox } from '../support/sandbox.ts';
+import {
+  assertAlike,
+  assertReproduced,
+  cameraOf,
+  commandOf,
+  drag,
+  frameOf,
+  rendered,
+  settled,
+  viewing,
+  withPage,
+} from './support.ts';
 
-const WEBGPU = [
-  '--enable-unsafe-webgpu',
-  '--enable-features=Vulkan',
-  '--use-vulkan=swiftshader',
-  '--use-angle=swiftshader',
-  '--use-webgpu-adapter=swiftshader',
-];
-const SIZE = { width: 320, height: 240 };
-const ON_GREY = ['--width', '320', '--height', '240'];
-const ON_BLACK = [...ON_GREY, '--background', '000000'];
+const SIZE = { width: 400, height: 300 };
+const SIZED = ['--width', '400', '--height', '300'];
 
 const box = sandbox({
   'avatar.fbx': await sampleAvatarFbx({ triangles: 2000, textureSize: 64 }),
-  'capture.ply': sampleCapturePly(3000),
+  'my capture.ply': sampleCapturePly(3000),
   'drawing.json': sampleDrawingJson(),
+  // A wall at z = 0, and a smaller card a unit in front of its top right corner.
+  'cards.obj':
+    'v -1 -1 0\nv 1 -1 0\nv 1 1 0\nv -1 1 0\nv .3 .3 1\nv .7 .3 1\nv .7 .7 1\nv .3 .7 1\nf 1 2 3 4\nf 5 6 7 8\n',
   'secret.txt': 'secret',
   ...(await sampleWorldFiles()),
 });
 
-async function viewing(input, work, flags = ON_BLACK) {
-  const viewer = box.start(['view', input, '--no-open', ...flags]);
-  try {
-    const [url] = await Promise.race([
-      once(viewer.child.stdout, 'data'),
-      viewer.done.then(({ stderr }) => Promise.reject(new Error(stderr))),
-    ]);
-    await work(url.trim(), viewer.done);
-  } finally {
-    viewer.child.kill();
-  }
-}
-
-/** The canvas alone, once it has caught up with the input. */
-async function frameOf(page) {
-  await page.evaluate(() => new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve))));
-  await page.waitForSelector('canvas[aria-busy=false]');
-  assert.is(await page.textContent('[role=status]'), '');
-  const screenshot = await page.screenshot({ style: 'aside { visibility: hidden }' });
-  return readPicture(await sharp(screenshot).removeAlpha().png().toBuffer());
-}
-
-async function rendered(input, flags) {
-  assert.is((await box.vrkiln('render', input, '-o', 'still.png', ...flags)).code, 0);
-  return readPicture(box.read('still.png'));
-}
-
-/** The browser has another adapter, whose edges differ a little. */
-function assertAlike(first, second) {
-  assert.ok(difference(first, second) < 1.5, `They differ by ${difference(first, second)}.`);
-}
-
-/** The area and the centre of what is not black. */
-function subjectOf({ pixels, width }) {
-  const subject = { area: 0, x: 0, y: 0 };
-  for (let at = 0; at < pixels.length / 3; at++) {
-    if (pixels[at * 3] + pixels[at * 3 + 1] + pixels[at * 3 + 2] === 0) continue;
-    subject.area++;
-    subject.x += at % width;
-    subject.y += Math.floor(at / width);
-  }
-  return { area: subject.area, x: subject.x / subject.area, y: subject.y / subject.area };
-}
-
-async function checkControls(page, first) {
-  const home = subjectOf(first);
-  const changeAfter = async (act) => {
-    await act();
-    const { area, x, y } = subjectOf(await frameOf(page));
-    await page.keyboard.press('r');
-    assert.is(difference(await frameOf(page), first), 0);
-    return { growth: area / home.area, right: x - home.x, down: y - home.y };
-  };
-  const tap = (key) => changeAfter(() => page.keyboard.press(key));
-  assert.ok((await tap('w')).growth > 1.02);
-  assert.ok((await tap('s')).growth < 0.98);
-  assert.ok((await tap('a')).right > 4);
-  assert.ok((await tap('d')).right < -4);
-  assert.ok((await tap('Space')).down > 4);
-  assert.ok((await tap('Shift')).down < -4);
-
-  await page.mouse.move(100, 40);
-  assert.ok((await changeAfter(() => page.mouse.wheel(0, -200))).growth > 1.2);
-  assert.ok((await changeAfter(() => page.mouse.wheel(0, 200))).growth < 0.8);
-
-  assert.is(await page.textContent('output'), '--yaw 60 --pitch 10');
-  await page.mouse.down();
-  await page.mouse.move(300, 90, { steps: 3 });
-  await page.mouse.up();
-  await page.mouse.move(0, 0);
-  const turned = await frameOf(page);
-  assert.is(await page.textContent('output'), '--yaw 120 --pitch 25');
-  assert.ok(difference(turned, first) > 3);
-}
-
-withBrowser(test)('the first frame is the PNG, each control moves the view, and Esc ends the command', () =>
-  inBrowser(async (page) => {
-    await page.setViewportSize(SIZE);
-    for (const input of ['capture.ply', 'drawing.json', SAMPLE_SCENE]) {
-      const compare = async (url) => {
+withBrowser(test)('the first frame is the PNG, and the command draws any later one, after a reload too', () =>
+  withPage(SIZE, async (page) => {
+    for (const input of ['my capture.ply', 'drawing.json', 'avatar.fbx', SAMPLE_SCENE]) {
+      await viewing(box, [input, ...SIZED], async (url) => {
         await page.goto(url);
-        assertAlike(await frameOf(page), await rendered(input, ON_GREY));
-      };
-      await viewing(input, compare, ON_GREY);
+        const first = await frameOf(page);
+        assertAlike(first, await rendered(box, ['render', input, ...SIZED]), 1.5);
+        await drag(page, [180, 100], [215, 110]);
+        await drag(page, [180, 100], [170, 110], 'right');
+        await page.mouse.wheel(0, -300);
+        await page.keyboard.press('w');
+        const moved = await frameOf(page);
+        assert.ok(difference(moved, first) > 2);
+        await assertReproduced(page, box);
+        await page.reload();
+        assert.is(difference(await frameOf(page), moved), 0);
+      });
     }
-    await viewing('avatar.fbx', async (url, done) => {
+  }),
+);
+
+/** From z = 5, where the small card is at the pixel `CARD`. */
+const CARDS = ['cards.obj', ...SIZED, '--eye', '0,0,5', '--target', '0,0,0'];
+const CARD = [245, 105];
+
+withBrowser(test)('each control moves the camera as far as it should', () =>
+  withPage(SIZE, (page) =>
+    viewing(box, CARDS, async (url) => {
       await page.goto(url);
-      const first = await frameOf(page);
-      assertAlike(first, await rendered('avatar.fbx', ON_BLACK));
-      assert.is(await page.title(), 'avatar.fbx - vrkiln');
-      assert.match(await page.textContent('aside'), /Drag.*Wheel.*W A S D.*Space.*Shift.*R.*Esc/);
-      await checkControls(page, first);
-      await page.keyboard.press('Escape');
-      assert.is((await done).code, 0);
-      assert.match(await page.textContent('[role=status]'), /stopped/);
+      const home = await cameraOf(page);
+      const after = async (act) => {
+        await act();
+        const camera = await cameraOf(page);
+        await page.click('#reset');
+        assert.equal(await cameraOf(page), home);
+        return camera;
+      };
+      const steps = { w: [0, 0, -1], s: [0, 0, 1], a: [-1, 0, 0], d: [1, 0, 0], Space: [0, 1, 0], Shift: [0, -1, 0] };
+      for (const [key, step] of Object.entries(steps)) {
+        assert.equal((await after(() => page.keyboard.press(key))).target.map(Math.sign), step);
+      }
+
+      const zoomed = await after(async () => {
+        await page.mouse.move(...CARD);
+        await page.mouse.wheel(0, -3000);
+      });
+      assertNear(zoomed.eye, [0.49, 0.49, 1.11], 0.02);
+      assertNear((await after(() => page.mouse.dblclick(...CARD))).target, [0.5, 0.5, 1], 0.02);
+      for (const button of ['right', 'middle']) {
+        assertNear((await after(() => drag(page, CARD, [200, 150], button))).eye, [0.5, 0.5, 5], 0.02);
+      }
+      const orbited = await after(() => drag(page, [50, 50], [350, 50]));
+      assertNear([...orbited.eye, ...orbited.target], [-5, 0, 0, 0, 0, 0], 0.01);
+
+      const input = await page.context().newCDPSession(page);
+      const touch = (type, ...xs) =>
+        input.send('Input.dispatchTouchEvent', { type, touchPoints: xs.map((x, id) => ({ x, y: 150, id })) });
+      const pinched = await after(async () => {
+        await touch('touchStart', 170, 230);
+        await touch('touchMove', 140, 260);
+        await touch('touchEnd');
+      });
+      assertNear(pinched.eye, [0, 0, 2.5], 0.05);
+      const spread = { ctrlKey: true, deltaY: -100 * Math.log(2), clientX: 200, clientY: 150 };
+      assertNear((await after(() => page.dispatchEvent('canvas', 'wheel', spread))).distance, 2.5, 0.01);
+
+      for (const key of [
+        { key: 'к', code: 'KeyR' },
+        { key: 'r', code: 'KeyO' },
+      ]) {
+        await page.keyboard.press('w');
+        await page.dispatchEvent('canvas', 'keydown', key);
+        assert.equal(await cameraOf(page), home);
+      }
+      await page.keyboard.down('Shift');
+      await page.waitForFunction(() => !document.querySelector('output').value.includes('--target 0,0,0'));
+      await page.keyboard.press('Tab');
+      await page.keyboard.up('Shift');
+      assert.equal(await cameraOf(page), home);
+
+      assert.match(await page.innerText('#help'), /Drag.*Wheel.*W A S D.*Space.*Shift.*R.*Esc/s);
+      await page.click('#show-help');
+      assert.not.ok(await page.isVisible('#help'));
+    }),
+  ),
+);
+
+withBrowser(test)('in a world dragging turns the head, and a cutaway does not follow a walk', () =>
+  withPage(SIZE, async (page) => {
+    await viewing(box, ['--avatar', 'avatar.fbx', '--world', SAMPLE_SCENE, ...SIZED], async (url) => {
+      await page.goto(url);
+      const home = await cameraOf(page);
+      await drag(page, [200, 150], [150, 20]);
+      const turned = await cameraOf(page);
+      assertNear(turned.eye, home.eye, 0.001);
+      assert.ok(turned.target[1] < home.target[1] - 0.5);
+      await assertReproduced(page, box, 1.5);
     });
-  }, WEBGPU),
+    await viewing(box, [...CARDS, '--set', 'near=3.9'], async (url) => {
+      await page.goto(url);
+      await settled(page);
+      for (let step = 0; step < 4; step++) await page.keyboard.press('w');
+      const { eye, near } = await cameraOf(page);
+      assert.ok(eye[2] < 4.5);
+      assertNear(eye[2] - near, 1.1, 0.001);
+    });
+  }),
+);
+
+withBrowser(test)(
+  'the page and the command each say when the other has gone, and an old tab cannot end a new command',
+  () =>
+    withPage(SIZE, async (page) => {
+      const stopped = () =>
+        page.waitForFunction(() => document.querySelector('[role=status]').textContent.includes('stopped'));
+      let port;
+      await viewing(box, CARDS, async (url) => {
+        await page.goto(url);
+        await settled(page);
+        assert.is(await page.title(), 'cards.obj - vrkiln');
+        port = new URL(url).port;
+      });
+      await stopped();
+      await viewing(box, [...CARDS, '--port', port], async (url, { child, output, done }) => {
+        await page.keyboard.press('Escape');
+        await page.goto(url);
+        await commandOf(page);
+        await page.goto('about:blank');
+        while (!output.stderr.includes('tab has closed')) await once(child.stderr, 'data');
+        await page.goto(url);
+        await settled(page);
+        await page.keyboard.press('Escape');
+        assert.is((await done).code, 0);
+        await stopped();
+      });
+    }),
 );
 
 withBrowser(test)('a browser without WebGPU is told so', () =>
-  viewing('avatar.fbx', (url) =>
+  viewing(box, ['avatar.fbx'], (url) =>
     inBrowser(async (page) => {
       await page.addInitScript('delete Navigator.prototype.gpu');
       await page.goto(url);
@@ -141,7 +186,7 @@ withBrowser(test)('a browser without WebGPU is told so', () =>
 );
 
 test('it serves the scene and nothing else, to its own page alone', () =>
-  viewing('avatar.fbx', async (url) => {
+  viewing(box, ['avatar.fbx'], async (url) => {
     const { hostname, port } = new URL(url);
     assert.is(hostname, '127.0.0.1');
     const statusOf = async (path, options = {}) => {
@@ -154,6 +199,8 @@ test('it serves the scene and nothing else, to its own page alone', () =>
     }
     assert.is(await statusOf('/scene', { headers: { host: `localhost.example:${port}` } }), 403);
     assert.is(await statusOf('/quit', { method: 'POST', headers: { origin: 'http://other.example' } }), 403);
+
+    assert.is(await statusOf('/quit?session=earlier', { method: 'POST' }), 404);
 
     const second = await box.vrkiln('view', 'avatar.fbx', '--no-open', '--port', port);
     assert.equal([second.code, second.stderr.includes('is in use')], [2, true]);

@@ -25,7 +25,7 @@ export async function execute(invocation: Invocation): Promise<number> {
     const { path, kind, output, picture, load } = await chooseSubject(invocation);
     const place = {
       destination: () => file,
-      requested: { [output]: picture },
+
       gpuPort: gpu.connect(),
       allow: invocation.list('allow'),
     };

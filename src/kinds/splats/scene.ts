@@ -6,8 +6,8 @@ import { AssetError } from '../../core/errors.ts';
 import type { Options } from '../../core/options.ts';
 import type { Capture } from '../../data/splat/source.ts';
 import type { PictureOptions } from '../../preview/options.ts';
+import { frameCapture } from '../../preview/splat/frame.ts';
 import type { SplatPictureOptions } from '../../preview/splat/options.ts';
-import { frameSubject } from '../../preview/splat/subject.ts';
 import type { Layers, Scene } from '../../render/scene.ts';
 
 type SceneOptions = PictureOptions & SplatPictureOptions & { ships?: Shipped };
@@ -42,6 +42,5 @@ export async function buildScene(capture: Capture, options: SceneOptions, contex
   if (!layers.splats?.length && !layers.gaussians?.some(({ count }) => count > 0)) {
     throw new AssetError('nothing-drawn', 'No splat is opaque enough to draw. Lower minOpacity.');
   }
-  const { splats = [] } = layers.splats ? layers : await swatches({ ...capture, minOpacity: 0 }, {}, context);
-  return { ...layers, framing: frameSubject(splats) };
+  return { ...layers, framing: await frameCapture(capture, context) };
 }

@@ -1,17 +1,9 @@
 import * as z from 'zod/mini';
 import { type KindDescriptor, MEGABYTE } from '../../core/descriptors.ts';
-import { optional } from '../../core/options.ts';
-import { worldStaging } from '../../preview/world/options.ts';
-
-const job = z.strictObject({
-  scene: optional(
-    z.string(),
-    'Which scene of a project folder or .unitypackage to take: its name, or the end of its path.',
-  ),
-});
+import { scene, worldStaging } from '../../preview/world/options.ts';
 
 export const worlds: KindDescriptor = {
-  job,
+  job: z.strictObject({ scene }),
   staging: worldStaging,
   memory: ({ bytes }) => 384 * MEGABYTE + 18 * bytes,
   starter: { outputs: ['png'], example: 'MyWorld/Assets/Scenes/*.unity' },

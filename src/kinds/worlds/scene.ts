@@ -13,7 +13,7 @@ async function avatarMesh(path: string, options: Options, context: ReadContext):
     import('../models/load.ts'),
     import('../../preview/model/scene.ts'),
   ]);
-  return aboutOption('avatar', path, context, async () => modelMesh(await load(path, {}, context), options, context));
+  return aboutOption('avatar', path, context, async (about) => modelMesh(await load(path, {}, about), options, about));
 }
 
 export async function buildScene(world: World, options: Options, context: ReadContext): Promise<Scene> {

@@ -8,12 +8,21 @@ import { buildStage, type StageOptions, stageScene } from './stage.ts';
 export async function inWorld(
   avatar: SceneMesh,
   world: string,
-  options: StageOptions,
+  options: StageOptions & { scene?: string; closeUp?: boolean },
   context: ReadContext,
 ): Promise<Scene> {
   const path = context.resolve(world);
-  const stage = await context.oncePerRun(`world ${options.width}x${options.height} ${path}`, (reading) =>
-    aboutOption('world', path, reading, async () => buildStage(await loadWorld(path, {}, reading), options, reading)),
-  );
-  return stageScene(stage, avatar, options, context);
+  const key = JSON.stringify([
+    path,
+    options.scene,
+    options.width,
+    options.height,
+    options.closeUp || options.eye !== undefined,
+  ]);
+  return aboutOption('world', path, context, async (about) => {
+    const stage = await about.oncePerRun(`world ${key}`, async (reading) =>
+      buildStage(await loadWorld(path, options, reading), options, reading),
+    );
+    return stageScene(stage, avatar, options, about);
+  });
 }
