@@ -51,7 +51,7 @@ function causeOfDeath(error: unknown, timeout: number): Diagnostic {
 }
 
 /**
- * This machine's threads and its GPU worker, both started on first need. A task starts when a lane is free and its
+ * This machine's Piscina threads and its GPU worker, both started on first need. A task starts when a lane is free and its
  * guessed memory fits. If its headers then show that it does not, it is ended, and waits its turn again.
  */
 export class Pool implements Runner {
@@ -191,11 +191,11 @@ export class Pool implements Runner {
 
   async #threadOf(lane: number): Promise<Thread> {
     if (this.onThisThread) return (await import('./this-thread.ts')).thisThread;
-    const { WorkerThread } = await import('./thread.ts');
+    const { PiscinaThread } = await import('./thread.ts');
     const known = this.#threads.get(lane);
     if (known?.isAlive) return known;
     this.#running.get(lane)?.signal.throwIfAborted();
-    const thread = new WorkerThread(this.#budget);
+    const thread = new PiscinaThread(this.#budget);
     this.#threads.set(lane, thread);
     return thread;
   }

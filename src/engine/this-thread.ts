@@ -11,7 +11,7 @@ export const thisThread: Thread = {
     new Promise((resolve, reject) => {
       signal.throwIfAborted();
       signal.addEventListener('abort', () => reject(signal.reason));
-      work(message, () => {}).then(resolve, reject);
+      work(message).then(resolve, reject);
     }),
   end: async () => {},
 };

@@ -1,16 +1,18 @@
-import { Worker } from 'node:worker_threads';
+import { Piscina } from 'piscina';
 import { MEGABYTE } from '../core/descriptors.ts';
 import { distFile } from '../core/dist.ts';
 import { loadXxhash } from '../core/native.ts';
 import { loadSharp } from '../formats/image/sharp.ts';
-import type { WorkerMessage, WorkerReply } from './worker.ts';
+import type { TaskResult } from './task/task.ts';
+import type { WorkerMessage } from './worker.ts';
 
 const HEAP_MEGABYTES = { least: 256, most: 4096 };
 
 /** Where one lane's tasks run, one at a time. An abort or a death rejects the task. */
 export interface Thread {
   readonly isAlive: boolean;
-  run(message: WorkerMessage, signal: AbortSignal): Promise<WorkerReply>;
+  /** Null if the task has turned out too large to run beside the others. The thread must then be ended. */
+  run(message: WorkerMessage, signal: AbortSignal): Promise<TaskResult | null>;
   /** Nothing else stops a task, or gives back WebAssembly's memory. */
   end(): Promise<unknown>;
 }
@@ -26,41 +28,43 @@ function keepLibrariesLoaded(): void {
   }
 }
 
-/** Pool libraries cannot end one chosen thread between its tasks, which the memory budget needs. */
-export class WorkerThread implements Thread {
+/** Each lane has a Piscina of its own, so that the memory budget can end one chosen thread between its tasks. */
+export class PiscinaThread implements Thread {
   isAlive = true;
-  readonly #worker: Worker;
-  #task: { resolve(reply: WorkerReply): void; reject(cause: unknown): void } | undefined;
+  readonly #piscina: Piscina<WorkerMessage, TaskResult>;
+  #onGiveWay = (): void => {};
 
   constructor(memoryBudget: number) {
     const heap = Math.min(Math.max(memoryBudget / MEGABYTE, HEAP_MEGABYTES.least), HEAP_MEGABYTES.most);
-    const die = (cause: unknown): void => {
-      this.isAlive = false;
-      this.#task?.reject(cause);
-    };
-    // The caller's own flags, such as --input-type or --test, do not suit a worker.
-    this.#worker = new Worker(distFile('worker.cjs'), {
+    this.#piscina = new Piscina({
+      filename: distFile('worker.cjs'),
+      name: 'work',
+      minThreads: 0,
+      maxThreads: 1,
+      idleTimeout: Infinity,
+      // The caller's own flags, such as --input-type or --test, do not suit a worker.
       execArgv: [],
+      recordTiming: false,
       resourceLimits: { maxOldGenerationSizeMb: heap },
-    })
-      .on('message', (reply: WorkerReply) => this.#task?.resolve(reply))
-      .on('error', die)
-      .on('exit', (code) => die(new Error(`worker exited with code: ${code}`)));
+    });
+    // A thread that dies while idle has harmed no asset, and Piscina replaces it.
+    this.#piscina.on('error', () => {}).on('message', () => this.#onGiveWay());
     // After every lane has started, so that it overlaps their start.
     setImmediate(keepLibrariesLoaded);
   }
 
-  run(message: WorkerMessage, signal: AbortSignal): Promise<WorkerReply> {
+  /** An abort leaves the thread to `end`, so that an interrupted run saves its report first. */
+  run(message: WorkerMessage, signal: AbortSignal): Promise<TaskResult | null> {
     return new Promise((resolve, reject) => {
       signal.throwIfAborted();
       signal.addEventListener('abort', () => reject(signal.reason));
-      this.#task = { resolve, reject };
-      this.#worker.postMessage(message, message.gpuPort ? [message.gpuPort] : []);
+      this.#onGiveWay = () => resolve(null);
+      this.#piscina.run(message, { transferList: message.gpuPort ? [message.gpuPort] : [] }).then(resolve, reject);
     });
   }
 
   end(): Promise<unknown> {
     this.isAlive = false;
-    return this.#worker.terminate();
+    return this.#piscina.destroy();
   }
 }

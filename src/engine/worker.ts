@@ -1,4 +1,4 @@
-import type { MessagePort } from 'node:worker_threads';
+import { type MessagePort, parentPort } from 'node:worker_threads';
 import { onExpectMemory } from '../core/expect-memory.ts';
 import { bytesOf, type Share, takeShare } from './shares.ts';
 import { executeTask } from './task/execute.ts';
@@ -15,13 +15,14 @@ export interface WorkerMessage {
   estimate: number;
 }
 
-/** Null if the task has turned out too large to run beside the others. Its thread then waits to be ended. */
-export type WorkerReply = TaskResult | null;
+/** Tells the pool that the task is too large to run beside the others, and waits to be ended. */
+function giveWay(): void {
+  parentPort?.postMessage('too-large');
+  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0);
+}
 
-export async function work(
-  { task, gpuPort, hasSpareCore, share, estimate }: WorkerMessage,
-  giveWay: () => void,
-): Promise<TaskResult> {
+/** The entry point of the pool's threads. */
+export async function work({ task, gpuPort, hasSpareCore, share, estimate }: WorkerMessage): Promise<TaskResult> {
   const expected = new Map<string, number>();
   let needed = estimate;
   setSpareCore(hasSpareCore);
@@ -30,7 +31,7 @@ export async function work(
     if (!(bytes > before)) return;
     expected.set(what, bytes);
     needed += bytes - before;
-    if (needed > bytesOf(share.lanes, share.lane) && !takeShare(share, needed)) giveWay();
+    if (needed > bytesOf(share.lanes, share.lane) && !takeShare(share, needed) && parentPort) giveWay();
   });
   try {
     return await executeTask(task, gpuPort);
@@ -38,14 +39,4 @@ export async function work(
     onExpectMemory(undefined);
     gpuPort?.close();
   }
-}
-
-/** The entry point of the pool's threads. */
-export function serve(port: MessagePort): void {
-  const reply = (message: WorkerReply): void => port.postMessage(message);
-  function giveWay(): void {
-    reply(null);
-    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0);
-  }
-  port.on('message', async (message: WorkerMessage) => reply(await work(message, giveWay)));
 }

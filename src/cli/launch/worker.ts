@@ -1,6 +1,6 @@
-import { type MessagePort, parentPort } from 'node:worker_threads';
+import type { WorkerMessage } from '../../engine/worker.ts';
 import { loadApp } from './load-app.ts';
 
-loadApp(__dirname, 'tasks', require)
-  .app.importWorker()
-  .then(({ serve }) => serve(parentPort as MessagePort));
+const loading = loadApp(__dirname, 'tasks', require).app.importWorker();
+
+export const work = async (message: WorkerMessage): Promise<unknown> => (await loading).work(message);
