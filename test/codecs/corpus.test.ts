@@ -24,7 +24,17 @@ async function convert(box, inputs, ...args) {
 withShared(test)('every avatar keeps its triangles, facing, UVs and silhouette through each format', async () => {
   const avatars = corpus('avatars/**/*.{fbx,vrm,glb,gltf}');
   const box = sandbox();
-  await convert(box, avatars, '--to', 'png,dmi,unitymesh,unitymodel,glb', '--out', 'there', ...PICTURE);
+  await convert(
+    box,
+    avatars,
+    '--to',
+    'png,dmi,unitymesh,unitymodel,glb',
+    '--out',
+    'there',
+    '--set',
+    'dmi.version=3',
+    ...PICTURE,
+  );
   const encoded = avatars.flatMap((path) => SUFFIXES.map((suffix) => `there/${basename(path)}${suffix}`));
   await convert(box, encoded, '--to', 'png', '--out', 'back', ...PICTURE);
 
