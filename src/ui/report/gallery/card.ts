@@ -1,80 +1,48 @@
-import { RANKS } from '../../../avatar/rank.ts';
-import type { Diagnostic } from '../../../core/errors.ts';
-import { type OutputReport, titleOf } from '../../../core/report.ts';
+import { PLATFORM_NAMES, PLATFORMS, type Totals, titleOf } from '../../../core/report.ts';
+import { avatarFacts } from './avatar-facts.ts';
 import { element } from './element.ts';
-import { type Entry, nameOf, PLATFORMS, type Platform, type Ranks } from './entry.ts';
-import { formatBytes, formatCount, formatDate, formatTime } from './format.ts';
+import type { Entry } from './entry.ts';
+import { fileList } from './files.ts';
+import { formatBytes, formatCount, formatDate, formatTime, formatWeight } from './format.ts';
+import { diagnostic, diagnosticList } from './notes.ts';
+import { previewOf } from './preview.ts';
 
 /** The statistics that a card shows, where the asset has them. Each is also its own noun. */
 const COUNTS = ['splats', 'triangles', 'strokes', 'points', 'materials', 'bones'];
+/** A build that was committed this near to a failure was part of the same attempt. */
+const SAME_ATTEMPT_MS = 2000;
 
-const urlOf = ({ path }: OutputReport): string => path.split('/').map(encodeURIComponent).join('/');
+const decibels = (likeness: unknown): string[] =>
+  typeof likeness === 'number' ? [`likeness ${likeness.toFixed(1)} dB`] : [];
 
-/** The still picture, which gives way to the turntable while it is pointed at. */
-function preview({ outputs, name, stats }: Entry): HTMLElement {
-  const [still, turntable] = ['png', 'turntable'].map((kind) => outputs.find((output) => output.kind === kind));
-  const first = still ?? turntable;
-  if (!first) return element('div', { className: 'preview absent' }, stats.format ?? 'no preview');
-  const image = element('img', { src: urlOf(first), alt: `Preview of ${name}` });
-  const link = element('a', { className: 'preview', href: urlOf(first) }, image);
-  if (still && turntable) {
-    link.append(element('span', { className: 'turns' }, '360°'));
-    for (const [event, output] of Object.entries({
-      pointerenter: turntable,
-      focus: turntable,
-      pointerleave: still,
-      blur: still,
-    })) {
-      link.addEventListener(event, () => image.setAttribute('src', urlOf(output)));
-    }
-  }
-  return link;
-}
-
-function rankBadges(ranks: Ranks): HTMLElement {
-  const badges = (Object.keys(PLATFORMS) as Platform[]).map((platform) => {
-    const limits = ranks[`${platform}LimitedBy`] ?? [];
-    const title = `Estimated performance rank${limits.length > 0 ? `, limited by ${limits.join(', ')}` : ''}`;
-    const className = `rank rank-${RANKS.indexOf(ranks[platform])}`;
-    return element('span', { className, title }, `${PLATFORMS[platform]} `, element('b', {}, ranks[platform]));
-  });
-  return element('p', { className: 'ranks' }, ...badges);
-}
-
-const diagnostic = ({ code, message }: Diagnostic, className: string): HTMLElement =>
-  element('p', { className }, element('code', {}, code), ' ', message);
-
-function warningList([first, ...others]: Diagnostic[]): HTMLElement[] {
-  const more = others.map((warning) => diagnostic(warning, 'warning'));
-  const summary = element('summary', {}, formatCount(others.length, 'more warnings'));
-  return [diagnostic(first, 'warning'), ...(others.length > 0 ? [element('details', {}, summary, ...more)] : [])];
-}
-
-function fileList({ outputs, bytes, status }: Entry): HTMLElement {
-  const files = formatCount(outputs.length, status === 'failed' ? 'earlier files' : 'files');
-  const rows = outputs.map((output) =>
-    element(
-      'li',
-      {},
-      element('a', { href: urlOf(output) }, nameOf(output.path)),
-      element('span', {}, formatBytes(output.bytes)),
-    ),
+function factsOf({ stats }: Entry): HTMLElement[] {
+  const counts = COUNTS.flatMap((key) =>
+    typeof stats[key] === 'number' && stats[key] > 0 ? formatCount(stats[key], key) : [],
   );
-  const summary = element('summary', {}, `${files} · ${formatBytes(bytes)}`);
-  return element('details', { className: 'files' }, summary, element('ul', {}, ...rows));
+  const download =
+    !stats.platforms && typeof stats.downloadBytes === 'number'
+      ? [`${formatBytes(stats.downloadBytes)} to download`]
+      : [];
+  const facts = [stats.format ?? [], counts, download, decibels(stats.likeness)].flat();
+  const platforms = PLATFORMS.flatMap((platform) => {
+    const weight = (stats.platforms as Totals | undefined)?.[platform];
+    const text = weight && [formatWeight(weight), ...decibels((weight as { likeness?: number }).likeness)].join(', ');
+    return text ? [element('p', {}, element('b', {}, PLATFORM_NAMES[platform]), ` ${text}`)] : [];
+  });
+  return [element('p', { className: 'facts' }, ...facts.map((fact) => element('span', {}, fact))), ...platforms];
 }
+
+/** An asset can fail for one output, such as a picture with no GPU, while its others are built. */
+const hasOnlyOldFiles = ({ builtAt, failedAt, status }: Entry): boolean =>
+  status === 'failed' && !(Math.abs(Date.parse(failedAt ?? '') - Date.parse(builtAt ?? '')) < SAME_ATTEMPT_MS);
 
 function historyOf({ builtAt, buildMs, failedAt }: Entry): string {
   const built = builtAt && `built ${formatDate(builtAt)}${buildMs === null ? '' : ` in ${formatTime(buildMs)}`}`;
   return failedAt ? `failed ${formatDate(failedAt)}${built ? `; last ${built}` : ''}` : (built ?? '');
 }
 
-export function cardOf(entry: Entry): HTMLElement {
-  const { name, job, input, status, stats, ranks, warnings, error, outputs } = entry;
-  const counts = COUNTS.flatMap((key) =>
-    typeof stats[key] === 'number' && stats[key] > 0 ? formatCount(stats[key], key) : [],
-  );
-  const facts = [stats.format ?? [], counts].flat().map((fact) => element('span', {}, fact));
+export function cardOf(entry: Entry, open: (entry: Entry) => void): HTMLElement {
+  const { name, job, input, status, model, warnings, error, outputs } = entry;
   const cause = error && { ...error, message: error.message.replace(`${titleOf(entry)}: `, '') };
   const body = element(
     'div',
@@ -82,20 +50,20 @@ export function cardOf(entry: Entry): HTMLElement {
     element('h2', {}, name),
     element(
       'p',
-      { className: 'place', title: input },
+      { className: 'place' },
       element('b', {}, job),
-      element('span', {}, element('bdi', {}, input)),
+      element('span', { title: input }, element('bdi', {}, input)),
     ),
     cause !== null && diagnostic(cause, 'cause'),
-    facts.length > 0 && element('p', { className: 'facts' }, ...facts),
-    ranks && rankBadges(ranks),
-    ...(warnings.length > 0 ? warningList(warnings) : []),
+    ...factsOf(entry),
+    ...avatarFacts(model),
+    ...diagnosticList(warnings, 'warning', 'warnings'),
     element(
       'footer',
       {},
-      element('span', { className: 'status' }, historyOf(entry)),
-      outputs.length > 0 && fileList(entry),
+      element('p', { className: 'status' }, historyOf(entry)),
+      outputs.length > 0 && fileList(outputs, hasOnlyOldFiles(entry) ? 'last good files' : 'files'),
     ),
   );
-  return element('article', { className: `card ${status}` }, status !== 'failed' && preview(entry), body);
+  return element('article', { className: `card ${status}` }, status !== 'failed' && previewOf(entry, open), body);
 }

@@ -1,19 +1,29 @@
 import type { Gallery } from '../../../core/report.ts';
-import { cardOf } from './card.ts';
+import { CardList, type Place } from './card-list.ts';
+import { Controls } from './controls.ts';
 import { element } from './element.ts';
 import { type Entry, entryOf } from './entry.ts';
 import { formatBytes, formatCount, formatDate } from './format.ts';
 import styles from './gallery.css';
-import { type Choice, jobChoices, orderChoices, rankChoices, STATUSES, select } from './query.ts';
+import { Lightbox } from './lightbox.ts';
 import { runSummary, troublesOf } from './runs.ts';
 
-/** Cards are added this many at a time, as the end of the list comes near. */
-const BATCH = 48;
+/** Safari refuses more than 100 changes of history in half a minute. */
+const SAVE_AFTER_MS = 150;
+
+/** What the history keeps beside the address, for Back and for a reload. */
+interface Visit {
+  place?: Place;
+  /** The entry before this one is the list, without the picture. */
+  isOverList?: boolean;
+}
 
 const gallery: Gallery = JSON.parse(document.getElementById('report')?.textContent ?? '');
 const entries = gallery.assets.map(entryOf);
-/** The view is kept in the address, so that it survives a reload after the next run. */
-const saved = new URLSearchParams(location.hash.slice(1));
+const controls = new Controls(entries);
+const list = new CardList(openPicture);
+const lightbox = new Lightbox(movePicture, closePicture);
+let listed: string | undefined;
 
 function heading(): HTMLElement {
   const facts = [
@@ -30,73 +40,63 @@ function heading(): HTMLElement {
   );
 }
 
-function statusButtons(): HTMLElement {
-  const wanted = STATUSES.find(({ label }) => label === saved.get('status')) ?? STATUSES[0];
-  const buttons = STATUSES.map(({ label, action }) => {
-    const count = entries.filter(action).length;
-    const input = element('input', { type: 'radio', name: 'status', value: label, checked: label === wanted.label });
-    const className = count > 0 ? label.toLowerCase() : 'none';
-    return element('label', { className }, input, `${label} `, element('b', {}, count.toLocaleString('en')));
-  });
-  return element('div', { className: 'statuses', role: 'radiogroup', ariaLabel: 'Status' }, ...buttons);
+const visit = (): Visit => history.state ?? {};
+
+const addressOf = (picture?: Entry): string =>
+  `#${new URLSearchParams([...controls.state, ...(picture ? [['open', picture.key]] : [])])}`;
+
+function savePlace(): void {
+  history.replaceState({ ...visit(), place: list.place }, '');
 }
 
-function menu<Action>(name: string, choices: Choice<Action>[]): { input: HTMLSelectElement; chosen(): Action } {
-  const options = choices.map(({ label }) =>
-    element('option', { value: label, selected: label === saved.get(name) }, label),
-  );
-  const input = element('select', { name, ariaLabel: name, hidden: choices.length < 2 }, ...options);
-  return { input, chosen: () => choices[input.selectedIndex].action };
+/** Brings the page into line with the address, whoever changed that. */
+function follow(): void {
+  const address = new URLSearchParams(location.hash.slice(1));
+  controls.state = address;
+  if (listed !== String(controls.state)) {
+    listed = String(controls.state);
+    list.show(controls.select());
+    list.tally.textContent = `${list.entries.length.toLocaleString('en')} of ${formatCount(entries.length, 'assets')}`;
+    list.goTo(visit().place);
+  }
+  const left = lightbox.shown;
+  lightbox.show(address.get('open'), list.entries);
+  if (left && !lightbox.shown) list.cardFor(left.key)?.querySelector('a')?.focus();
 }
 
-const search = element('input', {
-  type: 'search',
-  name: 'search',
-  value: saved.get('search') ?? '',
-  placeholder: 'Search names and messages',
-  ariaLabel: 'Search',
+function openPicture(entry: Entry): void {
+  savePlace();
+  history.pushState({ ...visit(), isOverList: true }, '', addressOf(entry));
+  follow();
+}
+
+function movePicture(entry?: Entry): void {
+  history.replaceState(visit(), '', addressOf(entry));
+  follow();
+}
+
+function closePicture(): void {
+  if (visit().isOverList) history.back();
+  else movePicture();
+}
+
+controls.form.addEventListener('input', () => {
+  history.replaceState({}, '', addressOf());
+  follow();
 });
-const job = menu('job', jobChoices(entries));
-const rank = menu('rank', rankChoices(entries));
-const sort = menu('sort', orderChoices(entries));
-const form = element('form', {}, statusButtons(), search, job.input, rank.input, sort.input);
-const cards = element('main', {});
-const tally = element('p', { className: 'tally', role: 'status' });
-let matches: Entry[] = [];
-
-const nearEnd = new IntersectionObserver(
-  (changes) => {
-    if (changes.some(({ isIntersecting }) => isIntersecting)) showMore();
-  },
-  { rootMargin: '1500px' },
-);
-
-function showMore(): void {
-  cards.append(...matches.slice(cards.childElementCount, cards.childElementCount + BATCH).map(cardOf));
-  // Observing anew reports again, in case the end is still in view.
-  nearEnd.disconnect();
-  if (cards.childElementCount < matches.length) nearEnd.observe(tally);
-}
-
-function showMatches(): void {
-  const status = STATUSES.find(({ label }) => label === new FormData(form).get('status')) ?? STATUSES[0];
-  matches = select(entries, search.value, [status.action, job.chosen(), rank.chosen()], sort.chosen());
-  tally.textContent = `${matches.length.toLocaleString('en')} of ${formatCount(entries.length, 'assets')}`;
-  cards.replaceChildren();
-  showMore();
-}
-
-form.addEventListener('submit', (event) => event.preventDefault());
-form.addEventListener('input', () => {
-  showMatches();
-  scrollTo(0, 0);
-  history.replaceState(null, '', `#${new URLSearchParams([...new FormData(form)] as string[][])}`);
+let saving: number | undefined;
+addEventListener('scroll', () => {
+  clearTimeout(saving);
+  saving = window.setTimeout(savePlace, SAVE_AFTER_MS);
 });
+addEventListener('beforeunload', savePlace);
+addEventListener('popstate', follow);
+history.scrollRestoration = 'manual';
 
 const failures = entries.filter(({ status }) => status === 'failed').length;
 const calm =
   gallery.runs.flatMap(troublesOf).length > 0 ? 'a run needs attention' : formatCount(entries.length, 'assets');
 document.title = `vrkiln: ${failures > 0 ? `${failures} failed` : calm}`;
 document.head.append(element('style', {}, styles));
-document.body.append(heading(), form, cards, tally);
-showMatches();
+document.body.append(heading(), controls.form, list.cards, list.tally, lightbox.dialog);
+follow();

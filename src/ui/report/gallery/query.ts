@@ -1,12 +1,12 @@
 import { RANKS } from '../../../avatar/rank.ts';
-import { type Entry, PLATFORMS, type Platform, searchable } from './entry.ts';
+import { type Entry, RANK_PLATFORMS, type RankPlatform, rankPlatforms, searchable } from './entry.ts';
 
 export interface Choice<Action> {
   label: string;
   action: Action;
 }
 
-type Filter = (entry: Entry) => boolean;
+export type Filter = (entry: Entry) => boolean;
 type Order = (first: Entry, second: Entry) => number;
 
 const collator = new Intl.Collator('en', { numeric: true });
@@ -16,9 +16,9 @@ const falling =
   (first, second) =>
     measure(second) - measure(first);
 
-const worstRank = (platform: Platform): Choice<Order> => ({
-  label: `Worst ${PLATFORMS[platform]} rank`,
-  action: falling(({ ranks }) => (ranks ? RANKS.indexOf(ranks[platform]) : -1)),
+const worstRank = (platform: RankPlatform): Choice<Order> => ({
+  label: `Worst ${RANK_PLATFORMS[platform]} rank`,
+  action: falling(({ model: { rank } }) => (rank ? RANKS.indexOf(rank[platform]) : -1)),
 });
 
 export const STATUSES: Choice<Filter>[] = [
@@ -29,21 +29,26 @@ export const STATUSES: Choice<Filter>[] = [
   { label: 'Cached', action: ({ status }) => status === 'cached' },
 ];
 
-export function jobChoices(entries: Entry[]): Choice<Filter>[] {
-  const jobs = [...new Set(entries.map(({ job }) => job))];
+/** One choice for each value that some asset has. */
+export function valueChoices(
+  entries: Entry[],
+  all: string,
+  read: (entry: Entry) => string | undefined,
+): Choice<Filter>[] {
+  const values = [...new Set(entries.flatMap((entry) => read(entry) ?? []))];
   return [
-    { label: 'All jobs', action: () => true },
-    ...jobs.map((name): Choice<Filter> => ({ label: name, action: ({ job }) => job === name })),
+    { label: all, action: () => true },
+    ...values.map((label): Choice<Filter> => ({ label, action: (entry) => read(entry) === label })),
   ];
 }
 
 /** Only the ranks that some asset has. */
 export function rankChoices(entries: Entry[]): Choice<Filter>[] {
-  const choices = (Object.keys(PLATFORMS) as Platform[]).flatMap((platform) =>
+  const choices = rankPlatforms.flatMap((platform) =>
     RANKS.map(
       (rank): Choice<Filter> => ({
-        label: `${PLATFORMS[platform]}: ${rank}`,
-        action: ({ ranks }) => ranks?.[platform] === rank,
+        label: `${RANK_PLATFORMS[platform]}: ${rank}`,
+        action: ({ model }) => model.rank?.[platform] === rank,
       }),
     ),
   );
@@ -58,17 +63,21 @@ export function orderChoices(entries: Entry[]): Choice<Order>[] {
     { label: 'Slowest', action: falling(({ buildMs }) => buildMs ?? 0) },
     { label: 'Newest', action: falling(({ builtAt }) => Date.parse(builtAt ?? '') || 0) },
     { label: 'Most warnings', action: falling(({ warnings }) => warnings.length) },
-    ...(entries.some(({ ranks }) => ranks) ? [worstRank('pc'), worstRank('mobile')] : []),
+    ...(entries.some(({ model }) => model.rank) ? [worstRank('pc'), worstRank('mobile')] : []),
   ];
 }
 
-/** The entries that hold every word of `search` and pass every filter. Failures come first in any order. */
-export function select(entries: Entry[], search: string, filters: Filter[], order: Order): Entry[] {
-  const words = searchable(search).split(/\s+/);
+/** Passes the entries that hold every word. A rank's two words are one, so that "very poor" finds no other. */
+export function searchFilter(search: string): Filter {
+  const words = searchable(search).match(/(?:(?:pc|mobile) )?(?:very poor|excellent|good|medium|poor)\b|\S+/g) ?? [];
+  return ({ searchText }) => words.every((word) => searchText.includes(word));
+}
+
+export const passing = (entries: Entry[], filters: Filter[]): Entry[] =>
+  entries.filter((entry) => filters.every((filter) => filter(entry)));
+
+/** Failures come first in any order. */
+export function sorted(entries: Entry[], order: Order): Entry[] {
   const failedFirst = falling(({ status }) => Number(status === 'failed'));
-  return entries
-    .filter(
-      (entry) => filters.every((filter) => filter(entry)) && words.every((word) => entry.searchText.includes(word)),
-    )
-    .sort((first, second) => failedFirst(first, second) || order(first, second));
+  return entries.toSorted((first, second) => failedFirst(first, second) || order(first, second));
 }

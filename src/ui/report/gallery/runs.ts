@@ -1,7 +1,8 @@
-import type { RunState } from '../../../core/report.ts';
+import { type JobReport, PLATFORM_NAMES, PLATFORMS, type RunState } from '../../../core/report.ts';
 import { element } from './element.ts';
 import { nameOf } from './entry.ts';
-import { formatCount, formatDate, formatTime } from './format.ts';
+import { fileLink } from './files.ts';
+import { formatBytes, formatCount, formatDate, formatTime, formatWeight } from './format.ts';
 
 function nameOfRun({ manifest, shard }: RunState): string {
   const name = manifest === null ? 'convert' : nameOf(manifest);
@@ -18,6 +19,20 @@ export function troublesOf({ outcome, message, started, unfinished, jobs }: RunS
     refused: [`The run did not start, so nothing below was brought up to date. ${message}`],
   };
   return [...endings[outcome], ...jobs.flatMap(({ job, errors }) => errors.map((error) => `${job}: ${error.message}`))];
+}
+
+/** A job's own files, and its download on each platform against its budget. */
+function jobSummary({ job, outputs, totals, budget }: JobReport): HTMLElement {
+  const weights = PLATFORMS.flatMap((platform) => {
+    const weight = totals[platform];
+    if (!weight) return [];
+    const meter = budget !== null && element('meter', { max: budget, value: weight.downloadBytes });
+    const share =
+      budget === null ? '' : ` (${Math.round((100 * weight.downloadBytes) / budget)}% of ${formatBytes(budget)})`;
+    const className = budget !== null && weight.downloadBytes > budget ? 'over' : '';
+    return [element('span', { className }, meter, ` ${PLATFORM_NAMES[platform]} ${formatWeight(weight)}${share}`)];
+  });
+  return element('p', { className: 'job' }, element('b', {}, job), ...weights, ...outputs.map(fileLink));
 }
 
 /** When a manifest last ran, and all that it had to say about no one asset. */
@@ -37,6 +52,7 @@ export function runSummary(run: RunState): HTMLElement {
     'section',
     { className: 'run' },
     element('p', {}, element('b', {}, nameOfRun(run)), ` · ${facts.join(' · ')}`),
+    ...jobs.map(jobSummary),
     ...troublesOf(run).map((text) => element('p', { className: 'cause' }, text)),
     ...warnings.map((text) => element('p', { className: 'warning' }, text)),
   );
