@@ -15,12 +15,22 @@ jobs:
       png: { style: brush, background: "#f4efe6" }
 
   avatars:
-    models: ../samples/avatars/*.fbx
-    outputs: [png, dmi, unitymesh, glb]
+    models: ../samples/avatars/*.{fbx,vrm}
+    outputs: [portrait, csv, atlas]
     overrides:
       ../samples/avatars/mika.fbx:
         outputs:
           turntable: { width: 480, height: 360 }
+
+  props:
+    models: ../samples/avatars/mika.fbx
+    maxTriangles: 4000
+    mergeMaterials: true
+    budget: 10MB
+    outputs:
+      glb: { for: vrchat }
+      dmi: {}
+      png: {}
 
   island:
     worlds: ../samples/Island
