@@ -1,8 +1,8 @@
+import { shippedSplats } from '../../capture/fit/shipped.ts';
 import { estimateDownload } from '../../capture/slapsplat/download-size.ts';
 import { scatter, withZUp } from '../../capture/slapsplat/falling.ts';
 import { addLook } from '../../capture/slapsplat/look.ts';
 import { DATA_PROPERTIES, type Look, partMaterial, partObject } from '../../capture/slapsplat/material.ts';
-import type { SlapsplatOptions } from '../../capture/slapsplat/options.ts';
 import { type AssetBuffers, allocateAssetBuffers, PartAssets } from '../../capture/slapsplat/part-assets.ts';
 import { fitPart } from '../../capture/swatch/part.ts';
 import { PartEncoder } from '../../capture/swatch/part-encoder.ts';
@@ -17,6 +17,7 @@ import type { Capture } from '../../data/splat/source.ts';
 import type { UnityAsset } from '../../unity/write/asset.ts';
 import { UnityFiles } from '../../unity/write/files.ts';
 import { type PrefabObject, prefabAsset } from '../../unity/write/prefab.ts';
+import type { OutputOptions } from './descriptor.ts';
 
 /** What all of a capture's parts are written with. */
 interface Job {
@@ -70,11 +71,12 @@ function sidecarText(name: string, frames: PartFrame[], { withHarmonics, look }:
 /** Half a step of the grid, taking the capture's unit as a metre, as Unity does. */
 const positionErrorMm = ({ extent }: PartFrame): number => Number(((500 * extent) / GRID_STEPS).toPrecision(3));
 
-export async function build(capture: Capture, options: SlapsplatOptions, context: OutputContext): Promise<void> {
+export async function build(source: Capture, options: OutputOptions, context: OutputContext): Promise<void> {
   const { compact } = options;
-  const withHarmonics = options.sh && capture.shDegree > 0;
+  const withHarmonics = options.sh && source.shDegree > 0;
   const files = await UnityFiles.open(context, { ...options, isNoisy: true });
   const look = await addLook(files, options, context);
+  const { capture, likeness } = await shippedSplats(source, options, context);
   const swatches = await sharedSwatches(
     look.isStock ? withZUp(capture) : capture,
     { harmonics: withHarmonics },
@@ -109,5 +111,6 @@ export async function build(capture: Capture, options: SlapsplatOptions, context
     positionErrorMm: Math.max(...errors),
     ...(frames.length > 1 && { partPositionErrorsMm: errors }),
     downloadBytes,
+    ...(likeness !== undefined && { likeness }),
   });
 }

@@ -6,6 +6,7 @@ import type { Gpu } from './job.ts';
  */
 export const JOBS = {
   pictures: () => import('./offscreen.ts'),
+  fit: () => import('../fit/job.ts'),
 };
 
 export type JobName = keyof typeof JOBS;

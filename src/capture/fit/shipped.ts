@@ -1,0 +1,13 @@
+import type { OutputContext } from '../../core/context.ts';
+import type { Capture } from '../../data/splat/source.ts';
+
+/** The splats that the slapsplat output packs with these options. Only a fit loads the GPU's code. */
+export async function shippedSplats(
+  capture: Capture,
+  { fit, sh }: { fit?: boolean; sh?: boolean },
+  context: OutputContext,
+): Promise<{ capture: Capture; likeness?: number }> {
+  if (!fit) return { capture };
+  const { fitCapture } = await import('./fit-capture.ts');
+  return fitCapture(capture, { harmonics: sh === true }, context);
+}

@@ -1,0 +1,155 @@
+// The passes with a thread for each swatch: `project` before a view is drawn, and `adjust` after it is compared.
+
+// Harmonics are 16-bit parts of this, 16 a colour.
+const HARMONICS_RANGE = 4.0;
+// The largest moves of one step: in half-sizes, in radians, and as parts of a size or of a colour's error.
+const CENTER_RATE = 0.04;
+const TURN_RATE = 0.1;
+const SIZE_RATE = 0.12;
+const COLOR_RATE = 0.3;
+const HARMONICS_RATE = 0.15;
+const LEAST_STRIDE = 3.0;
+const MOST_STRIDE = 3.0;
+const FIRST_RATE = 1.0;
+// How much of a running mean one step replaces.
+const FORGETTING = 0.04;
+// slapsplat draws no side thinner than 3% of the other.
+const MOST_LOG_ASPECT = 3.5;
+
+@group(0) @binding(1) var<storage, read_write> swatches: array<Swatch>;
+@group(0) @binding(2) var<storage, read_write> harmonics: array<vec2u>;
+@group(0) @binding(3) var<storage, read_write> seen: array<Seen>;
+@group(0) @binding(4) var<storage, read_write> corners: array<vec4f>;
+@group(0) @binding(5) var<storage, read_write> tallies: array<vec4i>;
+
+override hasHarmonics: bool;
+
+fn coefficientsAt(index: u32) -> vec4f {
+  let words = harmonics[index];
+  return vec4f(unpack2x16snorm(words.x), unpack2x16snorm(words.y)) * HARMONICS_RANGE;
+}
+
+// As slapsplat's material shows it, at the defaults.
+fn shownColor(index: u32, stored: vec3f, direction: vec3f) -> vec3f {
+  var color = stored;
+  if (hasHarmonics) {
+    var basis = harmonicBasis(direction);
+    for (var group = 0u; 4u * group <= step.coefficients; group++) {
+      let first = 12u * index + 3u * group;
+      color += basis[group] * mat3x4f(coefficientsAt(first), coefficientsAt(first + 1u), coefficientsAt(first + 2u));
+    }
+  }
+  return toDisplay(pow(clamp(color, vec3f(1e-6), vec3f(1.0)), vec3f(2.2)));
+}
+
+@compute @workgroup_size(128)
+fn project(@builtin(global_invocation_id) id: vec3u) {
+  let index = id.x;
+  if (index >= step.count) {
+    return;
+  }
+  let offset = swatches[index].center - step.eye;
+  let turn = swatches[index].turn;
+  let middle = step.toSight * offset;
+  let along = step.toSight * rotate(vec3f(exp(swatches[index].logLength), 0.0, 0.0), turn);
+  let across = step.toSight * rotate(vec3f(0.0, exp(swatches[index].logWidth), 0.0), turn);
+  let reach = abs(along) + abs(across);
+  let isInView = middle.z > step.near && all(abs(middle.xy) - reach.xy < vec2f(0.5 * step.side * (middle.z + reach.z)));
+  for (var corner = 0u; corner < 3u; corner++) {
+    let local = aroundCircle(corner) * SWATCH_RADIUS;
+    let point = middle + local.x * along + local.y * across;
+    let clip = vec4f(point.xy * vec2f(2.0, -2.0) / step.side, step.near, point.z);
+    corners[3u * index + corner] = select(vec4f(2.0, 2.0, 0.0, 1.0), clip, isInView);
+  }
+  if (!isInView) {
+    return;
+  }
+  let normal = cross(along, across);
+  let scale = 1.0 / dot(normal, middle);
+  let color = shownColor(index, swatches[index].color, normalize(offset));
+  seen[index] = Seen(
+    vec4f(cross(across, middle) * scale, color.r),
+    vec4f(cross(middle, along) * scale, color.g),
+    vec4f(normal * scale, color.b),
+  );
+}
+
+fn adjustHarmonics(index: u32, direction: vec3f, change: vec3f) {
+  var basis = harmonicBasis(direction);
+  for (var group = 0u; 4u * group <= step.coefficients; group++) {
+    let numbers = vec4u(0u, 1u, 2u, 3u) + 4u * group;
+    let weights = select(vec4f(), basis[group], (numbers > vec4u()) & (numbers <= vec4u(step.coefficients)));
+    for (var channel = 0u; channel < 3u; channel++) {
+      let at = 12u * index + 3u * group + channel;
+      let moved = (coefficientsAt(at) + weights * change[channel]) / HARMONICS_RANGE;
+      harmonics[at] = vec2u(pack2x16snorm(moved.xy), pack2x16snorm(moved.zw));
+    }
+  }
+}
+
+// One step of RMSProp, in the swatch's own axes.
+@compute @workgroup_size(128)
+fn adjust(@builtin(global_invocation_id) id: vec3u) {
+  let index = id.x;
+  let first = index * TALLIES / 4u;
+  if (index >= step.count || tallies[first].w == 0) {
+    return;
+  }
+  var sums: array<vec4f, 4>;
+  for (var part = 0u; part < 4u; part++) {
+    sums[part] = vec4f(tallies[first + part]) * step.weight / TALLY_UNIT;
+    tallies[first + part] = vec4i();
+  }
+  var swatch = swatches[index];
+  let pixels = sums[0].w * TALLY_UNIT;
+  let size = exp(vec2f(swatch.logLength, swatch.logWidth));
+  let offset = swatch.center - step.eye;
+  let middle = step.toSight * offset;
+  let back = swatch.turn * vec4f(-1.0, -1.0, -1.0, 1.0);
+
+  // What a unit of each tallied force comes to: across the picture, down it, and away from the eye.
+  let rows = transpose(step.toSight);
+  let facing = dot(rotate(vec3f(0.0, 0.0, 1.0), swatch.turn), offset);
+  let toLocal = mat3x3f(
+    rotate(rows[0] - rows[2] * middle.x / middle.z, back) / middle.z,
+    rotate(rows[1] - rows[2] * middle.y / middle.z, back) / middle.z,
+    vec3f(0.0, 0.0, step.focal * sign(facing) / max(abs(facing), 0.1 * middle.z)),
+  );
+  let reach = vec3f(size, min(size.x, size.y));
+  let push = toLocal * sums[0].xyz * reach;
+  let pullAlong = toLocal * sums[1].xyz * size.x;
+  let pullAcross = toLocal * sums[2].xyz * size.y;
+  let twist = vec3f(pullAcross.z, -pullAlong.z, pullAlong.y - pullAcross.x);
+
+  swatch.steps += 1.0;
+  let share = max(FORGETTING, 1.0 / swatch.steps);
+  swatch.centerSpread = mix(swatch.centerSpread, push * push, share);
+  swatch.turnSpread = mix(swatch.turnSpread, twist * twist, share);
+  swatch.lengthSpread = mix(swatch.lengthSpread, pullAlong.x * pullAlong.x, share);
+  swatch.widthSpread = mix(swatch.widthSpread, pullAcross.y * pullAcross.y, share);
+  swatch.meanPixels = mix(swatch.meanPixels, pixels, share);
+  swatch.pixels += pixels;
+  swatch.error += sums[1].w;
+
+  const CALM = 1e-5;
+  let pixel = middle.z / step.focal;
+  let stride = clamp(reach, vec3f(LEAST_STRIDE * pixel), vec3f(MOST_STRIDE * pixel));
+  let moved = -step.rate * CENTER_RATE * stride * push * inverseSqrt(swatch.centerSpread + CALM);
+  // A long side swings no further than a short one would.
+  let swing = min(vec3f(1.0), vec3f(stride.zz, min(stride.x, stride.y)) / vec3f(size.y, size.x, max(size.x, size.y)));
+  let turned = -step.rate * TURN_RATE * swing * twist * inverseSqrt(swatch.turnSpread + CALM);
+  let spreads = vec2f(swatch.lengthSpread, swatch.widthSpread);
+  let grown = log(size) - step.rate * SIZE_RATE * vec2f(pullAlong.x, pullAcross.y) * inverseSqrt(spreads + CALM);
+  let tinted = -sums[3].xyz / max(swatch.meanPixels, 0.5 * pixels);
+
+  swatch.center += rotate(moved, swatch.turn);
+  let half = rotate(0.5 * turned, swatch.turn);
+  swatch.turn = normalize(swatch.turn + vec4f(half * swatch.turn.w + cross(half, swatch.turn.xyz), -dot(half, swatch.turn.xyz)));
+  swatch.logLength = max(grown.x, grown.y - MOST_LOG_ASPECT);
+  swatch.logWidth = max(grown.y, grown.x - MOST_LOG_ASPECT);
+  swatch.color = saturate(swatch.color + max(step.rate * COLOR_RATE, FIRST_RATE / (swatch.steps + 0.5)) * tinted);
+  swatches[index] = swatch;
+  if (hasHarmonics) {
+    adjustHarmonics(index, normalize(offset), step.rate * HARMONICS_RATE * tinted);
+  }
+}
