@@ -50,14 +50,19 @@ function findInputs(zip: string, context: ReadContext): FoundInput[] {
   ];
 }
 
+/** Whether a package of these files has something to show. The prefabs that come with scripts are a tool's. */
+export function holdsSubject(files: string[]): boolean {
+  const holds = (extensions: string[]): boolean => files.some((file) => extensions.includes(extensionOf(file)));
+  return holds(MODEL_EXTENSIONS) || (holds(HIERARCHY_EXTENSIONS) && !holds(['.cs']));
+}
+
 /** Shops add packages of materials, shaders and tools, and the FBX that the main package was made from. */
 function withoutExtras(inputs: FoundInput[], context: ReadContext): FoundInput[] {
   const packaged = new Set<string>();
   const hasSubject = ({ path }: FoundInput): boolean => {
     const files = context.findFiles(path, { depth: ANY_DEPTH });
     for (const file of files) packaged.add(fold(basename(file)));
-    const holds = (extensions: string[]): boolean => files.some((file) => extensions.includes(extensionOf(file)));
-    return holds(MODEL_EXTENSIONS) || (holds(HIERARCHY_EXTENSIONS) && !holds(['.cs']));
+    return holdsSubject(files);
   };
   const packages = inputs.filter(({ format }) => format === unityPackage);
   const main = [

@@ -1,12 +1,14 @@
 import { dirname } from 'node:path';
 import type { KindName } from '../core/descriptors.ts';
+import { PACKAGE_EXTENSION } from '../formats/archive/signatures.ts';
+import { openUnityPackage } from '../formats/archive/unitypackage.ts';
 import { extensionOf, headOf } from './choose-format.ts';
 import { kindOfContent } from './detect.ts';
 import { peekInto } from './disk-file.ts';
 import type { FileTree } from './file-tree.ts';
 import { UNREAD_MODEL_EXTENSIONS } from './formats/models.ts';
 import { formatOfName, inputsAmong, isInAny } from './inputs-among.ts';
-import { ZIP_EXTENSION } from './inputs-inside.ts';
+import { holdsSubject, ZIP_EXTENSION } from './inputs-inside.ts';
 
 /** A project's caches, its packages, and a tool's own folders hold nothing of the user's. */
 const PROJECT_FOLDERS = /^(Library|Temp|Logs|Packages|ProjectSettings|obj)$/;
@@ -28,6 +30,10 @@ function whyPassedOver(path: string): string | undefined {
   return formatOfName(path)?.listed === 'never' ? 'mostly parts of something else: add those that you want' : undefined;
 }
 
+const isExtra = (path: string): boolean =>
+  extensionOf(path) === PACKAGE_EXTENSION &&
+  Boolean(peekInto(path, (file) => !holdsSubject([...openUnityPackage(file).members.keys()])));
+
 /** Every input below `folder`, and every other file. */
 export function surveyFolder(folder: string, tree: FileTree): Surveyed[] {
   const isProject = (path: string): boolean => tree.list(path).some(({ name }) => name === 'Assets');
@@ -45,5 +51,8 @@ export function surveyFolder(folder: string, tree: FileTree): Surveyed[] {
       const kind = extensionOf(path) === ZIP_EXTENSION ? kindOfContent(path) : undefined;
       return kind ? { path, kind } : { path, passedOver: whyPassedOver(path) };
     });
-  return [...[...inputs].map(([path, kind]) => ({ path, kind })), ...others];
+  const listed = [...inputs].map(([path, kind]) =>
+    isExtra(path) ? { path, passedOver: 'packages of materials or tools, which the others still use' } : { path, kind },
+  );
+  return [...listed, ...others];
 }

@@ -59,17 +59,19 @@ test('in a folder, only the package that it needs makes it stale', async () => {
   assert.equal(await runUnopened(box), [['cached', false]]);
 });
 
-test('init lists a zip, and names what it passed over', async () => {
-  const files = {
-    'shop/a.zip': zip({ 'A.unitypackage': AVATAR }),
-    'notes.zip': zip({ a: '' }),
-    'b.blend': '',
-    'c.rar': '',
-  };
-  const box = sandbox(files);
+test('init lists zips and packages, and names what it passed over', async () => {
+  const inputs = { 'shop/A.unitypackage': AVATAR, 'shop/b.zip': zip({ 'A.unitypackage': AVATAR }) };
+  const others = { 'shop/[M].unitypackage': MATERIALS, 'shop/notes.zip': zip({ a: '' }), 'b.blend': '', 'c.rar': '' };
+  const box = sandbox({ ...inputs, ...others });
   const { stderr } = await box.vrkiln('init');
-  assert.match(box.text('vrkiln.yaml'), /^ {4}models:\n +- "shop\/\*\*\/\*\.zip"/m);
-  for (const name of ['notes.zip', 'b.blend', 'c.rar']) assert.match(stderr, `Passed over ${name} (`);
+  for (const name of Object.keys(others)) assert.match(stderr, `Passed over ${name} (`);
+  assert.match(box.text('vrkiln.yaml'), 'outputs: [portrait, csv, atlas]');
+  box.write('shop/later/c.zip', inputs['shop/b.zip']);
+  const { assets } = JSON.parse((await box.vrkiln('run', 'vrkiln.yaml', '--dry-run', '--json')).stdout);
+  assert.equal(
+    assets.map(({ input }) => input).filter((input) => input !== '.'),
+    [...Object.keys(inputs), 'shop/later/c.zip'],
+  );
 });
 
 test.run();

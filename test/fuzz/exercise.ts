@@ -13,6 +13,7 @@ import { fitCamera } from '../../src/render/camera.ts';
 import { encodeMaterial } from '../../src/unity/write/material.ts';
 import { mergeMaterial } from '../../src/unity/write/material-merge.ts';
 import { SavedMaterial } from '../../src/unity/write/saved-material.ts';
+import '../support/text-modules.ts';
 import { checkFinite, checkOutput, checkScene } from './check.ts';
 
 /** Loads an input, builds its outputs into `out` and describes it, as a task does. A `png` stops at its camera. */

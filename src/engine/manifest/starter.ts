@@ -45,7 +45,7 @@ const topFolderOf = ({ path }: Found): string => (path.includes('/') ? path.spli
 /** A glob for each top folder, so that new files are picked up, and a path where a glob would catch others. */
 function patternsFor(kind: KindName, found: Found[]): string[] {
   const place = (file: Found): string => `${topFolderOf(file)}/${file.extension}`;
-  const mixed = new Set(found.filter((file) => file.kind !== kind).map(place));
+  const mixed = new Set(found.filter((file) => file.kind !== kind && !file.passedOver).map(place));
   const paths: string[] = [];
   const extensionsByFolder = new Map<string, Set<string>>();
   for (const file of found.filter((candidate) => candidate.kind === kind)) {
@@ -57,7 +57,10 @@ function patternsFor(kind: KindName, found: Found[]): string[] {
     const ending = extensions.size > 1 ? `{${[...extensions].sort()}}` : [...extensions][0];
     return posix.join(folder, folder === '.' ? '' : '**', `*.${ending}`);
   });
-  return [...globs, ...paths].map((pattern) => (pattern.startsWith('!') ? `./${pattern}` : pattern));
+  const excluded = found
+    .filter((file) => file.passedOver && extensionsByFolder.get(topFolderOf(file))?.has(file.extension.slice(1)))
+    .map(({ path }) => `!${path}`);
+  return [...[...globs, ...paths].map((pattern) => (pattern.startsWith('!') ? `./${pattern}` : pattern)), ...excluded];
 }
 
 function jobText(kind: KindName, patterns: string[]): string {

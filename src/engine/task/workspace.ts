@@ -81,6 +81,7 @@ export class Workspace {
       const { lastMount } = this.memory;
       const { stamp } = file.version;
       if (stamp && lastMount?.file.path === file.path && lastMount.file.version.stamp === stamp) {
+        file.version.hash ||= lastMount.file.version.hash;
         return Object.assign(lastMount, { file });
       }
       const mount = new Mount(file);
