@@ -6,11 +6,11 @@ import { type RunOptions, withQueue } from './engine/queue/options.ts';
 
 export { AssetError, type Diagnostic, UsageError } from './core/errors.ts';
 export type { Bounds } from './core/geometry.ts';
-export type { AssetReport, OutputReport } from './core/report.ts';
+export type { AssetReport, JobReport, OutputReport } from './core/report.ts';
 export type { Stats } from './core/stats.ts';
 export type { BuildOptions, ProgressEvent } from './engine/build.ts';
 export { type DryRun, dryRun } from './engine/dry-run.ts';
-export { inspect } from './engine/inspect.ts';
+export { type Inspection, type InspectOptions, inspect } from './engine/inspect.ts';
 export * from './library/codecs.ts';
 export type { ConvertOptions, Report, RunOptions };
 

@@ -1,9 +1,7 @@
 export type { Model } from '../data/model/model.ts';
 export type { Drawing, Stroke } from '../data/trail/drawing.ts';
-export { type DmiImage, decodeDmi, encodeDmi } from '../formats/dmi/codec.ts';
 export { decodeFbx } from '../formats/fbx/index.ts';
 export { encodeGlb } from '../formats/glb/encode.ts';
-export { decodeGltf } from '../formats/gltf/index.ts';
 export { decodeImage } from '../formats/image/decode.ts';
 export { decodeObj } from '../formats/obj/index.ts';
 export { decodeQvPenJson } from '../formats/strokes/qvpen-json.ts';
@@ -14,4 +12,5 @@ export { createUnityMesh, type UnityMesh } from '../formats/unity-mesh/mesh.ts';
 export { fitMesh } from '../formats/unity-mesh/split.ts';
 export { decodeUnityMesh, encodeUnityMesh } from '../formats/unity-mesh/unm.ts';
 export { decodeUnityModel, encodeUnityModel, type UnityModel } from '../formats/unity-mesh/unmo.ts';
+export { type DmiImage, decodeDmi, decodeGltf, decodeModel, encodeDmi } from './models.ts';
 export { decodeSplats, encodeSplats, type Splats } from './splats.ts';

@@ -2,6 +2,7 @@ import { changeSplats } from '../capture/changes.ts';
 import type { OutputFile } from '../core/context.ts';
 import { plainRowsOf } from '../data/splat/plain-rows.ts';
 import { memorySource } from '../data/splat/source.ts';
+import { inputsInside } from '../files/inputs-inside.ts';
 import { readSplats } from '../files/read-splats.ts';
 import { writeDotSplat } from '../formats/dot-splat/codec.ts';
 import { writePly } from '../formats/ply/write-splats.ts';
@@ -17,10 +18,10 @@ export interface Splats {
   shDegree: number;
 }
 
-/** Reads a capture of any format that is a single file. Splats with values that are not finite are left out. */
+/** Reads a capture of any format that is a single file, or the first in a zip. Splats with values that are not finite are left out. */
 export function decodeSplats(bytes: Uint8Array): Promise<Splats> {
   return inMemory(bytes, async (context, path) => {
-    const source = changeSplats(await readSplats(path, context), {});
+    const source = changeSplats(await readSplats(inputsInside(path, 'splats', context)?.[0] ?? path, context), {});
     return { rows: await plainRowsOf(source, 0, context), shDegree: source.shDegree };
   });
 }

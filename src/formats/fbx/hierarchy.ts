@@ -1,5 +1,6 @@
 import { mat4, vec3 } from 'gl-matrix';
 import type { Vec3 } from '../../core/geometry.ts';
+import { checkNodeCount } from '../../data/model/limits.ts';
 import type { Matrix, ModelNode } from '../../data/model/model.ts';
 import { invertMatrix, multiplyMatrices, transformOf } from '../../data/model/nodes.ts';
 import { damagedFbx } from './element.ts';
@@ -69,6 +70,7 @@ function nodeOf(object: FbxObject, { local, world }: Frame, parent: PlacedNode |
 /** Every node, parents first. One that is attached to nothing goes at the top. */
 export function placeNodes(scene: FbxScene, root: Matrix, unit: number): Map<FbxObject, PlacedNode> {
   const models = scene.objects.filter((object) => object.element.name === 'Model');
+  checkNodeCount(models.length);
   const children = new Map(models.map((model) => [model, model.attached('Model')]));
   const hasParent = new Set([...children.values()].flat());
   const tops = [...scene.root.attached('Model'), ...models].filter((model) => !hasParent.has(model));
