@@ -1,10 +1,11 @@
 import { UsageError } from '../../core/errors.ts';
-import { compileGlob } from '../../engine/plan/patterns.ts';
+import { compileGlob } from '../../engine/plan/glob.ts';
 import type { BenchCase } from './case.ts';
 import { type BenchResult, type Effort, measure } from './measure.ts';
 
 /** The files in `cases/`. */
 const AREAS = [
+  'archives',
   'avatars',
   'mesh-codecs',
   'model-readers',
@@ -25,7 +26,7 @@ export async function chooseCases(filters: string[]): Promise<BenchCase[]> {
   const all = areas.flatMap(({ cases }) => cases).sort((a, b) => a.name.localeCompare(b.name, 'en'));
   const chosen = new Set(filters.length > 0 ? [] : all);
   for (const filter of filters.flatMap((text) => (text.includes('{') ? text : text.split(/[,|]/))).filter(Boolean)) {
-    const test = await compileGlob(filter);
+    const test = compileGlob(filter);
     const matches = all.filter(
       ({ name }) => name.includes(filter.toLowerCase()) || [name, ...name.split('/')].some(test),
     );

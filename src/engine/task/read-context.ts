@@ -2,6 +2,7 @@ import { dirname, resolve } from 'node:path';
 import { now } from '../../core/clock.ts';
 import type { FileSearch, InputFile, NamedFile, ReadContext } from '../../core/context.ts';
 import { AssetError } from '../../core/errors.ts';
+import { expectMemory } from '../../core/expect-memory.ts';
 import { portablePath, resolveTyped } from '../../core/paths.ts';
 import type { MountedArchive } from '../../files/mounted-archive.ts';
 import { bytesAt } from '../../formats/archive/archive.ts';
@@ -31,6 +32,7 @@ export class RecordingContext implements ReadContext {
       if (file.size > MAX_WHOLE_FILE_BYTES) {
         throw new AssetError('too-large', `${this.display(path)} is over the 2 GB limit for its format. Split it.`);
       }
+      if (!(file instanceof HashedFile)) expectMemory('archive member', file.size);
       const bytes = this.stage('read', () => bytesAt(file, 0, file.size));
       if (file instanceof HashedFile) file.finish();
       return bytes;

@@ -19,7 +19,7 @@ const MAX_LISTED = 5_000_000;
 const MAX_DEFLATE_RATIO = 1032;
 
 /** The letters that give a value's type. */
-const [DOUBLE, FLOAT, INTEGER, LONG, SHORT, STRING, RAW] = Buffer.from('DFILYSR');
+const [DOUBLE, FLOAT, INTEGER, LONG, SHORT, STRING, RAW, LONG_ARRAY] = Buffer.from('DFILYSRl');
 const ARRAY_TYPES: Record<string, ArrayType | undefined> = { d: Float64Array, f: Float32Array, i: Int32Array };
 const NO_NUMBERS = new Int32Array(0);
 
@@ -123,6 +123,11 @@ class BinaryElement extends FbxElement {
 
   numbers(): NumberList {
     const { source, valuesStart, valuesEnd } = this;
+    // The times of animation keys.
+    if (valuesStart < valuesEnd && source.bytes[valuesStart] === LONG_ARRAY) {
+      const { buffer, byteOffset, length } = arrayAt(source, Float64Array, valuesStart + 1, this.valueEnd(valuesStart));
+      return Float64Array.from(new BigInt64Array(buffer, byteOffset, length), Number);
+    }
     const arrayType = valuesStart < valuesEnd && ARRAY_TYPES[String.fromCharCode(source.bytes[valuesStart])];
     if (arrayType) return arrayAt(source, arrayType, valuesStart + 1, this.valueEnd(valuesStart));
     const numbers: number[] = [];

@@ -37,7 +37,9 @@ function embeddedImagesOf({ materials }: Model): EncodedImages {
     [...images].flatMap((image): [ImageSource, EncodedImage][] => {
       const { names, bytes } = image;
       const format = bytes && readImageHeader(bytes)?.format;
-      return bytes && (format === 'png' || format === 'jpeg') ? [[image, { name: names[0] ?? '', format, bytes }]] : [];
+      return bytes && (format === 'png' || format === 'jpeg' || format === 'webp')
+        ? [[image, { name: names[0] ?? '', format, bytes }]]
+        : [];
     }),
   );
 }

@@ -1,7 +1,7 @@
 import type { GLTF } from '@gltf-transform/core';
 import type { Material, TextureUse } from '../../data/model/model.ts';
 import type { GlbBuilder } from './builder.ts';
-import { type EncodedImages, RAW_TEXELS, TextureList } from './textures.ts';
+import { type EncodedImages, RAW_TEXELS, TextureList, WEBP } from './textures.ts';
 
 const UNLIT = 'KHR_materials_unlit';
 const EMISSIVE_STRENGTH = 'KHR_materials_emissive_strength';
@@ -84,6 +84,6 @@ export function addMaterials(glb: GlbBuilder, materials: Material[], encoded: En
     materials: list,
     ...textures.lists,
     extensionsUsed,
-    extensionsRequired: extensionsUsed.filter((name) => name === RAW_TEXELS),
+    extensionsRequired: extensionsUsed.filter((name) => name === RAW_TEXELS || name === WEBP),
   };
 }

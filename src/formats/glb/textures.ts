@@ -9,12 +9,13 @@ const NEAREST = 9728;
 const TRANSFORM = 'KHR_texture_transform';
 /** How vrchat-glb-loader is told of texels that are ready for the GPU. */
 export const RAW_TEXELS = 'EXT_voyage_exporter';
+export const WEBP = 'EXT_texture_webp';
 /** Between UVs that count v from the bottom and glTF's, either way. */
 const FLIP = [1, 0, 0, -1, 0, 1];
 
 export interface EncodedImage {
   name: string;
-  format: 'png' | 'jpeg' | 'raw';
+  format: 'png' | 'jpeg' | 'webp' | 'raw';
   bytes: Uint8Array;
   texels?: { width: number; height: number; format: 'BC7' | 'RGBA8'; linear: boolean };
 }
@@ -85,7 +86,9 @@ export class TextureList {
     return cached(this.#textures, `${source} ${wrap} ${pixelated}`, () => {
       const sampler =
         samplers.push({ wrapS: WRAP[wrap[0]], wrapT: WRAP[wrap[1]], magFilter: pixelated ? NEAREST : undefined }) - 1;
-      return textures.push({ source, sampler }) - 1;
+      if (image.format !== 'webp') return textures.push({ source, sampler }) - 1;
+      this.extensions.add(WEBP);
+      return textures.push({ sampler, extensions: { [WEBP]: { source } } }) - 1;
     });
   }
 }

@@ -1,4 +1,5 @@
 import { AssetError, messageOf } from '../../core/errors.ts';
+import { expectMemory } from '../../core/expect-memory.ts';
 import { refusePlaceholder } from '../../core/placeholder.ts';
 import { type RawImage, type RgbaImage, reduceImage } from '../../kernels/image.ts';
 import { type ImageFormat, type ImageHeader, readImageHeader } from './header.ts';
@@ -93,6 +94,8 @@ export async function decodeImage(data: Uint8Array, maxSide = MAX_SIDE, onFlaw?:
   const width = Math.max(1, Math.floor(header.width / shrink));
   const height = Math.max(1, Math.floor(header.height / shrink));
 
+  // Measured: the decoder's own copies, ours and an encoder's.
+  expectMemory('image', 12 * header.width * header.height);
   let raw: RawImage;
   try {
     raw = await decodeRaw(bytes, header, width, height, onFlaw);
