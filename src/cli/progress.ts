@@ -1,15 +1,7 @@
 import { join, relative } from 'node:path';
 import type { MultiBar, SingleBar } from 'cli-progress';
-import {
-  type AssetReport,
-  type JobReport,
-  PLATFORM_NAMES,
-  PLATFORMS,
-  type Report,
-  type Totals,
-  titleOf,
-} from '../core/report.ts';
-import { formatSize } from '../core/sizes.ts';
+import { type AssetReport, type JobReport, type Report, type Totals, titleOf, weightsOf } from '../core/report.ts';
+import { formatSize, formatWeight } from '../core/sizes.ts';
 import type { ProgressEvent } from '../engine/build.ts';
 
 const seconds = (ms: number): string => (ms < 1000 ? `${Math.round(ms)} ms` : `${(ms / 1000).toFixed(1)} s`);
@@ -17,16 +9,10 @@ const seconds = (ms: number): string => (ms < 1000 ? `${Math.round(ms)} ms` : `$
 /** File names may hold escape codes, which must not drive the terminal. */
 export const printable = (text: string): string => text.replace(/(?!\n)\p{Cc}/gu, '\uFFFD');
 
-function describeTotals(totals: Totals): string {
-  const weights = PLATFORMS.flatMap((platform) => {
-    const { downloadBytes, videoBytes } = totals[platform] ?? {};
-    if (downloadBytes === undefined) return [];
-    const video = videoBytes ? `, ${formatSize(videoBytes)} of video memory` : '';
-    return [{ platform, text: `${formatSize(downloadBytes)} to download${video}` }];
-  });
-  if (weights.length > 1 && weights.every(({ text }) => text === weights[0].text)) return weights[0].text;
-  return weights.map(({ platform, text }) => `${PLATFORM_NAMES[platform]} ${text}`).join('; ');
-}
+const describeTotals = (totals: Totals): string =>
+  weightsOf(totals)
+    .map((weight) => `${weight.label} ${formatWeight(weight)}`.trim())
+    .join('; ');
 
 function linesAbout(asset: AssetReport, onTerminal: boolean): string[] {
   const { status, ms, outputs, stats, warnings, error } = asset;
@@ -77,7 +63,13 @@ export class Progress implements Disposable {
     const count = (status: AssetReport['status']): number =>
       report.assets.filter((asset) => asset.status === status).length;
     const warned = report.assets.filter(({ warnings }) => warnings.length > 0).length;
-    const extras = { 'not started': report.unfinished, 'with warnings': warned, 'files pruned': report.pruned.length };
+    const failedJobs = report.jobs.filter(({ errors }) => errors.length > 0).length;
+    const extras = {
+      'not started': report.unfinished,
+      'with warnings': warned,
+      'files pruned': report.pruned.length,
+      'whole jobs failed': failedJobs,
+    };
     const parts = [
       ...(['built', 'cached', 'failed'] as const).map((status) => `${count(status)} ${status}`),
       ...Object.entries(extras).flatMap(([label, amount]) => (amount > 0 ? `${amount} ${label}` : [])),
@@ -85,7 +77,7 @@ export class Progress implements Disposable {
     this.#print(report.jobs.flatMap(linesAboutJob));
     this.#print([`${parts.join(', ')} in ${seconds(report.ms)}. See ${join(relative('', out), 'index.html')}`]);
     if (asJson) process.stdout.write(`${JSON.stringify(report)}\n`);
-    return count('failed') > 0 || report.jobs.some(({ errors }) => errors.length > 0) ? 1 : 0;
+    return count('failed') + failedJobs > 0 ? 1 : 0;
   }
 
   [Symbol.dispose](): void {

@@ -47,6 +47,16 @@ export interface Weight {
 
 export type Totals = Partial<Record<(typeof PLATFORMS)[number], Weight>>;
 
+/** Each platform's weight under its name, or one with no name where they are all the same. */
+export function weightsOf(totals: Totals): (Weight & { platform: (typeof PLATFORMS)[number]; label: string })[] {
+  const weights = PLATFORMS.flatMap((platform) =>
+    totals[platform] ? [{ ...totals[platform], platform, label: PLATFORM_NAMES[platform] }] : [],
+  );
+  const [first, second] = weights;
+  const areAlike = second?.downloadBytes === first?.downloadBytes && second?.videoBytes === first?.videoBytes;
+  return second && areAlike ? [{ ...first, label: '' }] : weights;
+}
+
 export interface JobReport {
   job: string;
   /** What is made of the whole job, such as its spreadsheet. */

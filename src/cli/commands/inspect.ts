@@ -19,7 +19,7 @@ function show(value: unknown): string {
 /** A name and a text for each line. What has words of its own, as a blocker has, gets a line to itself. */
 function linesOf(name: string, value: unknown): string[][] {
   const isNested = (inner: unknown): boolean =>
-    isRecord(inner) || (Array.isArray(inner) && typeof inner[0] !== 'number');
+    isRecord(inner) || (Array.isArray(inner) && (inner.length === 0 || isRecord(inner[0])));
   if (Array.isArray(value) && isNested(value))
     return value.map((item) => [name, show(item.message ?? item.text ?? item)]);
   if (!isRecord(value) || !Object.values(value).some(isNested)) return value === undefined ? [] : [[name, show(value)]];

@@ -1,5 +1,5 @@
 import type { Diagnostic } from '../../core/errors.ts';
-import { PLATFORM_NAMES, PLATFORMS, type Totals, type Weight } from '../../core/report.ts';
+import { PLATFORMS, type Totals, type Weight, weightsOf } from '../../core/report.ts';
 import { formatSize } from '../../core/sizes.ts';
 import type { StepRecord } from '../task/task.ts';
 
@@ -28,7 +28,12 @@ function weigh(steps: Weighed['steps'], platform: Platform, scale: Scale): Weigh
   return weights.length > 0 ? { downloadBytes: total('downloadBytes'), videoBytes: total('videoBytes') } : undefined;
 }
 
-function overBudget(items: Weighed[], platform: Platform, scale: Scale, total: number, budget: number): Diagnostic {
+function overBudget(
+  items: Weighed[],
+  scale: Scale,
+  budget: number,
+  { platform, label, downloadBytes }: ReturnType<typeof weightsOf>[number],
+): Diagnostic {
   const largest = items
     .map(({ title, steps }) => ({ title, bytes: weigh(steps, platform, scale)?.downloadBytes ?? 0 }))
     .filter(({ bytes }) => bytes > 0)
@@ -38,7 +43,7 @@ function overBudget(items: Weighed[], platform: Platform, scale: Scale, total: n
   return {
     code: 'over-budget',
     message:
-      `Its download on ${PLATFORM_NAMES[platform]} is ${formatSize(total)}, over its budget of ${formatSize(budget)}. ` +
+      `Its download${label && ` on ${label}`} is ${formatSize(downloadBytes)}, over its budget of ${formatSize(budget)}. ` +
       `The largest: ${largest.join(', ')}. Make those smaller, leave some out, or raise the budget.`,
   };
 }
@@ -49,13 +54,10 @@ export function weighJob(items: Weighed[], budget: number | undefined): { totals
   const statesDownload = PLATFORMS.some((platform) => weigh(steps, platform, asStated));
   const scale = statesDownload || budget === undefined ? asStated : asFiles;
   const totals: Totals = {};
-  const errors: Diagnostic[] = [];
   for (const platform of PLATFORMS) {
     const weight = weigh(steps, platform, scale);
-    if (!weight) continue;
-    totals[platform] = weight;
-    if (budget !== undefined && weight.downloadBytes > budget)
-      errors.push(overBudget(items, platform, scale, weight.downloadBytes, budget));
+    if (weight) totals[platform] = weight;
   }
-  return { totals, errors };
+  const over = weightsOf(totals).filter(({ downloadBytes }) => downloadBytes > (budget ?? Infinity));
+  return { totals, errors: over.map((weight) => overBudget(items, scale, budget as number, weight)) };
 }

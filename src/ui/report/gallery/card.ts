@@ -1,9 +1,10 @@
 import { PLATFORM_NAMES, PLATFORMS, type Totals, titleOf } from '../../../core/report.ts';
+import { formatSize, formatWeight } from '../../../core/sizes.ts';
 import { avatarFacts } from './avatar-facts.ts';
 import { element } from './element.ts';
 import type { Entry } from './entry.ts';
 import { fileList } from './files.ts';
-import { formatBytes, formatCount, formatDate, formatTime, formatWeight } from './format.ts';
+import { formatCount, formatDate, formatTime } from './format.ts';
 import { diagnostic, diagnosticList } from './notes.ts';
 import { previewOf } from './preview.ts';
 
@@ -21,7 +22,7 @@ function factsOf({ stats }: Entry): HTMLElement[] {
   );
   const download =
     !stats.platforms && typeof stats.downloadBytes === 'number'
-      ? [`${formatBytes(stats.downloadBytes)} to download`]
+      ? [`${formatSize(stats.downloadBytes)} to download`]
       : [];
   const facts = [stats.format ?? [], counts, download, decibels(stats.likeness)].flat();
   const platforms = PLATFORMS.flatMap((platform) => {

@@ -1,7 +1,8 @@
 import type { OutputReport } from '../../../core/report.ts';
+import { formatSize } from '../../../core/sizes.ts';
 import { element } from './element.ts';
 import { nameOf, urlOf } from './entry.ts';
-import { formatBytes, formatCount } from './format.ts';
+import { formatCount } from './format.ts';
 
 /** What a person drags into Unity comes first, and what only Unity reads comes last. */
 const placeOf = ({ path }: OutputReport): number =>
@@ -13,8 +14,8 @@ export const fileLink = (output: OutputReport): HTMLElement =>
 export function fileList(outputs: OutputReport[], noun: string): HTMLElement {
   const rows = outputs
     .toSorted((first, second) => placeOf(first) - placeOf(second))
-    .map((output) => element('li', {}, fileLink(output), element('span', {}, formatBytes(output.bytes))));
+    .map((output) => element('li', {}, fileLink(output), element('span', {}, formatSize(output.bytes))));
   const bytes = outputs.reduce((sum, output) => sum + output.bytes, 0);
-  const summary = element('summary', {}, `${formatCount(outputs.length, noun)} · ${formatBytes(bytes)}`);
+  const summary = element('summary', {}, `${formatCount(outputs.length, noun)} · ${formatSize(bytes)}`);
   return element('details', { className: 'files' }, summary, element('ul', {}, ...rows));
 }

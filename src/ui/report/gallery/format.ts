@@ -1,12 +1,4 @@
-import type { Weight } from '../../../core/report.ts';
-import { formatSize as formatBytes } from '../../../core/sizes.ts';
-
-export { formatBytes };
-
 const compact = new Intl.NumberFormat('en', { notation: 'compact', maximumSignificantDigits: 3 });
-
-export const formatWeight = ({ downloadBytes, videoBytes }: Weight): string =>
-  `${formatBytes(downloadBytes)} to download${videoBytes ? `, ${formatBytes(videoBytes)} of video memory` : ''}`;
 
 /** `noun` is a regular English plural. */
 export function formatCount(count: number, noun: string): string {

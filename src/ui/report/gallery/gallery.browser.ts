@@ -1,9 +1,10 @@
 import type { Gallery } from '../../../core/report.ts';
+import { formatSize } from '../../../core/sizes.ts';
 import { CardList, type Place } from './card-list.ts';
 import { Controls } from './controls.ts';
 import { element } from './element.ts';
 import { type Entry, entryOf } from './entry.ts';
-import { formatBytes, formatCount, formatDate } from './format.ts';
+import { formatCount, formatDate } from './format.ts';
 import styles from './gallery.css';
 import { Lightbox } from './lightbox.ts';
 import { runSummary, troublesOf } from './runs.ts';
@@ -28,7 +29,7 @@ let listed: string | undefined;
 function heading(): HTMLElement {
   const facts = [
     formatCount(entries.length, 'assets'),
-    formatBytes(entries.reduce((sum, { bytes }) => sum + bytes, 0)),
+    formatSize(entries.reduce((sum, { bytes }) => sum + bytes, 0)),
     `as of ${formatDate(gallery.time)}`,
   ];
   return element(

@@ -1,8 +1,9 @@
-import { type JobReport, PLATFORM_NAMES, PLATFORMS, type RunState } from '../../../core/report.ts';
+import { type JobReport, type RunState, weightsOf } from '../../../core/report.ts';
+import { formatSize, formatWeight } from '../../../core/sizes.ts';
 import { element } from './element.ts';
 import { nameOf } from './entry.ts';
 import { fileLink } from './files.ts';
-import { formatBytes, formatCount, formatDate, formatTime, formatWeight } from './format.ts';
+import { formatCount, formatDate, formatTime } from './format.ts';
 
 function nameOfRun({ manifest, shard }: RunState): string {
   const name = manifest === null ? 'convert' : nameOf(manifest);
@@ -23,14 +24,12 @@ export function troublesOf({ outcome, message, started, unfinished, jobs }: RunS
 
 /** A job's own files, and its download on each platform against its budget. */
 function jobSummary({ job, outputs, totals, budget }: JobReport): HTMLElement {
-  const weights = PLATFORMS.flatMap((platform) => {
-    const weight = totals[platform];
-    if (!weight) return [];
+  const weights = weightsOf(totals).map((weight) => {
     const meter = budget !== null && element('meter', { max: budget, value: weight.downloadBytes });
     const share =
-      budget === null ? '' : ` (${Math.round((100 * weight.downloadBytes) / budget)}% of ${formatBytes(budget)})`;
+      budget === null ? '' : ` (${Math.round((100 * weight.downloadBytes) / budget)}% of ${formatSize(budget)})`;
     const className = budget !== null && weight.downloadBytes > budget ? 'over' : '';
-    return [element('span', { className }, meter, ` ${PLATFORM_NAMES[platform]} ${formatWeight(weight)}${share}`)];
+    return element('span', { className }, meter, ` ${weight.label} ${formatWeight(weight)}${share}`);
   });
   return element('p', { className: 'job' }, element('b', {}, job), ...weights, ...outputs.map(fileLink));
 }
