@@ -35,7 +35,8 @@ export interface KindDescriptor {
   /** A cautious guess at the peak bytes. */
   memory(workload: Workload): number;
   body(): Promise<KindBody>;
-  scene(): Promise<SceneBody>;
+  /** Absent for a kind that has no pictures. */
+  scene?(): Promise<SceneBody>;
 }
 
 /** `src/kinds/<kind>/load.ts`. The source is loaded once, for all of an asset's outputs. */

@@ -13,7 +13,9 @@ export const KIND_NAMES = Object.keys(kinds);
 export const OUTPUT_NAMES = Object.keys(outputs);
 
 export const kindsWithOutput = (output: string): KindName[] =>
-  Object.hasOwn(outputs, output) ? (outputs[output].kinds ?? KIND_NAMES) : [];
+  Object.hasOwn(outputs, output)
+    ? (outputs[output].kinds ?? KIND_NAMES.filter((kind) => kinds[kind].scene || !isPicture(output)))
+    : [];
 
 export const isPicture = (output: string): boolean => Boolean(outputs[output]?.isPicture);
 

@@ -11,7 +11,7 @@ export async function sceneOf(
   context: ReadContext,
   kind: KindDescriptor,
 ): Promise<Scene> {
-  return (await (await kind.scene()).buildScene(source, options, context)) as Scene;
+  return (await (await kind.scene?.())?.buildScene(source, options, context)) as Scene;
 }
 
 /** Draws a scene in the GPU process, from each camera that `aim` chooses. */
