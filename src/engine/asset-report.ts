@@ -1,5 +1,5 @@
 import type { Diagnostic } from '../core/errors.ts';
-import { type AssetReport, titleOf } from '../core/report.ts';
+import { type AssetReport, type OutputReport, titleOf } from '../core/report.ts';
 import { type Asset, type AssetRecord, STATS_STEP } from './task/task.ts';
 
 export interface Outcome {
@@ -18,22 +18,27 @@ type Reported = Pick<Asset, 'job' | 'input' | 'member'> & { steps: { output: str
 export function reportAsset(asset: Reported, outcome: Outcome): AssetReport {
   const { status, ms = 0, record, warnings = [], error } = outcome;
   const member = asset.member?.name ?? outcome.member ?? record?.member;
-  const steps = asset.steps.flatMap(({ output }) =>
-    record?.steps[output] ? [{ output, ...record.steps[output] }] : [],
-  );
-  const allWarnings = [...steps.flatMap((step) => step.warnings), ...warnings];
+  const outputs: OutputReport[] = [];
+  const stats = { ...record?.steps[STATS_STEP]?.stats };
+  const distinct = new Map<string, Diagnostic>();
+  const note = (warning: Diagnostic): unknown => distinct.set(warning.code + warning.message, warning);
+  for (const { output } of asset.steps) {
+    const step = record?.steps[output];
+    if (!step) continue;
+    for (const { path, bytes } of step.outputs) outputs.push({ kind: output, path, bytes });
+    if (output !== STATS_STEP) Object.assign(stats, step.stats);
+    step.warnings.forEach(note);
+  }
+  warnings.forEach(note);
   return {
     job: asset.job,
     input: asset.input,
     ...(member && { member }),
     status,
     ms: Math.round(ms),
-    outputs: steps.flatMap(({ output, outputs }) => outputs.map(({ path, bytes }) => ({ kind: output, path, bytes }))),
-    stats: Object.assign(
-      { ...record?.steps[STATS_STEP]?.stats },
-      ...steps.filter(({ output }) => output !== STATS_STEP).map(({ stats }) => stats),
-    ),
-    warnings: [...new Map(allWarnings.map((warning) => [warning.code + warning.message, warning])).values()],
+    outputs,
+    stats,
+    warnings: [...distinct.values()],
     error: error ? { code: error.code, message: naming(titleOf({ input: asset.input, member }), error.message) } : null,
   };
 }

@@ -3,6 +3,7 @@ import type { Diagnostic } from '../core/errors.ts';
 import { fold } from '../core/paths.ts';
 import type { Outcome } from './asset-report.ts';
 import type { Journal } from './journal.ts';
+import { weighInput } from './plan/assets.ts';
 import { inputsInsideOut, type Plan } from './plan/plan.ts';
 import type { Session } from './session.ts';
 import { applyCommit } from './store/commit.ts';
@@ -40,6 +41,7 @@ export class Committer {
   taskFor(asset: Asset, stale: string[]): Task {
     const { runId, staging } = this.session;
     this.#inputsInTheWay ??= inputsInsideOut(this.plan);
+    if (!asset.rows) asset.inputBytes = weighInput(asset, this.plan.index);
     return {
       runId,
       folders: this.plan.index.folders,

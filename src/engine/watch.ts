@@ -4,6 +4,7 @@ import { now } from '../core/clock.ts';
 import { AssetError, UsageError } from '../core/errors.ts';
 import type { Report } from '../core/report.ts';
 import { build, type PreparedRun } from './build.ts';
+import { weighInput } from './plan/assets.ts';
 import { settleIdentities } from './plan/identity.ts';
 import { withKnownSiblings } from './plan/members.ts';
 import { changedAnswer, FreshnessCheck } from './store/freshness.ts';
@@ -56,7 +57,7 @@ async function hasWork({ plan, assets, settings }: PreparedRun, failures: Map<st
       const { stale, restamped } = await freshness.judge(asset, holdings.get(asset.assetPath));
       if (stale.size > 0) return true;
       // Otherwise a large file that was only touched would be hashed at every check.
-      if (restamped && asset.inputBytes > 2 ** 24) return true;
+      if (restamped && weighInput(asset, plan.index) > 2 ** 24) return true;
     } else if (failure.signature !== signatureOf(plan.index.folders.base, asset, failure.attempted)) return true;
     else if (changedAnswer(plan.index, failure.attempted)) return true;
   }

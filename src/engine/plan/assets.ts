@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { resolve } from 'node:path';
 import type { KindName } from '../../core/descriptors.ts';
 import { distFile } from '../../core/dist.ts';
 import type { Options } from '../../core/options.ts';
@@ -83,12 +84,14 @@ export function recipeOf(
   };
 }
 
-const bytesOf = (index: DiskIndex, path: string): number =>
-  filesOfInput(path, index).reduce((sum, file) => sum + (statOf(file)?.size ?? 0), 0);
+export function weighInput({ input }: Asset, index: DiskIndex): number {
+  const files = filesOfInput(resolve(index.folders.base, input), index);
+  return files.reduce((sum, file) => sum + (statOf(file)?.size ?? 0), 0);
+}
 
 export type AssetIdentity = Pick<Asset, 'job' | 'input' | 'assetPath' | 'guidSeed' | 'origin'>;
 
-export function assetOf(index: DiskIndex, path: string, identity: AssetIdentity, recipe: Recipe): Asset {
+export function assetOf(identity: AssetIdentity, recipe: Recipe): Asset {
   const input = JSON.stringify(identity.input);
   return {
     ...identity,
@@ -102,6 +105,6 @@ export function assetOf(index: DiskIndex, path: string, identity: AssetIdentity,
       settings: input + settings,
     })),
     jobOutputs: recipe.jobOutputs,
-    inputBytes: bytesOf(index, path),
+    inputBytes: 0,
   };
 }

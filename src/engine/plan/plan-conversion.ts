@@ -83,7 +83,7 @@ export function planConversion(conversion: Conversion, folders: Folders): Plan {
   const assets = inputs.map(({ path, name, kind }) => {
     const input = portablePath(folders.base, path) || '.';
     const identity = { job: 'convert', input, assetPath: name, guidSeed: `\0convert\0${path}`, origin: null };
-    return assetOf(index, path, identity, recipes.get(kind ?? possible[0]) as Recipe);
+    return assetOf(identity, recipes.get(kind ?? possible[0]) as Recipe);
   });
   const refused = refuseNameClashes(assets);
   for (const [position, { kind }] of inputs.entries()) if (!kind) refused.set(assets[position], UNKNOWN_KIND);

@@ -100,7 +100,7 @@ function planJob(index: DiskIndex, manifest: Manifest, job: Job, inputs: Match[]
       guidSeed: [manifest.namespace, job.name, input].join('\0').normalize('NFC'),
       origin,
     };
-    return assetOf(index, path, identity, recipe);
+    return assetOf(identity, recipe);
   });
 }
 

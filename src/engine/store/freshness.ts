@@ -77,7 +77,14 @@ export class FreshnessCheck {
       verdict.restamped ||= file.stamp !== stamp;
       file.stamp = stamp;
     }
-    return changedAnswer(this.index, recorded.dependencies);
+    // A file that has just been found unchanged is still a file.
+    const isAnswered = ({ query, answer }: Dependencies['queries'][number]): boolean =>
+      query.ask === 'typeOf' &&
+      answer === 'file' &&
+      this.#inputs.has(query.path) &&
+      !this.#inputs.get(query.path)?.change;
+    const { files, queries } = recorded.dependencies;
+    return changedAnswer(this.index, { files, queries: queries.filter((asked) => !isAnswered(asked)) });
   }
 
   async #compare(path: string, version: FileVersion, verb: string): Promise<{ change?: string; stamp: string | null }> {

@@ -47,6 +47,7 @@ export interface Asset {
   steps: Step[];
   /** The outputs of the whole job that it is part of, with their options. */
   jobOutputs: Record<string, Options>;
+  /** It is 0 until the asset is given a task, since most are only checked. */
   inputBytes: number;
   /** Absent for the input's own asset, which is its first member and finds the others. */
   member?: Member;
