@@ -4,6 +4,7 @@ import { extname, join } from 'node:path';
 import { cached } from '../../core/cached.ts';
 import { type AssetReport, type Report, titleOf } from '../../core/report.ts';
 import { build } from '../../engine/build.ts';
+import { weighInput } from '../../engine/plan/assets.ts';
 import { Pool } from '../../engine/pool.ts';
 import { prepareRun } from '../../engine/prepare-run.ts';
 import { discard } from '../../engine/store/remove.ts';
@@ -70,6 +71,7 @@ async function buildOnce(
     function onResult({ job, input, member, inputBytes }: Asset, { spans, members }: TaskResult): void {
       results.set(keyOf({ job, input, member: (member ?? members?.[0])?.name }), { spans, inputBytes });
     }
+    if (choose) for (const asset of prepared.assets) asset.inputBytes = weighInput(asset, prepared.plan.index);
     const assets = choose?.(prepared.assets) ?? prepared.assets;
     const report = await build({ ...prepared, assets }, { onResult, openRunner: runner && (async () => runner) });
     const built = report.assets.flatMap((asset) => {

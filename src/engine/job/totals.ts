@@ -23,9 +23,15 @@ const asStated: Scale = ({ stats }, platform) => {
 const asFiles: Scale = ({ outputs }) => ({ downloadBytes: outputs.reduce((sum, { bytes }) => sum + bytes, 0) });
 
 function weigh(steps: Weighed['steps'], platform: Platform, scale: Scale): Weight | undefined {
-  const weights = steps.flatMap((step) => scale(step, platform) ?? []);
-  const total = (field: keyof Weight): number => weights.reduce((sum, weight) => sum + (weight[field] ?? 0), 0);
-  return weights.length > 0 ? { downloadBytes: total('downloadBytes'), videoBytes: total('videoBytes') } : undefined;
+  let total: Weight | undefined;
+  for (const step of steps) {
+    const weight = scale(step, platform);
+    if (!weight) continue;
+    total ??= { downloadBytes: 0, videoBytes: 0 };
+    total.downloadBytes += weight.downloadBytes ?? 0;
+    total.videoBytes += weight.videoBytes ?? 0;
+  }
+  return total;
 }
 
 function overBudget(

@@ -23,8 +23,6 @@ export interface Pattern {
   expand(kind: KindName | undefined): Match[];
 }
 
-export { compileGlob };
-
 const WILDCARD = /[*?[{]/;
 
 /** The entry of `folder` that `name` means: itself, or else one that differs only in case or accents. */

@@ -4,8 +4,7 @@ const SLASH = String.raw`[\\/]+`;
 /** Where a path can start within a text, and the way up or the root that it may start with. */
 const [START, LEAD] = [String.raw`(?<![^\s"'(=])`, String.raw`(?:(?:\.\.${SLASH})+|(?:[a-z]:)?${SLASH})`];
 
-const escaped = (text: string): string =>
-  text.replace(/[^\p{L}\p{N}]/gu, (mark) => `\\u{${mark.codePointAt(0)?.toString(16)}}`);
+const escaped = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
 
 /** The way to this user's home folder from anywhere, or to anyone's in the usual places, as a texture's path may hold. */
 function homePattern(segments: string[]): RegExp {
@@ -30,7 +29,7 @@ export function withoutHomeFolders(data: unknown): string {
     .filter(Boolean)
     .map(escaped);
   const names = ['home', 'users', ...segments.slice(-1)];
-  if (!new RegExp(String.raw`[\\/](?:${names.join('|')})`, 'iu').test(text)) return text;
+  if (!new RegExp(String.raw`[\\/](?:${names.join('|')})`, 'i').test(text)) return text;
   const pattern = homePattern(segments);
   return JSON.stringify(data, (key, value) =>
     typeof value === 'string' && key !== 'path' ? value.replace(pattern, '~') : value,
