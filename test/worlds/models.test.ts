@@ -223,4 +223,26 @@ test("Unity's six shapes have their sizes, and face the way that their normals d
   }
 });
 
+test("Unity's shapes have as many triangles as its own", () => {
+  const counts = ['10202', '10206', '10207', '10208', '10209', '10210'].map((id) => builtInMesh(id).indices.length / 3);
+  assert.equal(counts, [12, 80, 768, 832, 200, 2]);
+});
+
+test('a remap may lead to a material inside another model, which is still drawn', async () => {
+  const project = new ProjectWriter();
+  const remap = (name, guid, wanted) =>
+    importer(
+      {},
+      `  externalObjects:\n  - first:\n      type: UnityEngine:Material\n      name: ${name}\n    second: ${link(guid, hashedId('Material', wanted))}\n`,
+    );
+  const [chair, table, loop] = ['Chair', 'Table', 'Loop'].map((name) => project.add(`${name}.fbx`, ''));
+  project.add('Chair.fbx', fbx([{ name: 'Chair', material: 'Pine' }]), remap('Pine', table, 'Oak'));
+  project.add('Table.fbx', fbx([{ name: 'Table', material: 'Oak' }]), importer({}));
+  project.add('Loop.fbx', fbx([{ name: 'Loop', material: 'Own' }]), remap('Own', loop, 'Own'));
+  const scene = new SceneWriter();
+  for (const guid of [chair, table, loop]) scene.instance(guid, MODEL_ROOT);
+  const { drawn, warnings } = await loadScene(project, scene);
+  assert.equal([drawn.map(({ materials }) => materials[0].name), warnings], [['Oak', 'Oak', 'Own'], []]);
+});
+
 test.run();

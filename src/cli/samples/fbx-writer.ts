@@ -10,6 +10,7 @@ export type Value =
   | { type: string; name: string }
   | Float64Array
   | Int32Array
+  | BigInt64Array
   | Uint8Array;
 export type FbxRecord = [name: string, values: Value[], children?: FbxRecord[]];
 
@@ -58,7 +59,7 @@ function binaryValue(value: Value): Buffer {
   const deflated = value.byteLength > 128;
   const stored = deflated ? deflateSync(value, { level: 1 }) : value;
   return tagged(
-    value instanceof Int32Array ? 'i' : 'd',
+    value instanceof Int32Array ? 'i' : value instanceof BigInt64Array ? 'l' : 'd',
     Uint32Array.of(value.length, +deflated, stored.byteLength),
     stored,
   );
