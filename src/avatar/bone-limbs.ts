@@ -96,7 +96,8 @@ function withFingers(map: HumanoidMap, side: string, skeleton: Skeleton): Humano
 function withSpine(map: HumanoidMap, skeleton: Skeleton): HumanoidMap {
   if (map.spine !== undefined) return map;
   const way = pathBetween(skeleton, map.hips ?? -1, map.head ?? -1).slice(0, -1);
-  const fork = way.findLastIndex((node) => pathBetween(skeleton, node, map.leftUpperArm ?? -1).length > 0);
+  const toArm = new Set(pathBetween(skeleton, map.hips ?? -1, map.leftUpperArm ?? -1));
+  const fork = way.findLastIndex((node) => toArm.has(node));
   const trunk = fork < 0 ? way : way.slice(0, fork + 1);
   const [spine, ...upper] = trunk;
   return {

@@ -33,8 +33,8 @@ test('the map has forearms, hands and fingers, by name or by shape alone', async
   const bones = manikinBones();
   for (const rename of [(name) => `mixamorig:${name}`, (_, index) => `joint${index}`]) {
     const { figure } = (await posed(bones, {}, { rename })).source;
-    const roles = ['neck', 'leftUpperArm', 'leftLowerArm', 'leftHand', 'leftThumbProximal', 'leftLittleDistal'];
-    const names = ['Neck', 'LeftArm', 'LeftForeArm', 'LeftHand', 'LeftHandThumb1', 'LeftHandPinky3'];
+    const roles = ['chest', 'leftUpperArm', 'leftLowerArm', 'leftHand', 'leftThumbProximal', 'leftLittleDistal'];
+    const names = ['Spine1', 'LeftArm', 'LeftForeArm', 'LeftHand', 'LeftHandThumb1', 'LeftHandPinky3'];
     assert.equal(
       roles.map((role) => figure.saved.nodes[figure.humanoid[role]]?.name),
       names.map((wanted) =>

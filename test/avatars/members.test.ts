@@ -81,6 +81,7 @@ test('a damaged prefab does not hide the avatars beside it', async () => {
   const files = { ...shop(), 'Assets/A/Winter.prefab': 'not YAML' };
   const box = sandbox({ 'Mika.unitypackage': await unityPackage(files) });
   assert.equal(await partsOf(box.path('Mika.unitypackage')), ['Mika', 'Mika_Quest', 'Mika (Demo)']);
+  assert.match((await open(box.path('Mika.unitypackage'))).warnings[0].message, 'Winter.prefab is left out');
 });
 
 test.run();

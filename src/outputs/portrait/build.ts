@@ -1,3 +1,4 @@
+import { type PoseOptions, poseOptions } from '../../avatar/options.ts';
 import { poseFigure } from '../../avatar/posing/figure.ts';
 import type { ModelSource } from '../../avatar/source.ts';
 import type { OutputContext, ReadContext } from '../../core/context.ts';
@@ -13,6 +14,8 @@ import type { PortraitOptions } from './descriptor.ts';
 /** The portrait's own pose and face come first, then the job's. With neither, it is relaxed. */
 async function sitterOf(source: ModelSource, own: PortraitOptions, context: ReadContext): Promise<ModelSource> {
   const job = source.options;
+  const asksMore = Object.keys(poseOptions.shape).some((name) => own[name as keyof PoseOptions] !== undefined);
+  if (job.pose !== undefined && !asksMore) return source;
   const [pose, expression] = [own.pose ?? job.pose ?? 'relaxed', own.expression ?? job.expression];
   const { poseClip = job.poseClip, poseTime = job.poseTime } = own;
   const wanted = { ...job, pose, poseClip, poseTime, expression };

@@ -1,6 +1,7 @@
 import { basename, dirname, extname, join } from 'node:path';
 import { cached } from '../../core/cached.ts';
 import type { ReadContext } from '../../core/context.ts';
+import { AssetError } from '../../core/errors.ts';
 import { fold } from '../../core/paths.ts';
 import { ProjectAssets } from './assets.ts';
 import { componentTypeOf } from './avatar-components.ts';
@@ -18,7 +19,7 @@ export interface FoundAvatar {
 }
 
 const SOURCE_PREFAB = /\n {2}m_(?:SourcePrefab|ParentPrefab): \{[^}]*guid: (\w+)/g;
-const REMOVES = /\n {4}m_Removed(Components|GameObjects):\s+- /;
+const REMOVES = /\n {4}m_Removed(Components|GameObjects):\s+(- |\[\s*\{)/;
 /** The SDK saves a copy under such a name while it builds, and often leaves it behind. */
 const BUILD_COPY = /^prefab-id-v\d/;
 const PREFAB_INSTANCE = 1001;
@@ -40,6 +41,8 @@ function fingerprintOf({ objects }: Hierarchy, root: number): string {
 }
 
 class AvatarFinder {
+  /** The files that could not be searched, with the cause. */
+  readonly damaged = new Map<string, AssetError>();
   readonly #counts = new Map<string, number>();
   readonly #fingerprints = new Map<string, Promise<string[]>>();
   readonly #sources = new Map<string, Set<string>>();
@@ -70,7 +73,8 @@ class AvatarFinder {
         }
       }
     } catch (error) {
-      project.noteUnreadable(file, error);
+      if (!(error instanceof AssetError)) throw error;
+      this.damaged.set(file, error);
     }
     this.#counts.set(file, count);
     return count;
@@ -90,9 +94,10 @@ class AvatarFinder {
   /** A scene that only shows off one of the `listed` prefabs adds no avatar. */
   async avatarsIn(file: string, listed: Set<string>): Promise<FoundAvatar[]> {
     const count = this.#count(file);
-    if (count === 1 && !isScene(file)) return [{ name: stemOf(file), file, index: 0 }];
-    const hierarchy = count > 0 && (await this.#read(file));
-    if (!hierarchy) return [];
+    if (count === 0) return [];
+    const hierarchy = (count > 1 || isScene(file)) && (await this.#read(file));
+    // One that cannot be read is listed too, so that it fails with its cause.
+    if (!hierarchy) return [{ name: stemOf(file), file, index: 0 }];
     const shown = new Set<string>();
     for (const prefab of isScene(file) ? (this.#sources.get(file) ?? []) : []) {
       if (listed.has(prefab) && this.#count(prefab) > 0) {
@@ -153,6 +158,9 @@ export async function findAvatars(
 
   const { path: chosen } = chooseFile(path, 'avatar', wanted, context);
   if (wanted !== undefined) return withUniqueNames(await finder.avatarsAmong([chosen]));
+  for (const [file, { code, message }] of finder.damaged) {
+    context.warn(code, `${context.display(file)} is left out. ${message}`);
+  }
   const files = [...new Set(avatars.map(({ file }) => file))];
   const main = files.includes(chosen) ? chosen : bestFile(path, files, 'avatar', context);
   return avatars.sort((a, b) => Number(b.file === main) - Number(a.file === main));
