@@ -6,9 +6,11 @@ import * as assert from 'uvu/assert';
 import { sampleCaptureRows } from '../../src/cli/samples/capture.ts';
 import { CAPTURE_FORMATS } from '../../src/cli/samples/capture-formats/index.ts';
 import { ProjectWriter } from '../../src/cli/samples/world/project-writer.ts';
-import { SceneWriter, shape } from '../../src/cli/samples/world/scene-writer.ts';
+import { link, SceneWriter, shape } from '../../src/cli/samples/world/scene-writer.ts';
+import { memorySource } from '../../src/data/splat/source.ts';
 import { diagnose } from '../../src/engine/task/diagnose.ts';
 import { GlbBuilder } from '../../src/formats/glb/builder.ts';
+import { encodeSpz } from '../../src/formats/spz/encode.ts';
 import { parseUnityYaml } from '../../src/formats/unity-yaml/documents.ts';
 import { openMeshKernels } from '../../src/kernels/mesh.ts';
 import { decodeFbx, decodeQvPenJson, decodeTilt, decodeUnityModel } from '../../src/library/codecs.ts';
@@ -77,6 +79,55 @@ test('an FBX of too many nodes', async () => {
   const nodes = Array.from({ length: 500_001 }, (_, id) => `Model: ${id + 1}, "", "" {\n}\n`).join('');
   const fbx = Buffer.from(`; FBX 7.4.0\nObjects: {\n${nodes}}\nConnections: {\n}\n`);
   await assertRefused(() => decodeFbx(fbx), 'too-large', /500,000/);
+});
+
+test('a binary FBX of too many objects', async () => {
+  const [header, records, recordBytes] = [27, 5_000_001, 13];
+  const fbx = Buffer.alloc(header + records * recordBytes);
+  fbx.writeUInt32LE(7400, fbx.write('Kaydara FBX Binary  \0\x1a\0'));
+  for (let at = header; at < fbx.length; at += recordBytes) fbx.writeUInt32LE(at + recordBytes, at);
+  await assertRefused(() => decodeFbx(fbx), 'too-large', /5 million/);
+});
+
+test('a zip of too many assets', async () => {
+  const files = Array.from({ length: 1001 }, (_, name) => ({ name: `${name}.ply`, method: 0 }));
+  await assertRefused(() => inspect('splats', rawZip(files)), 'too-large', /1001 assets/);
+});
+
+test('an SPZ too large to hold', async () => {
+  const source = { ...memorySource(new Float32Array(), 3), count: 64e6 };
+  await assertRefused(() => encodeSpz(source, 0, {}), 'too-large', /4 GB/);
+});
+
+test("an override past a list's last allowed element is ignored", async () => {
+  const [project, prefab, scene] = [new ProjectWriter(), new SceneWriter(), new SceneWriter()];
+  const { transform, renderer } = prefab.object('Cube', { mesh: shape('cube') });
+  const guid = project.add('Cube.prefab', String(prefab));
+  const names = [8191, 8192].map((index) => {
+    const override = [renderer, `m_Materials.Array.data[${index}]`, project.material(`At${index}`, [1, 0, 0, 1])];
+    scene.instance(guid, transform, { overrides: [override] });
+    return `At${index}`;
+  });
+  const { materials } = (await loadScene(project, scene)).world.model;
+  assert.equal(
+    names.map((name) => materials.some((material) => material.name === name)),
+    [true, false],
+  );
+});
+
+test('a material variant inherits from 32 parents, and no further', async () => {
+  const isRedThrough = async (parents) => {
+    const [project, scene] = [new ProjectWriter(), new SceneWriter()];
+    let material = project.material('Red', [1, 0, 0, 1]);
+    for (let level = 0; level < parents; level++) {
+      const variant = new SceneWriter();
+      variant.add(21, 'Material', `  m_Name: Variant\n  m_Parent: ${material}`, '2100000');
+      material = link(project.add(`${level}.mat`, String(variant)), 2100000);
+    }
+    scene.object('Cube', { mesh: shape('cube'), materials: [material] });
+    return (await loadScene(project, scene)).drawn[0].materials[0].color[1] === 0;
+  };
+  assert.equal([await isRedThrough(32), await isRedThrough(33)], [true, false]);
 });
 
 test('the parts of a mesh', async () => {
