@@ -99,20 +99,12 @@ test('an SPZ too large to hold', async () => {
   await assertRefused(() => encodeSpz(source, 0, {}), 'too-large', /4 GB/);
 });
 
-test("an override past a list's last allowed element is ignored", async () => {
+test('an override that asks for a list of billions is cut short', async () => {
   const [project, prefab, scene] = [new ProjectWriter(), new SceneWriter(), new SceneWriter()];
   const { transform, renderer } = prefab.object('Cube', { mesh: shape('cube') });
-  const guid = project.add('Cube.prefab', String(prefab));
-  const names = [8191, 8192].map((index) => {
-    const override = [renderer, `m_Materials.Array.data[${index}]`, project.material(`At${index}`, [1, 0, 0, 1])];
-    scene.instance(guid, transform, { overrides: [override] });
-    return `At${index}`;
-  });
-  const { materials } = (await loadScene(project, scene)).world.model;
-  assert.equal(
-    names.map((name) => materials.some((material) => material.name === name)),
-    [true, false],
-  );
+  const overrides = [[renderer, 'm_Materials.Array.size', 2e9]];
+  scene.instance(project.add('Cube.prefab', String(prefab)), transform, { overrides });
+  assert.equal((await loadScene(project, scene)).names, ['Cube']);
 });
 
 test('a material variant inherits from 32 parents, and no further', async () => {
