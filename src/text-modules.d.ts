@@ -11,3 +11,7 @@ declare module '*.css' {
   const text: string;
   export default text;
 }
+declare module '*.cginc' {
+  const text: string;
+  export default text;
+}

@@ -15,3 +15,4 @@ export { trail } from './trail/descriptor.ts';
 export { turntable } from './turntable/descriptor.ts';
 export { unitymesh } from './unitymesh/descriptor.ts';
 export { unitymodel } from './unitymodel/descriptor.ts';
+export { vrchat } from './vrchat/descriptor.ts';

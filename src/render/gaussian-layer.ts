@@ -1,7 +1,7 @@
-import { mat3, mat4, vec3 } from 'gl-matrix';
+import { mat4, vec3 } from 'gl-matrix';
 import type { Vec3 } from '../core/geometry.ts';
-import { bakedOrderFor } from './baked-order.ts';
-import { axesOf, eyeOf, NEAR_PER_DISTANCE, nearOf, type Size, slopeOf, viewMatrix } from './camera.ts';
+import { bakedOrderFor } from '../data/splat/baked-order.ts';
+import { eyeOf, NEAR_PER_DISTANCE, nearOf, type Size, slopeOf, viewMatrix } from './camera.ts';
 import { DepthSorter, type Frustum } from './depth-sort.ts';
 import projectShader from './gaussian-project.wgsl';
 import harmonicsShader from './harmonics.wgsl';
@@ -92,14 +92,13 @@ export function uploadGaussians(uploads: Uploads, layer: GaussianLayer): Cloud {
     const toCamera = mat4.multiply([], mat4.fromScaling([], [1, -1, -1]), viewMatrix(orbit));
     mat4.multiply(toCamera, toCamera, transform);
     const eye = vec3.transformMat4([], eyeOf(orbit), toObject) as Vec3;
-    const forward = vec3.transformMat3([], vec3.negate([], axesOf(orbit).back), mat3.fromMat4([], toObject)) as Vec3;
     const focal = size.height / 2 / slopeOf(orbit.fieldOfView);
     const [axisX, axisY] = [size.width / 2 - area.left, size.height / 2 - area.top];
     const limits = [size.width, size.height].map((pixels) => (SLOPE_LIMIT * pixels) / 2 / focal);
     const edges = [-BLUR_PIXELS - axisX, area.width + BLUR_PIXELS - axisX];
     edges.push(-BLUR_PIXELS - axisY, area.height + BLUR_PIXELS - axisY);
     const drawn = bakedOrder
-      ? bakedOrderFor(bakedOrder, eye, forward)
+      ? bakedOrderFor(bakedOrder, eye)
       : sorter.sort({
           toCamera,
           hidden,

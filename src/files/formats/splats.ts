@@ -5,5 +5,6 @@ import { ply } from '../../formats/ply/descriptor.ts';
 import { slapsplat } from '../../formats/slapsplat/descriptor.ts';
 import { sog } from '../../formats/sog/descriptor.ts';
 import { spz } from '../../formats/spz/descriptor.ts';
+import { vrchat } from '../../formats/vrchat/descriptor.ts';
 
-export const SPLAT_FORMATS = [ply, spz, gltfSplats, slapsplat, sog, ksplat, dotSplat];
+export const SPLAT_FORMATS = [ply, spz, gltfSplats, vrchat, slapsplat, sog, ksplat, dotSplat];

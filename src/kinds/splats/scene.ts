@@ -1,10 +1,12 @@
 import { gaussianLayerOf } from '../../capture/gaussian-layer.ts';
 import type { LookOptions } from '../../capture/slapsplat/options.ts';
+import type { VrchatOptions } from '../../capture/vrchat/options.ts';
 import type { OutputContext } from '../../core/context.ts';
 import type { Shipped } from '../../core/descriptors.ts';
 import { AssetError } from '../../core/errors.ts';
 import type { Options } from '../../core/options.ts';
 import type { Capture } from '../../data/splat/source.ts';
+import { isBaked } from '../../formats/vrchat/baked-source.ts';
 import type { PictureOptions } from '../../preview/options.ts';
 import { frameCapture } from '../../preview/splat/frame.ts';
 import type { SplatPictureOptions } from '../../preview/splat/options.ts';
@@ -13,17 +15,14 @@ import type { Layers, Scene } from '../../render/scene.ts';
 type SceneOptions = PictureOptions & SplatPictureOptions & { ships?: Shipped };
 
 async function swatches(capture: Capture, options: Options, context: OutputContext): Promise<Layers> {
-  const [{ packCapture }, { swatchLayers }] = await Promise.all([
+  const [{ shippedSplats }, { packCapture }, { swatchLayers }] = await Promise.all([
+    import('../../capture/fit/shipped.ts'),
     import('../../capture/pack-capture.ts'),
     import('../../preview/swatch-layers.ts'),
   ]);
-  return {
-    splats: await swatchLayers(
-      await packCapture(capture, context, { sh: Boolean(options.sh) }),
-      options as LookOptions,
-      context,
-    ),
-  };
+  const shipped = await shippedSplats(capture, options, context);
+  const parts = await packCapture(shipped.capture, context, { sh: Boolean(options.sh) });
+  return { splats: await swatchLayers(parts, options as LookOptions, context) };
 }
 
 /** The picture's own look wins over what the job ships. With neither, it shows the Gaussians. */
@@ -32,6 +31,11 @@ async function layersOf(capture: Capture, options: SceneOptions, context: Output
   const own = Object.entries({ style: style ?? (brush && 'brush'), brush, brightness, gamma, emission });
   const look = Object.fromEntries(own.filter(([, value]) => value !== undefined));
   const hasLook = Object.keys(look).length > 0;
+  if (!hasLook && (ships ? ships.output === 'vrchat' : isBaked(capture))) {
+    const { bakedLayers, shippedLayers } = await import('../../preview/vrchat-layers.ts');
+    if (ships) return shippedLayers(capture, ships.options as VrchatOptions, context);
+    if (isBaked(capture)) return bakedLayers(capture, context);
+  }
   if (style === 'gaussian' || !(ships || hasLook)) return { gaussians: [await gaussianLayerOf(capture, context)] };
   const shipped = ships?.output === 'slapsplat' ? ships.options : { sh: true };
   return swatches(capture, { ...shipped, ...look }, context);

@@ -34,6 +34,8 @@ export interface MeshData {
   submeshes: Submesh[];
   /** Unity culls by these as stored, so they must hold whatever a shader makes of the vertices. */
   bounds: Bounds;
+  /** False lets the game free its own copy once the GPU has one. True by default. */
+  isReadable?: boolean;
 }
 
 function formatBounds({ min, max }: Bounds, indent: string): string {
@@ -71,9 +73,10 @@ const NO_PACKED_INTEGERS = '\n      m_NumItems: 0\n      m_Data: \n      m_BitSi
 const NO_PACKED_FLOATS =
   '\n      m_NumItems: 0\n      m_Range: 0\n      m_Start: 0\n      m_Data: \n      m_BitSize: 0';
 
-/** A Mesh as Unity 2022.3 saves it. It is readable, which keeps builds from compressing its vertices. */
+/** A Mesh as Unity 2022.3 saves it. Builds do not compress the vertices of one that is readable. */
 export function meshAsset(mesh: MeshData): UnityAsset {
   const vectorCount = mesh.normals ? 2 : 1;
+  const keeps = Number(mesh.isReadable ?? true);
   const head = `${FILE_HEADER}--- !u!43 &${MAIN_FILE_IDS.mesh}
 Mesh:
 ${OBJECT_PREFIX}
@@ -92,9 +95,9 @@ ${OBJECT_PREFIX}
   m_VariableBoneCountWeights:
     m_Data: 
   m_MeshCompression: 0
-  m_IsReadable: 1
-  m_KeepVertices: 1
-  m_KeepIndices: 1
+  m_IsReadable: ${keeps}
+  m_KeepVertices: ${keeps}
+  m_KeepIndices: ${keeps}
   m_IndexFormat: ${mesh.indexBytes === 2 ? 0 : 1}
   m_IndexBuffer: `;
   const middle = `

@@ -1,0 +1,2 @@
+export { centerGroups, sortGroups } from './orders';
+export { packBlock } from './records';

@@ -1,0 +1,70 @@
+// Captures are trained blending display colours, and VRChat blends linear light, in orders that are only near the
+// true one. The fit changes each splat's colour, opacity and sizes until the two pictures agree again.
+
+import { setImmediate } from 'node:timers/promises';
+import type { BakedOrder } from '../../data/splat/baked-order.ts';
+import type { SplatTable } from '../../data/splat/table.ts';
+import type { View } from '../fit/views.ts';
+import { Comparison, type Rates } from './comparison.ts';
+
+const T = (name: string, value: number): number => Number(process.env[name] ?? value);
+/** The first views are drawn in the true order, so that they favour none of the baked ones. */
+const EXACT_VIEWS = T('EXACT', 16);
+const TRIAL_VIEWS = 16;
+export const FITTED_VIEWS = T('VIEWS', 160);
+/** What lies behind a capture in a world is unknown. A halo shows most on black. */
+const BACKGROUNDS = [0, 0.1, 0, 0.35, 0.7];
+const RATES: Rates = {
+  color: T('RC', 0.012),
+  opacity: T('RO', 0.12),
+  size: T('RS', 0.03),
+  noise: T('NOISE', 0.01),
+  momentum: T('MOM', 0.5),
+};
+
+/** PSNR in dB on the pixels that the capture covers. */
+async function likenessIn(comparison: Comparison, order: BakedOrder, views: View[]): Promise<number> {
+  let [error, covered] = [0, 0];
+  for (const [index, view] of views.entries()) {
+    const result = comparison.compare(view, BACKGROUNDS[index % BACKGROUNDS.length], order);
+    error += result.error;
+    covered += result.covered;
+    await setImmediate();
+  }
+  return Math.min(99, 10 * Math.log10(Math.max(1, covered) / error));
+}
+
+export async function measureLikeness(
+  truth: SplatTable,
+  copy: SplatTable,
+  order: BakedOrder,
+  views: View[],
+): Promise<number> {
+  using comparison = new Comparison(truth, copy);
+  return Number((await likenessIn(comparison, order, views)).toFixed(1));
+}
+
+/** Fits `start` to `truth` in whichever of the orders suits it best. */
+export async function fitForLinearLight(
+  truth: SplatTable,
+  start: SplatTable,
+  orders: BakedOrder[],
+  views: View[],
+): Promise<{ table: SplatTable; order: BakedOrder }> {
+  using comparison = new Comparison(truth, start);
+  let order: BakedOrder | null = null;
+  for (const [index, view] of views.entries()) {
+    if (index === EXACT_VIEWS) {
+      const scores: number[] = [];
+      for (const each of orders) scores.push(await likenessIn(comparison, each, views.slice(-TRIAL_VIEWS)));
+      if (process.env.DBG) console.log(scores);
+      order = orders[scores.indexOf(Math.max(...scores))];
+    }
+    const share = Math.min(1, 2 * (1 - index / views.length));
+    const rates = { ...RATES, color: share * RATES.color, opacity: share * RATES.opacity, size: share * RATES.size };
+    comparison.compare(view, BACKGROUNDS[index % BACKGROUNDS.length], order, rates);
+    // A long fit still hears a signal.
+    await setImmediate();
+  }
+  return { table: { ...start, rows: comparison.rows.slice() }, order: order ?? orders[0] };
+}

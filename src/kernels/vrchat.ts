@@ -1,0 +1,3 @@
+import { defineKernels } from './arena.ts';
+
+export const openVrchatKernels = defineKernels<typeof import('#dist/kernels/vrchat.js')>('vrchat');
