@@ -1,18 +1,18 @@
 import { existsSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { cached } from '../../core/cached.ts';
-import { AssetError, messageOf } from '../../core/errors.ts';
+import { AssetError } from '../../core/errors.ts';
 import { ADAPTER_OPTIONS } from '../renderer.ts';
+import { adapterRemedy, whyDawnFails } from './remedies.ts';
 
 const SWIFTSHADER_MANIFESTS = [
   '/usr/lib/chromium/vk_swiftshader_icd.json',
   '/usr/lib64/chromium-browser/vk_swiftshader_icd.json',
   '/opt/google/chrome/vk_swiftshader_icd.json',
 ];
-const SOFTWARE_NAMES = /llvmpipe|softpipe|swiftshader|basic render/i;
-const REMEDY =
-  process.platform === 'linux'
-    ? 'For a software adapter install libegl1, libegl-mesa0, libgles2 and libgl1-mesa-dri (Debian, Ubuntu), or mesa-libEGL, libglvnd-gles and mesa-dri-drivers (Fedora).'
-    : 'Update the graphics driver.';
+const SOFTWARE_NAMES = /llvmpipe|softpipe|swiftshader|basic.render/i;
+/** Lazy, and kept after it is closed. Node has no name for the second flag. */
+const RTLD_LAZY_NODELETE = 0x1001;
 
 type Dawn = typeof import('webgpu');
 
@@ -30,11 +30,24 @@ type Source = (dawn: Dawn) => Promise<GPUAdapter | null>;
 const native: Source = (dawn) => ask(dawn, process.platform === 'linux' ? ['backend=vulkan'] : []);
 /** A GPU that has no Vulkan driver, or else Mesa's llvmpipe. */
 const openGl: Source = (dawn) => ask(dawn, ['backend=opengles']);
-const fallback: Source = (dawn) => ask(dawn, [], { forceFallbackAdapter: true });
+/** Direct3D gives nothing for `forceFallbackAdapter`, but lists its software adapter by name. Metal has none. */
+const fallback: Source = (dawn) =>
+  process.platform === 'win32' ? ask(dawn, ['adapter=Basic Render']) : ask(dawn, [], { forceFallbackAdapter: true });
+
+/** Dawn asks for the Vulkan loader by name, and so gets one that is already in the process. */
+function preloadVulkan(folder: string): void {
+  try {
+    process.dlopen({ exports: {} }, join(folder, 'libvulkan.so.1'), RTLD_LAZY_NODELETE);
+  } catch {
+    // It is no Node addon, so this always throws. Where the browser has no loader, the system's may do.
+  }
+}
+
 const swiftShader: Source = async (dawn) => {
   const manifest = SWIFTSHADER_MANIFESTS.find((path) => existsSync(path));
   if (!manifest) return null;
   process.env.VK_ICD_FILENAMES = manifest;
+  preloadVulkan(dirname(manifest));
   return ask(dawn, ['backend=vulkan']);
 };
 
@@ -65,7 +78,7 @@ async function loadDawn(): Promise<Dawn> {
     Object.assign(globalThis, dawn.globals);
     return dawn;
   } catch (error) {
-    throw new AssetError('no-adapter', `The webgpu package does not load on this system: ${messageOf(error)}`);
+    throw new AssetError('no-adapter', whyDawnFails(error));
   }
 }
 
@@ -83,5 +96,8 @@ export async function findAdapter(): Promise<GPUAdapter> {
     if (adapter && isSoftware(adapter) === position >= hardware.length) return adapter;
   }
   const setting = choice === 'auto' ? '' : ` with VRKILN_ADAPTER=${choice}`;
-  throw new AssetError('no-adapter', `Pictures need a WebGPU adapter, and none was found${setting}. ${REMEDY}`);
+  throw new AssetError(
+    'no-adapter',
+    `Pictures need a WebGPU adapter, and none was found${setting}. ${adapterRemedy(choice)}`,
+  );
 }

@@ -1,4 +1,4 @@
-import { type ChildProcess, fork } from 'node:child_process';
+import { type ChildProcess, type ForkOptions, fork } from 'node:child_process';
 import { distFile } from '../../core/dist.ts';
 import type { ParcelNotice, ProcessMessage } from './protocol.ts';
 
@@ -26,7 +26,8 @@ export class GpuChild {
       serialization: 'advanced',
       // Keeps a terminal's Ctrl-C from it. On Windows its hidden console does that.
       detached: process.platform !== 'win32',
-    });
+      windowsHide: true,
+    } as ForkOptions);
     this.#process = child;
     let log = '';
     child.stderr?.setEncoding('utf8').on('data', (text: string) => {

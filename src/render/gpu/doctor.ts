@@ -1,5 +1,6 @@
 import { AssetError } from '../../core/errors.ts';
 import { GpuChild } from './child.ts';
+import { crashRemedy } from './remedies.ts';
 
 /** The adapter that pictures would be drawn on. Throws an `AssetError` that says what to install if there is none. */
 export function describeAdapter(): Promise<string> {
@@ -10,9 +11,7 @@ export function describeAdapter(): Promise<string> {
       child.kill();
     });
     child.ended.then((how) => {
-      reject(
-        new AssetError('gpu-crashed', `The GPU process ${how}. Update the driver, or set VRKILN_ADAPTER=software.`),
-      );
+      reject(new AssetError('gpu-crashed', `The GPU process ${how}. ${crashRemedy()}`));
     });
   });
 }

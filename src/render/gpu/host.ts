@@ -2,6 +2,7 @@ import { MessageChannel, type MessagePort } from 'node:worker_threads';
 import type { Diagnostic } from '../../core/errors.ts';
 import { GpuChild } from './child.ts';
 import type { JobReply, ProcessMessage } from './protocol.ts';
+import { crashRemedy } from './remedies.ts';
 
 const ATTEMPTS = 2;
 
@@ -123,7 +124,7 @@ export class GpuHost {
     this.#child = null;
     this.#state = 'stopping';
     if (suspect && ++suspect.failures === ATTEMPTS) {
-      const message = `The GPU process failed twice on this asset (it ${how}). Try a smaller picture or input, or VRKILN_ADAPTER=software.`;
+      const message = `The GPU process failed twice on this asset (it ${how}). Try a smaller picture or input. ${crashRemedy()}`;
       this.#finish({ type: 'failed', error: { code: 'gpu-crashed', message } });
     }
     this.#advance();
