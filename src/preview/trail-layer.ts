@@ -1,31 +1,22 @@
 import { vec3 } from 'gl-matrix';
 import { cached } from '../core/cached.ts';
-import { AssetError } from '../core/errors.ts';
 import type { Vec3 } from '../core/geometry.ts';
 import { boundsOf } from '../data/model/bounds.ts';
 import type { Rgb } from '../data/trail/drawing.ts';
-import { buildTrailMesh } from '../data/trail/mesh.ts';
 import { thin } from '../data/trail/polyline.ts';
 import type { Trail } from '../data/trail/trail.ts';
 import type { TrailLayer } from '../render/scene.ts';
 
 /** The part of a drawing's size by which framing may miss its ink. The picture's margin is wider. */
 const FRAMING_TOLERANCE = 0.005;
-/** Each takes about 1.5 KB on its way to a software adapter. */
-const MAX_DRAWN_POINTS = 2_000_000;
+const POINT_FLOATS = 8;
 
 /** `mirror` takes Unity's left-handed axes to the scene's. The trail must have a point. */
 export function trailLayerOf(trail: Trail, mirror: Vec3): TrailLayer {
-  const { lines, shades, emission } = trail;
-  if (shades.length > MAX_DRAWN_POINTS) {
-    throw new AssetError(
-      'too-large',
-      `A picture holds at most ${MAX_DRAWN_POINTS} points. Set \`simplify\` or \`minDistance\`.`,
-    );
-  }
+  const { points, lines, shades, emission } = trail;
   const keys: number[] = [];
   const firstKeys = new Map<Rgb[], number>();
-  const segments = new Float32Array(shades.length * 4);
+  const records = new Float32Array(shades.length * POINT_FLOATS);
 
   function addKeys(colors: Rgb[]): number {
     for (const [red, green, blue] of colors) keys.push(red * emission, green * emission, blue * emission, 1);
@@ -35,13 +26,15 @@ export function trailLayerOf(trail: Trail, mirror: Vec3): TrailLayer {
   for (const { first, count, radius, colors } of lines) {
     const firstKey = cached(firstKeys, colors, () => addKeys(colors));
     for (let point = first; point < first + count; point++) {
-      segments[point * 4] = radius;
-      segments[point * 4 + 1] = firstKey;
-      segments[point * 4 + 2] = shades[Math.max(first, point - 1)] * (colors.length - 1);
-      segments[point * 4 + 3] = shades[point] * (colors.length - 1);
+      const at = point * POINT_FLOATS;
+      for (let axis = 0; axis < 3; axis++) records[at + axis] = points[point * 3 + axis];
+      records[at + 3] = shades[point] * (colors.length - 1);
+      records[at + 4] = radius;
+      records[at + 5] = firstKey;
+      records[at + 6] = Number(point > first);
     }
   }
-  return { ...buildTrailMesh(trail), segments, keys: Float32Array.from(keys), mirror };
+  return { points: records, keys: Float32Array.from(keys), mirror };
 }
 
 /** Points that hold the ink, in scene space: those of a fine line, and the corners of cubes along a wide one. */

@@ -60,13 +60,13 @@ export interface SplatLook {
   emission: number;
 }
 
-/** A drawing, as the mesh that VRCMarker's shader expands and the ink of each of its segments. */
+/** A drawing, as VRCMarker's shader shows it. Each point ends a segment that comes from the point before. */
 export interface TrailLayer {
-  /** Seven vertices a segment, each a position and a normal, on Unity's axes. */
-  vertices: Float32Array;
-  indices: Uint32Array;
-  /** Four a segment: its radius, its gradient's first key, and how many keys on from that its two ends lie. */
-  segments: Float32Array;
+  /**
+   * Eight a point: its place on Unity's axes and how many keys along its gradient it lies; then its radius, the
+   * gradient's first key, 1 if it continues a line, and a spare.
+   */
+  points: Float32Array;
   /** Four a key: sRGB, which may pass 1, and a spare. */
   keys: Float32Array;
   /** The signs that take Unity's axes to the scene's. */

@@ -1,4 +1,4 @@
-// What the shaders of swatches and of Gaussians share.
+// What the shaders of swatches, Gaussians and trails share.
 const ROW = 2048u;
 
 fn texelOf(index: u32) -> vec2u {

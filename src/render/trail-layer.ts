@@ -1,13 +1,19 @@
 import type { Layer, Toolkit, Uploads } from './layer.ts';
+import { uploadRecords } from './records.ts';
 import type { TrailLayer } from './scene.ts';
-import code from './trail.wgsl';
+import recordsShader from './splat-records.wgsl';
+import srgbShader from './srgb.wgsl';
+import trailShader from './trail.wgsl';
 
-/** Texels in a row of a table, as in the shader. */
-const ROW = 2048;
-const TEXEL_FLOATS = 4;
+const [POINT_FLOATS, KEY_FLOATS] = [8, 4];
+const SEGMENT_VERTICES = 7;
+/** A quad and a disc's triangle. */
+const SEGMENT_INDICES = [0, 1, 2, 0, 2, 3, 6, 5, 4];
+/** One list of indices serves every run of this many segments. */
+const RUN = 8192;
 
 function layoutOf(toolkit: Toolkit): GPUBindGroupLayout {
-  const texture: GPUTextureBindingLayout = { sampleType: 'unfilterable-float' };
+  const texture: GPUTextureBindingLayout = { sampleType: 'uint' };
   return toolkit.once('trail layout', () =>
     toolkit.layout(
       { visibility: GPUShaderStage.VERTEX, texture },
@@ -18,46 +24,40 @@ function layoutOf(toolkit: Toolkit): GPUBindGroupLayout {
 }
 
 function inkPipeline(toolkit: Toolkit): GPURenderPipeline {
-  const attributes = [0, 1].map(
-    (at): GPUVertexAttribute => ({ shaderLocation: at, offset: at * 12, format: 'float32x3' }),
-  );
   return toolkit.pipeline('trail', () => ({
-    code,
+    code: recordsShader + srgbShader + trailShader,
     layouts: [layoutOf(toolkit)],
-    vertex: { entryPoint: 'expand', buffers: [{ arrayStride: 24, attributes }] },
+    vertex: { entryPoint: 'expand' },
     fragment: { entryPoint: 'shade' },
     alphaToCoverage: true,
   }));
 }
 
-/** A list of four-float entries as a texture, since compatibility mode gives vertex shaders no storage buffers. */
-function uploadTable(uploads: Uploads, entries: Float32Array): GPUTextureView {
-  const size = [ROW, Math.floor(entries.length / TEXEL_FLOATS / ROW) + 1];
-  const padded = new Float32Array(size[0] * size[1] * TEXEL_FLOATS);
-  padded.set(entries);
-  const usage = GPUTextureUsage.TEXTURE_BINDING | GPUTextureUsage.COPY_DST;
-  const texture = uploads.texture({ size, format: 'rgba32float', usage });
-  uploads.toolkit.device.queue.writeTexture({ texture }, padded, { bytesPerRow: ROW * TEXEL_FLOATS * 4 }, size);
-  return texture.createView();
+function runIndices(): Uint32Array {
+  const { length } = SEGMENT_INDICES;
+  return new Uint32Array(RUN * length).map(
+    (_, at) => Math.floor(at / length) * SEGMENT_VERTICES + SEGMENT_INDICES[at % length],
+  );
 }
 
-export function uploadTrail(uploads: Uploads, trail: TrailLayer): Layer {
+export function uploadTrail(uploads: Uploads, { points, keys, mirror }: TrailLayer): Layer {
   const { toolkit } = uploads;
-  const vertices = uploads.buffer(trail.vertices, GPUBufferUsage.VERTEX);
-  const indices = uploads.buffer(trail.indices, GPUBufferUsage.INDEX);
+  const count = points.length / POINT_FLOATS;
+  const indices = uploads.buffer(toolkit.once('trail indices', runIndices), GPUBufferUsage.INDEX);
   const group = toolkit.bindGroup(
     layoutOf(toolkit),
-    uploadTable(uploads, trail.segments),
-    uploadTable(uploads, trail.keys),
-    { buffer: uploads.buffer(Float32Array.of(...trail.mirror, 0), GPUBufferUsage.UNIFORM) },
+    uploadRecords(uploads, points, count),
+    uploadRecords(uploads, keys, keys.length / KEY_FLOATS),
+    { buffer: uploads.buffer(Float32Array.of(...mirror, 0), GPUBufferUsage.UNIFORM) },
   );
   return {
     draw(pass) {
       pass.setPipeline(inkPipeline(toolkit));
       pass.setBindGroup(1, group);
-      pass.setVertexBuffer(0, vertices);
       pass.setIndexBuffer(indices, 'uint32');
-      pass.drawIndexed(trail.indices.length);
+      for (let first = 0; first < count; first += RUN) {
+        pass.drawIndexed(Math.min(RUN, count - first) * SEGMENT_INDICES.length, 1, 0, first * SEGMENT_VERTICES);
+      }
     },
     usesAlphaToCoverage: true,
   };

@@ -1,14 +1,12 @@
 // VRCMarker's trail shader. Every seventh vertex starts a segment: four make a quad and three a disc.
 
-// A texel for each segment: its radius, its gradient's first key, and the keys at its older and newer end,
-// counted from that one.
-@group(1) @binding(0) var segments: texture_2d<f32>;
+// Two texels a point, as TrailLayer says.
+@group(1) @binding(0) var points: texture_2d<u32>;
 // Gradient keys in sRGB, times the emission.
-@group(1) @binding(1) var keys: texture_2d<f32>;
+@group(1) @binding(1) var keys: texture_2d<u32>;
 // From Unity's axes to the scene's.
 @group(1) @binding(2) var<uniform> mirror: vec4f;
 
-const ROW = 2048u;
 const DISC_RADIUS = 1.0 / 3.0;
 const FAINTEST = 0.1;
 
@@ -21,8 +19,12 @@ struct Corner {
   @location(3) @interpolate(flat, either) isQuad: u32,
 }
 
-fn texel(table: texture_2d<f32>, index: u32) -> vec4f {
-  return textureLoad(table, vec2u(index % ROW, index / ROW), 0);
+fn pointAt(index: u32, half: u32) -> vec4f {
+  return bitcast<vec4f>(textureLoad(points, texelOf(index) * vec2u(2u, 1u) + vec2u(half, 0u), 0));
+}
+
+fn keyAt(index: u32) -> vec3f {
+  return bitcast<vec4f>(textureLoad(keys, texelOf(index), 0)).rgb;
 }
 
 // Zero stays zero, which leaves a stroke's first quad without area.
@@ -32,17 +34,19 @@ fn direction(vector: vec3f) -> vec3f {
 }
 
 @vertex
-fn expand(@builtin(vertex_index) index: u32, @location(0) position: vec3f, @location(1) normal: vec3f) -> Corner {
+fn expand(@builtin(vertex_index) index: u32) -> Corner {
   let slot = index % 7u;
-  let segment = texel(segments, index / 7u);
-  let radius = segment.x;
+  let ink = pointAt(index / 7u, 1u);
+  let newer = pointAt(index / 7u, 0u);
+  let older = pointAt(index / 7u - u32(ink.z), 0u);
+  let radius = ink.x;
   let isOlder = slot == 2u || slot == 3u;
-  var point = position * mirror.xyz;
+  var point = select(newer, older, isOlder).xyz * mirror.xyz;
   let toEye = view.eye - point;
   var uv: vec2f;
   if slot < 4u {
     uv = vec2f(f32(isOlder), f32(slot == 1u || slot == 2u));
-    let across = direction(cross(normal * mirror.xyz - point, toEye));
+    let across = direction(cross(select(older, newer, isOlder).xyz * mirror.xyz - point, toEye));
     point += across * radius * (2.0 * uv.y - 1.0) * (1.0 - 2.0 * uv.x);
   } else {
     uv = vec2f(0.5 + (f32(slot) - 5.0) * 0.5773502692, f32(slot == 5u));
@@ -52,12 +56,8 @@ fn expand(@builtin(vertex_index) index: u32, @location(0) position: vec3f, @loca
     let offset = (uv - vec2f(0.5, DISC_RADIUS)) * radius / DISC_RADIUS;
     point += right * offset.x + cross(direction(toEye), right) * offset.y;
   }
-  let endKeys = select(segment.ww, segment.wz, slot < 4u);
-  return Corner(view.toClip * vec4f(point, 1.0), uv, endKeys, u32(segment.y), u32(slot < 4u));
-}
-
-fn toLinear(color: vec3f) -> vec3f {
-  return select(pow((color + 0.055) / 1.055, vec3f(2.4)), color / 12.92, color <= vec3f(0.04045));
+  let endKeys = vec2f(newer.w, select(newer.w, older.w, slot < 4u));
+  return Corner(view.toClip * vec4f(point, 1.0), uv, endKeys, u32(ink.y), u32(slot < 4u));
 }
 
 @fragment
@@ -72,7 +72,7 @@ fn shade(corner: Corner) -> @location(0) vec4f {
   let alpha = select(disc, quad, corner.isQuad == 1u);
   let key = mix(corner.endKeys.x, corner.endKeys.y, saturate(corner.uv.x));
   let lower = corner.firstKey + u32(key);
-  let color = mix(texel(keys, lower).rgb, texel(keys, lower + 1u).rgb, fract(key));
+  let color = mix(keyAt(lower), keyAt(lower + u32(fract(key) > 0.0)), fract(key));
   // An alpha of 0 covers no sample, and is faster than `discard` in software.
   return vec4f(toLinear(color), select(0.0, alpha, alpha >= FAINTEST));
 }

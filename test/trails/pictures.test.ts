@@ -172,12 +172,6 @@ test('writing is shown from its front, on whatever wall it is', async () => {
   }
 });
 
-test('a drawing with no points, or too many, is refused', async () => {
-  const endless = `[{"positions":[${'1,1,1,2,2,2,'.repeat(1_000_000)}3,3,3]}]`;
-  assert.is(await draw('[]').catch(({ code }) => code), 'nothing-drawn');
-  assert.is(await draw(endless).catch(({ code }) => code), 'too-large');
-});
-
 withShared(test)('real drawings fill the picture without leaving it', async () => {
   for (const name of ['qvpen-gradient.json', 'qvpen-plain.json', 'openbrush-sketch1.tilt']) {
     const { alphas } = await draw(readFileSync(shared(`formats/samples/${name}`)));

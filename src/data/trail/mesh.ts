@@ -67,22 +67,6 @@ interface Pieces {
   pieces: Iterable<Uint8Array>;
 }
 
-function joined({ byteLength, pieces }: Pieces): ArrayBuffer {
-  const whole = new Uint8Array(byteLength);
-  let filled = 0;
-  for (const piece of pieces) {
-    whole.set(piece, filled);
-    filled += piece.length;
-  }
-  return whole.buffer;
-}
-
-/** The whole mesh, in the order of drawing. */
-export function buildTrailMesh(trail: Trail): { vertices: Float32Array; indices: Uint32Array } {
-  using mesh = new TrailMesh(trail.points, segmentsOf(trail));
-  return { vertices: new Float32Array(joined(mesh.vertices())), indices: new Uint32Array(joined(mesh.indices(4))) };
-}
-
 /** The box around both ends of some segments, grown by `padding` on every side. */
 export function segmentBounds(points: Float32Array, segments: Uint32Array, padding: number): Bounds {
   const bounds: Bounds = { min: [0, 0, 0], max: [0, 0, 0] };
