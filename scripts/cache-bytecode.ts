@@ -2,9 +2,10 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { type Cache, cachePath, loadApp } from '../src/cli/launch/load-app.ts';
+import type * as App from '../src/cli/launch/app.ts';
 import { parseCommandLine } from '../src/cli/parse.ts';
 import { sampleCapturePly } from '../src/cli/samples/capture.ts';
+import { type Cache, cachePath, loadApp } from '../src/engine/start-up/bytecode.ts';
 
 // V8 compiles a function when it is first called, so each cache holds what has run up to its end.
 const WARM_UP: [Cache, string[]][] = [
@@ -15,7 +16,7 @@ const WARM_UP: [Cache, string[]][] = [
 /** Runs the bundled program briefly, and saves its bytecode for `loadApp`. */
 export async function cacheBytecode(): Promise<void> {
   const [home, dist] = [process.cwd(), resolve('dist')];
-  const { app, script } = loadApp(dist, 'tasks', createRequire(join(dist, 'app.cjs')));
+  const { app, script } = loadApp<typeof App>(dist, 'tasks', createRequire(join(dist, 'app.cjs')));
   const { executeCommand } = await app.importCli();
   const folder = mkdtempSync(join(tmpdir(), 'vrkiln-build-'));
   const { write } = process.stderr;
@@ -25,7 +26,7 @@ export async function cacheBytecode(): Promise<void> {
     writeFileSync('a.ply', sampleCapturePly(500));
     writeFileSync(
       'vrkiln.yaml',
-      '# A job\njobs:\n  a:\n    splats: ["*.{ply,spz}"]\n    outputs: { slapsplat: { sh: false } }\n',
+      '# A job\njobs:\n  a:\n    splats: ["*.{ply,spz}"]\n    outputs: { slapsplat: { sh: false }, quads: {} }\n',
     );
     for (const [cache, commands] of WARM_UP) {
       for (const command of commands) {

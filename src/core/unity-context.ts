@@ -1,3 +1,5 @@
+import { loadXxhash } from './native.ts';
+
 /** A text file that a whole Unity project holds once, such as a shader. */
 export interface SharedFile {
   /** Its file name, which no other shared file has. */
@@ -8,11 +10,11 @@ export interface SharedFile {
   meta: string;
 }
 
-/** Tells any later run, from any folder, whether someone has edited the file. Git may have changed its line ends. */
-export function signatureOf(text: string): string {
-  const { crc32 } = process.getBuiltinModule('node:zlib');
-  return `vrkiln-${crc32(text.replaceAll('\r', '').trim()).toString(16)}`;
-}
+/** Git and editors change line ends, which is no edit. */
+export const plainText = (text: string): string => text.replaceAll('\r', '').trim();
+
+/** Tells any later run, from any folder, whether someone has edited the file. */
+export const signatureOf = (text: string): string => `vrkiln-${loadXxhash().xxh32(plainText(text)).toString(16)}`;
 
 /** What an output needs to take its place in a Unity project. */
 export interface UnityContext {

@@ -9,7 +9,7 @@ import type { Session } from './session.ts';
 import { applyCommit } from './store/commit.ts';
 import { type Handover, handOver } from './store/hand-over.ts';
 import { writeRecord } from './store/records.ts';
-import { discard } from './store/remove.ts';
+import { discardTask } from './store/remove.ts';
 import { SharedFiles } from './store/shared-files.ts';
 import { diagnose, writingIn } from './task/diagnose.ts';
 import type { Asset, AssetRecord, Task, TaskResult } from './task/task.ts';
@@ -63,7 +63,7 @@ export class Committer {
       applyCommit(out, folder, commit);
       this.journal.holdings.set(commit.assetPath, commit.record);
     });
-    discard(folder);
+    discardTask(folder);
     return commit && !failure ? { error, warnings, record: commit.record } : { error: failure ?? error };
   }
 

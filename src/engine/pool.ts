@@ -69,7 +69,8 @@ export class Pool implements Runner {
 
   constructor(
     { workers, memory, timeout }: PoolOptions = {},
-    private readonly onThisThread = false,
+    /** Runs every task in place of the pool's own threads. */
+    private readonly onlyThread?: Thread,
   ) {
     this.workers = workers ?? availableParallelism();
     if (!(this.workers >= 1)) throw new UsageError(`There must be at least 1 worker, not ${workers}.`);
@@ -171,7 +172,8 @@ export class Pool implements Runner {
       const gpu = staleSteps(task).some(wantsGpu) ? await this.#startGpu() : undefined;
       const thread = await this.#threadOf(share.lane);
       // The main thread must stay free to hear a signal. Cores beyond `workers` may be another process's.
-      const hasSpareCore = this.onThisThread || this.#running.size < Math.min(this.workers, availableParallelism());
+      const hasSpareCore =
+        this.onlyThread !== undefined || this.#running.size < Math.min(this.workers, availableParallelism());
       const message = {
         task,
         gpuPort: gpu?.connect(onQueued) ?? null,
@@ -190,7 +192,7 @@ export class Pool implements Runner {
   }
 
   async #threadOf(lane: number): Promise<Thread> {
-    if (this.onThisThread) return (await import('./this-thread.ts')).thisThread;
+    if (this.onlyThread) return this.onlyThread;
     const { PiscinaThread } = await import('./thread.ts');
     const known = this.#threads.get(lane);
     if (known?.isAlive) return known;

@@ -1,4 +1,4 @@
-import { type MessagePort, parentPort } from 'node:worker_threads';
+import type { MessagePort } from 'node:worker_threads';
 import { onExpectMemory } from '../core/expect-memory.ts';
 import { bytesOf, type Share, takeShare } from './shares.ts';
 import { executeTask } from './task/execute.ts';
@@ -17,7 +17,9 @@ export interface WorkerMessage {
 
 /** Tells the pool that the task is too large to run beside the others, and waits to be ended. */
 function giveWay(): void {
-  parentPort?.postMessage('too-large');
+  const { parentPort } = process.getBuiltinModule('node:worker_threads');
+  if (!parentPort) return;
+  parentPort.postMessage('too-large');
   Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0);
 }
 
@@ -31,7 +33,7 @@ export async function work({ task, gpuPort, hasSpareCore, share, estimate }: Wor
     if (!(bytes > before)) return;
     expected.set(what, bytes);
     needed += bytes - before;
-    if (needed > bytesOf(share.lanes, share.lane) && !takeShare(share, needed) && parentPort) giveWay();
+    if (needed > bytesOf(share.lanes, share.lane) && !takeShare(share, needed)) giveWay();
   });
   try {
     return await executeTask(task, gpuPort);

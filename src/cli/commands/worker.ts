@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
-import { tuneForLongBatch } from '../../engine/long-batch.ts';
 import { parseQueueUrl } from '../../engine/queue/options.ts';
 import { serveQueue } from '../../engine/queue/worker.ts';
+import { tuneForLongBatch } from '../../engine/start-up/v8-flags.ts';
 import { statOf } from '../../engine/store/stamps.ts';
 import { poolOptions } from '../build-flags.ts';
 import type { Invocation } from '../invocation.ts';

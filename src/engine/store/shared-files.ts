@@ -3,7 +3,7 @@ import { dirname, join, resolve } from 'node:path';
 import { AssetError } from '../../core/errors.ts';
 import { isWithin, portablePath } from '../../core/paths.ts';
 import { renamePatiently } from '../../core/rename.ts';
-import { type SharedFile, signatureOf } from '../../core/unity-context.ts';
+import { plainText, type SharedFile, signatureOf } from '../../core/unity-context.ts';
 import { writingIn } from '../task/diagnose.ts';
 import type { Folders } from '../task/task.ts';
 import { DiskIndex, readGuid } from './disk-index.ts';
@@ -70,7 +70,7 @@ export class SharedFiles {
   #update(path: string, { guid, text, meta }: SharedFile): void {
     const [current, currentMeta] = [textAt(path), textAt(`${path}.meta`)];
     const hasGuid = readGuid(`${path}.meta`) === guid;
-    const isCurrent = current !== undefined && signatureOf(current) === signatureOf(text);
+    const isCurrent = current !== undefined && plainText(current) === plainText(text);
     if (hasGuid && isCurrent) return;
     if (current !== undefined && !isCurrent && !currentMeta?.includes(signatureOf(current))) {
       if (!hasGuid)

@@ -1,6 +1,6 @@
-import { isPicture } from './catalog.ts';
-import { streams } from './memory.ts';
-import type { Task } from './task/task.ts';
+import { isPicture } from '../catalog.ts';
+import { streams } from '../memory.ts';
+import type { Task } from '../task/task.ts';
 
 // With V8's small starting heap, each model's typed arrays set off a full collection, which throws compiled
 // code away too. And the optimiser's threads compete with the workers for cores, so it is told to do less.

@@ -2,8 +2,6 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Script } from 'node:vm';
 
-type App = typeof import('./app.ts');
-
 /** Loading bytecode takes time too, so only `run` takes that of the manifest's parser. */
 export type Cache = 'tasks' | 'manifest';
 
@@ -13,9 +11,13 @@ export const cachePath = (dist: string, cache: Cache): string =>
 
 /**
  * Loads the bundled program with the bytecode that the build saved. Parsing and compiling would otherwise
- * be most of a short command's time, and of each worker's start.
+ * add about 30 ms to each command and to each worker's start. `scripts/cache-bytecode.ts` saves it.
  */
-export function loadApp(dist: string, cache: Cache, require: (name: string) => unknown): { app: App; script: Script } {
+export function loadApp<App>(
+  dist: string,
+  cache: Cache,
+  require: (name: string) => unknown,
+): { app: App; script: Script } {
   const filename = join(dist, 'app.cjs');
   const cachedData = existsSync(cachePath(dist, cache)) ? readFileSync(cachePath(dist, cache)) : undefined;
   // The bundle is one function expression, in ASCII.
