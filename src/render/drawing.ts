@@ -3,6 +3,7 @@ import { GaussianPasses } from './gaussian-passes.ts';
 import type { Layer, Toolkit } from './layer.ts';
 import restoreAlphaShader from './restore-alpha.wgsl';
 import type { Rgba } from './scene.ts';
+import { type Paced, Submissions } from './submissions.ts';
 import type { LayerPass, Targets } from './targets.ts';
 import wholePictureShader from './whole-picture.wgsl';
 
@@ -13,9 +14,9 @@ export interface Drawable {
 
 type Step = (pass: GPURenderPassEncoder) => void;
 
-/** The passes of one submission. `viewGroup` is already aimed as `sight` says. */
+/** The passes of one picture. `viewGroup` is already aimed as `sight` says. */
 export class Drawing {
-  readonly #encoder: GPUCommandEncoder;
+  readonly #submissions: Submissions;
   readonly #gaussians: GaussianPasses;
 
   constructor(
@@ -25,29 +26,29 @@ export class Drawing {
     private readonly scene: Drawable,
     private readonly sight: Sight,
   ) {
-    this.#encoder = toolkit.device.createCommandEncoder();
-    this.#gaussians = new GaussianPasses(toolkit, targets, this.#encoder, scene.clouds);
-    for (const layer of scene.layers) layer.prepare?.(this.#encoder, sight.orbit);
+    this.#submissions = new Submissions(toolkit.device);
+    this.#gaussians = new GaussianPasses(toolkit, targets, this.#submissions, scene.clouds);
+    for (const layer of scene.layers) layer.prepare?.(this.#submissions.encoder, sight.orbit);
   }
 
   /** Fills the targets' frame with the picture. */
-  picture([red, green, blue, opacity]: Rgba): void {
+  *picture([red, green, blue, opacity]: Rgba): Paced {
     const { layers, clouds } = this.scene;
     const clearValue: Rgba = [red, green, blue, 0];
     const onTransparent = opacity === 0;
     const restores = onTransparent && layers.some((layer) => layer.usesAlphaToCoverage);
     const opaque = restores ? [this.#drawOpaque, this.#restoreAlpha] : [this.#drawOpaque];
     if (clouds.length === 0) {
-      this.#pass({ clearValue, resolveTo: 'resolved' }, ...opaque, this.#drawBlended);
+      yield* this.#firstPass({ clearValue, resolveTo: 'resolved' }, ...opaque, this.#drawBlended);
       this.#submit('resolved');
       return;
     }
     if (layers.length === 0) {
-      this.targets.beginFlatPass(this.#encoder, ['resolved'], clearValue).end();
-      this.#gaussians.blend(this.sight, false);
+      this.targets.beginFlatPass(this.#submissions.encoder, ['resolved'], clearValue).end();
+      yield* this.#gaussians.blend(this.sight, false);
     } else {
-      this.#pass({ clearValue, resolveTo: 'opaque', keep: true }, ...opaque);
-      this.#blendAmongSolids(this.sight);
+      yield* this.#firstPass({ clearValue, resolveTo: 'opaque', keep: true }, ...opaque);
+      yield* this.#blendAmongSolids(this.sight);
       const layBehind: Step = (pass) => this.#gaussians.layBehind(pass, onTransparent);
       this.#pass({ resolveTo: 'resolved' }, layBehind, this.#drawBlended);
     }
@@ -56,34 +57,44 @@ export class Drawing {
   }
 
   /** Fills the `front` sheet alone. */
-  gaussians(): void {
-    this.#gaussians.blend(this.sight, false);
+  *gaussians(): Paced {
+    yield* this.#gaussians.blend(this.sight, false);
     this.#submit();
   }
 
   /** Fills the frame with floats, as probe.wgsl says. */
-  depths(): void {
-    this.#pass({ clearValue: [0, 0, 0, 0], keep: true }, this.#drawOpaque);
-    this.#blendAmongSolids({ ...this.sight, paintsNearness: true });
+  *depths(): Paced {
+    yield* this.#firstPass({ clearValue: [0, 0, 0, 0], keep: true }, this.#drawOpaque);
+    yield* this.#blendAmongSolids({ ...this.sight, paintsNearness: true });
     this.#gaussians.probe();
     this.#submit('probe');
   }
 
-  #blendAmongSolids(sight: Sight): void {
+  *#blendAmongSolids(sight: Sight): Paced {
     this.#pass({ glass: true, keep: true }, (pass) => this.#drawBlended(this.toolkit.depthOnly(pass)));
-    this.#gaussians.blend(sight, true);
+    yield* this.#gaussians.blend(sight, true);
+  }
+
+  /** The layers' slices, and then `steps`. */
+  *#firstPass({ clearValue, ...options }: LayerPass, ...steps: Step[]): Paced {
+    const slices = this.scene.layers.flatMap((layer) => layer.slices ?? []);
+    for (const [index, slice] of slices.entries()) {
+      this.#pass({ clearValue: index === 0 ? clearValue : undefined, keep: true }, slice);
+      yield this.#submit();
+    }
+    this.#pass({ ...options, clearValue: slices.length === 0 ? clearValue : undefined }, ...steps);
   }
 
   #pass(options: LayerPass, ...steps: Step[]): void {
-    const pass = this.targets.beginLayerPass(this.#encoder, options);
+    const pass = this.targets.beginLayerPass(this.#submissions.encoder, options);
     pass.setBindGroup(0, this.viewGroup);
     for (const step of steps) step(pass);
     pass.end();
   }
 
   #submit(result?: 'resolved' | 'mixed' | 'probe'): void {
-    if (result) this.targets.copyToFrame(this.#encoder, result);
-    this.toolkit.device.queue.submit([this.#encoder.finish()]);
+    if (result) this.targets.copyToFrame(this.#submissions.encoder, result);
+    this.#submissions.submit();
   }
 
   readonly #drawOpaque: Step = (pass) => {

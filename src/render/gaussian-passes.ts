@@ -6,10 +6,14 @@ import mixShader from './gaussian-mix.wgsl';
 import blendShader from './gaussians.wgsl';
 import { COLOR_FORMAT, OVER, type Toolkit } from './layer.ts';
 import probeShader from './probe.wgsl';
+import type { Rgba } from './scene.ts';
 import recordsShader from './splat-records.wgsl';
 import srgbShader from './srgb.wgsl';
+import type { Paced, Submissions } from './submissions.ts';
 import { RANGE_FORMAT, sheetFormat, type TargetName, type Targets } from './targets.ts';
 import wholePictureShader from './whole-picture.wgsl';
+
+const CLEAR: Rgba = [0, 0, 0, 0];
 
 /**
  * Gaussians are blended into sheets of floats, which are then laid over the picture. Among other layers there
@@ -20,32 +24,44 @@ export class GaussianPasses {
   constructor(
     private readonly toolkit: Toolkit,
     private readonly targets: Targets,
-    private readonly encoder: GPUCommandEncoder,
+    private readonly submissions: Submissions,
     private readonly clouds: Cloud[],
   ) {}
 
   /** Fills the `front` sheet, or both if the targets hold the depths of other layers. */
-  blend(sight: Sight, amongSolids: boolean): void {
-    const { toolkit, targets, encoder } = this;
+  *blend(sight: Sight, amongSolids: boolean): Paced {
+    const { toolkit, targets, submissions } = this;
     const eye = eyeOf(sight.orbit);
     const clouds = this.clouds.toSorted((a, b) => vec3.distance(b.middle(), eye) - vec3.distance(a.middle(), eye));
-    const counts = clouds.map((cloud) => cloud.project(encoder, sight));
+    const counts = clouds.map((cloud) => cloud.project(submissions.encoder, sight));
     if (amongSolids) this.#measure('range', rangeShader, this.#texturesLayout(2, true), ['depth', 'glassDepth']);
 
     const sheets = amongSolids ? (['front', 'behind'] as const) : (['front'] as const);
     const layouts = [ellipsesLayout(toolkit), ...(amongSolids ? [this.#texturesLayout(1)] : [])];
     const target = { format: sheetFormat(toolkit.device), blend: OVER };
-    const pass = targets.beginFlatPass(encoder, sheets);
-    pass.setPipeline(
-      toolkit.flatPipeline(`blend Gaussians ${amongSolids}`, recordsShader + blendShader, layouts, {
-        entryPoint: amongSolids ? 'amongSolids' : 'alone',
-        targets: sheets.map(() => target),
-      }),
-    );
-    if (amongSolids) pass.setBindGroup(1, toolkit.bindGroup(layouts[1], targets.view('range')));
+    const pipeline = toolkit.flatPipeline(`blend Gaussians ${amongSolids}`, recordsShader + blendShader, layouts, {
+      entryPoint: amongSolids ? 'amongSolids' : 'alone',
+      targets: sheets.map(() => target),
+    });
+    const begin = (clearValue?: Rgba): GPURenderPassEncoder => {
+      const begun = targets.beginFlatPass(submissions.encoder, sheets, clearValue);
+      begun.setPipeline(pipeline);
+      if (amongSolids) begun.setBindGroup(1, toolkit.bindGroup(layouts[1], targets.view('range')));
+      return begun;
+    };
+
+    let [pass, room] = [begin(CLEAR), toolkit.sliceTriangles];
     for (const [index, cloud] of clouds.entries()) {
-      pass.setBindGroup(0, cloud.ellipses);
-      pass.draw(counts[index] * 3);
+      for (let first = 0, length = 0; first < counts[index]; first += length, room -= length) {
+        if (room === 0) {
+          pass.end();
+          yield submissions.submit();
+          [pass, room] = [begin(), toolkit.sliceTriangles];
+        }
+        length = Math.min(room, counts[index] - first);
+        pass.setBindGroup(0, cloud.ellipses);
+        pass.draw(length * 3, 1, first * 3);
+      }
     }
     pass.end();
   }
@@ -74,7 +90,7 @@ export class GaussianPasses {
     const layouts = [this.#texturesLayout(0), this.#texturesLayout(2)];
     const code = wholePictureShader + srgbShader + mixShader;
     const fragment = { entryPoint: 'front', constants, targets: [{ format: COLOR_FORMAT }] };
-    const pass = targets.beginFlatPass(this.encoder, ['mixed']);
+    const pass = targets.beginFlatPass(this.submissions.encoder, ['mixed'], CLEAR);
     pass.setPipeline(toolkit.flatPipeline(`Gaussians in front ${Object.values(constants)}`, code, layouts, fragment));
     pass.setBindGroup(0, toolkit.bindGroup(layouts[0]));
     pass.setBindGroup(1, toolkit.bindGroup(layouts[1], targets.view('front'), targets.view('resolved')));
@@ -89,7 +105,7 @@ export class GaussianPasses {
 
   #measure(into: 'range' | 'probe', code: string, layout: GPUBindGroupLayout, from: TargetName[]): void {
     const { toolkit, targets } = this;
-    const pass = targets.beginFlatPass(this.encoder, [into]);
+    const pass = targets.beginFlatPass(this.submissions.encoder, [into], CLEAR);
     const fragment = { targets: [{ format: RANGE_FORMAT }] };
     pass.setPipeline(toolkit.flatPipeline(`measure ${into}`, wholePictureShader + code, [layout], fragment));
     pass.setBindGroup(0, toolkit.bindGroup(layout, ...from.map((name) => targets.view(name))));

@@ -12,6 +12,8 @@ export interface Layer {
   prepare?(encoder: GPUCommandEncoder, orbit: Orbit): void;
   /** Draws what writes depth, in linear colour, with an alpha of 1 or its coverage. */
   draw(pass: GPURenderPassEncoder): void;
+  /** The same, for work that is too long for one submission. Each has a pass of its own, before `draw`. */
+  slices?: ((pass: GPURenderPassEncoder) => void)[];
   /** Runs after every layer's `draw`. */
   drawBlended?(pass: GPURenderPassEncoder): void;
   usesAlphaToCoverage?: boolean;
@@ -41,6 +43,8 @@ export const OVER: GPUBlendState = { color: PREMULTIPLIED, alpha: PREMULTIPLIED 
 /** A device, and the pipelines, layouts and samplers that all scenes on it share. */
 export class Toolkit {
   readonly viewLayout: GPUBindGroupLayout;
+  /** How many triangles one submission may hold: see submissions.ts. */
+  readonly sliceTriangles: number;
   readonly #prelude: string;
   readonly #made = new Map<string, unknown>();
   readonly #recipes = new Map<GPURenderPipeline, [key: string, describe: () => PipelineRecipe]>();
@@ -51,7 +55,9 @@ export class Toolkit {
       { visibility: VERTEX | FRAGMENT, buffer: {} },
       { visibility: FRAGMENT, buffer: { type: 'storage' } },
     );
-    this.#prelude = `const ON_LLVMPIPE = ${device.adapterInfo?.device.includes('llvmpipe') === true};\n${viewShader}`;
+    const onLlvmpipe = device.adapterInfo?.device.includes('llvmpipe') === true;
+    this.sliceTriangles = onLlvmpipe ? 2 ** 16 : 2 ** 21;
+    this.#prelude = `const ON_LLVMPIPE = ${onLlvmpipe};\n${viewShader}`;
   }
 
   /** The entries are bindings 0, 1 and so on. */

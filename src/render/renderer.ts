@@ -7,6 +7,7 @@ import { uploadMesh } from './mesh-layer.ts';
 import type { Layers, Orbit, Rgba } from './scene.ts';
 import { cropMatrix } from './screen-area.ts';
 import { uploadSplats } from './splat-layer.ts';
+import { atOnce, type Paced } from './submissions.ts';
 import { type Frame, Targets } from './targets.ts';
 import { uploadTrail } from './trail-layer.ts';
 
@@ -70,15 +71,21 @@ export class Renderer {
   }
 
   draw(scene: Drawable, shot: Shot): Frame {
+    return atOnce(this.drawPaced(scene, shot));
+  }
+
+  *drawPaced(scene: Drawable, shot: Shot): Paced<Frame> {
     const targets = this.#targetsFor(shot.area);
-    this.#begin(scene, shot, targets).picture(shot.background);
+    yield* this.#begin(scene, shot, targets).picture(shot.background);
     return targets.frame;
   }
 
   /** A scene's Gaussians alone, as premultiplied floats in the colour that they blend in. Valid until the next draw. */
   drawGaussians({ clouds }: Drawable, { orbit, size }: Omit<Sight, 'area'>): GPUTexture {
     const targets = this.#targetsFor(size);
-    this.#begin({ layers: [], clouds }, { orbit, size, area: { left: 0, top: 0, ...size } }, targets).gaussians();
+    atOnce(
+      this.#begin({ layers: [], clouds }, { orbit, size, area: { left: 0, top: 0, ...size } }, targets).gaussians(),
+    );
     return targets.texture('front');
   }
 
@@ -87,7 +94,7 @@ export class Renderer {
     const area = { left, top, width: 1, height: 1 };
     const targets = new Targets(this.device, area, GPUBufferUsage.MAP_READ);
     try {
-      this.#begin(scene, { orbit, size, area }, targets).depths();
+      atOnce(this.#begin(scene, { orbit, size, area }, targets).depths());
       await targets.frame.buffer.mapAsync(GPUMapMode.READ);
       const [nearness, alpha, surface] = new Float32Array(targets.frame.buffer.getMappedRange());
       if (alpha > SOLID_ENOUGH) return (orbit.distance * alpha) / nearness;

@@ -1,7 +1,7 @@
 import type { Vec3 } from '../core/geometry.ts';
+import type { BakedOrder } from '../data/splat/baked-order.ts';
 import type { Gaussians } from '../data/splat/gaussians.ts';
 import type { PackedPart } from '../data/splat/packed-part.ts';
-import type { BakedOrder } from './baked-order.ts';
 import type { SceneMesh, SceneTexture } from './mesh-scene.ts';
 
 export type * from './mesh-scene.ts';

@@ -94,14 +94,14 @@ export class Targets {
     });
   }
 
-  /** A pass with one sample a pixel and no depth. */
-  beginFlatPass(
-    encoder: GPUCommandEncoder,
-    names: readonly TargetName[],
-    clearValue: Rgba = [0, 0, 0, 0],
-  ): GPURenderPassEncoder {
+  /** A pass with one sample a pixel and no depth. Without `clearValue` it goes on from the last. */
+  beginFlatPass(encoder: GPUCommandEncoder, names: readonly TargetName[], clearValue?: Rgba): GPURenderPassEncoder {
     return encoder.beginRenderPass({
-      colorAttachments: names.map((name) => ({ view: this.view(name), clearValue, loadOp: 'clear', storeOp: 'store' })),
+      colorAttachments: names.map((name) => ({
+        view: this.view(name),
+        storeOp: 'store',
+        ...(clearValue ? { clearValue, loadOp: 'clear' } : { loadOp: 'load' }),
+      })),
     });
   }
 

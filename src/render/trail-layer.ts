@@ -50,15 +50,14 @@ export function uploadTrail(uploads: Uploads, { points, keys, mirror }: TrailLay
     uploadRecords(uploads, keys, keys.length / KEY_FLOATS),
     { buffer: uploads.buffer(Float32Array.of(...mirror, 0), GPUBufferUsage.UNIFORM) },
   );
-  return {
-    draw(pass) {
-      pass.setPipeline(inkPipeline(toolkit));
-      pass.setBindGroup(1, group);
-      pass.setIndexBuffer(indices, 'uint32');
-      for (let first = 0; first < count; first += RUN) {
-        pass.drawIndexed(Math.min(RUN, count - first) * SEGMENT_INDICES.length, 1, 0, first * SEGMENT_VERTICES);
-      }
-    },
-    usesAlphaToCoverage: true,
-  };
+  const each = RUN * Math.floor(toolkit.sliceTriangles / (RUN * 3));
+  const slices = Array.from({ length: Math.ceil(count / each) }, (_, slice) => (pass: GPURenderPassEncoder) => {
+    pass.setPipeline(inkPipeline(toolkit));
+    pass.setBindGroup(1, group);
+    pass.setIndexBuffer(indices, 'uint32');
+    for (let first = slice * each; first < Math.min(count, (slice + 1) * each); first += RUN) {
+      pass.drawIndexed(Math.min(RUN, count - first) * SEGMENT_INDICES.length, 1, 0, first * SEGMENT_VERTICES);
+    }
+  });
+  return { slices: slices.slice(0, -1), draw: slices[slices.length - 1], usesAlphaToCoverage: true };
 }

@@ -172,6 +172,10 @@ test('writing is shown from its front, on whatever wall it is', async () => {
   }
 });
 
+test('a drawing with no points is refused', async () => {
+  assert.is(await draw('[]').catch(({ code }) => code), 'nothing-drawn');
+});
+
 withShared(test)('real drawings fill the picture without leaving it', async () => {
   for (const name of ['qvpen-gradient.json', 'qvpen-plain.json', 'openbrush-sketch1.tilt']) {
     const { alphas } = await draw(readFileSync(shared(`formats/samples/${name}`)));

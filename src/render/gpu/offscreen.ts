@@ -1,6 +1,15 @@
 import type { UploadedScene } from '../renderer.ts';
+import type { Paced } from '../submissions.ts';
 import type { Gpu } from './job.ts';
 import type { Capture, RenderRequest } from './protocol.ts';
+
+async function paced<Result>(work: Paced<Result>, gpu: Gpu<Capture>): Promise<Result> {
+  for (;;) {
+    const step = await gpu.checked(() => work.next());
+    if (step.done) return step.value;
+    await gpu.device.queue.onSubmittedWorkDone();
+  }
+}
 
 /** Uploads a scene once, then draws and reads back each shot in turn. */
 export async function run(request: RenderRequest, gpu: Gpu<Capture>): Promise<void> {
@@ -12,7 +21,7 @@ export async function run(request: RenderRequest, gpu: Gpu<Capture>): Promise<vo
       return uploaded;
     });
     for (const shot of request.shots) {
-      const { buffer, bytesPerRow } = await gpu.checked(() => renderer.draw(scene, shot));
+      const { buffer, bytesPerRow } = await paced(renderer.drawPaced(scene, shot), gpu);
       await buffer.mapAsync(GPUMapMode.READ);
       await gpu.send({ pixels: new Uint8Array(buffer.getMappedRange()), bytesPerRow });
       buffer.unmap();

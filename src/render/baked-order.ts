@@ -1,1 +1,0 @@
-export type { BakedOrder } from '../data/splat/baked-order.ts';
