@@ -28,7 +28,7 @@ export const suite: Suite = {
 
     for (const count of SPLAT_COUNTS) {
       writeFileSync(capture, sampleCapturePly(count));
-      for (const style of count === STYLE_COUNT ? ['swatch', 'brush', 'obeloid'] : ['swatch']) {
+      for (const style of count === STYLE_COUNT ? ['gaussian', 'swatch', 'brush', 'obeloid'] : ['gaussian']) {
         await measure(
           `${count} SH3 splats to png, ${style}`,
           vrkiln('render', capture, '-o', picture, '--style', style),

@@ -24,7 +24,7 @@ const UNAFFECTED = ['up', 'mirror', 'shDegree', 'minOpacity'];
 
 const lookOf = (label: string, setting: string): Look => ({ label, args: ['--set', setting] });
 const CAPTURE_LOOKS = [
-  { label: 'Gaussians', args: [] },
+  lookOf('Gaussians', 'style=gaussian'),
   lookOf('VRChat on PC', 'vrchat=true'),
   lookOf('VRChat on Quest', 'vrchat.platforms=[quest]'),
   lookOf('slapsplat', 'slapsplat=true'),
@@ -58,14 +58,18 @@ async function make({ kind, output, picture, load }: Subject, context: OutputCon
 }
 
 /** The looks on offer, and which of them the command line asks for. */
-function looksOf({ kind, picture }: Subject, asked: string[], hasWorld: boolean): { looks: Look[]; look: number } {
+function looksOf(
+  { kind, picture }: Subject,
+  asked: string[],
+  scene: Scene,
+  hasWorld: boolean,
+): { looks: Look[]; look: number } {
   if (hasWorld) return { looks: WORLD_LOOKS, look: ((picture as Options).cutaway ?? !picture.eye) ? 0 : 1 };
-  const usual = kind === 'splats' ? CAPTURE_LOOKS : [{ label: 'As it is', args: [] }];
-  const isGaussian = /^--(style,|set,style=)gaussian$/.test(asked.join());
-  const look = isGaussian ? 0 : usual.findIndex(({ args }) => args.join() === asked.join());
-  return look >= 0
-    ? { looks: usual, look }
-    : { looks: [...usual, { label: asked.join(' '), args: asked }], look: usual.length };
+  const own = { label: asked.join(' ') || 'As it is', args: asked };
+  if (kind !== 'splats') return { looks: [own], look: 0 };
+  const isGaussian = scene.gaussians?.some((layer) => !layer.blendsInLinearLight);
+  const look = isGaussian ? 0 : CAPTURE_LOOKS.findIndex(({ args }) => args.join() === asked.join());
+  return look >= 0 ? { looks: CAPTURE_LOOKS, look } : { looks: [...CAPTURE_LOOKS, own], look: CAPTURE_LOOKS.length };
 }
 
 async function captureBriefing(path: string, line: PictureLine): Promise<Briefing['capture']> {
@@ -95,7 +99,7 @@ export async function openExhibition(invocation: Invocation, gpu: GpuHost): Prom
   const isCapture = subject.kind === 'splats';
   const hasWorld = subject.kind === 'worlds' || 'world' in subject.picture;
   const typed = PictureLine.of(invocation);
-  const { looks, look } = looksOf(subject, typed.only(LOOK).words, hasWorld);
+  const { looks, look } = looksOf(subject, typed.only(LOOK).words, scene, hasWorld);
   // `up: auto` stands back for a job that turns the capture itself, so the axis that it chose is named.
   const line = typed
     .without([...LOOK, ...(isCapture ? [...PLACEMENT, 'up'] : [])])

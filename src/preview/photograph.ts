@@ -1,5 +1,5 @@
 import type { OutputContext, ReadContext } from '../core/context.ts';
-import type { KindDescriptor } from '../core/descriptors.ts';
+import type { KindDescriptor, SceneBody } from '../core/descriptors.ts';
 import { type Pictures, takePictures } from '../render/gpu/pictures.ts';
 import type { Framing, Orbit, Scene } from '../render/scene.ts';
 import type { PictureOptions } from './options.ts';
@@ -12,6 +12,17 @@ export async function sceneOf(
   kind: KindDescriptor,
 ): Promise<Scene> {
   return (await (await kind.scene?.())?.buildScene(source, options, context)) as Scene;
+}
+
+/** Where the picture shows an output that is measured against its input: that input's scene, framed the same. */
+export async function originalOf(
+  source: unknown,
+  options: PictureOptions,
+  context: ReadContext,
+  kind: KindDescriptor,
+): Promise<Scene | undefined> {
+  const body = (await kind.scene?.()) as (SceneBody & { buildOriginal?: SceneBody['buildScene'] }) | undefined;
+  return (await body?.buildOriginal?.(source, options, context)) as Scene | undefined;
 }
 
 /** Draws a scene in the GPU process, from each camera that `aim` chooses. */

@@ -17,7 +17,7 @@ export async function withTrails(
   framed: boolean,
   context: ReadContext,
 ): Promise<Scene> {
-  const trails: TrailLayer[] = [];
+  const trails: TrailLayer[] = [...(scene.trails ?? [])];
   let { points } = scene.framing;
   for (const { file, ...options } of [staged].flat()) {
     const path = context.resolve(file);

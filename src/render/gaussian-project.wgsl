@@ -3,8 +3,8 @@ override hasHarmonics: bool;
 override antialiased: bool;
 override inLinearLight: bool;
 
-// Training widens every splat by this many square pixels.
-const BLUR = 0.3;
+// Training widens every splat by this many square pixels. Mip-Splatting's antialiasing takes less.
+override blur: f32 = select(0.3, 0.1, antialiased);
 
 struct Lens {
   // From object space to the camera's: x right, y down and z ahead.
@@ -55,11 +55,11 @@ fn project(@builtin(global_invocation_id) id: vec3u) {
   // How far each of its three axes reaches across and down, in pixels.
   let across = rotate(rows[0].xyz - held.x * rows[2].xyz, unturn) * scale;
   let down = rotate(rows[1].xyz - held.y * rows[2].xyz, unturn) * scale;
-  let wide = dot(across, across) + BLUR;
+  let wide = dot(across, across) + blur;
   // As a sum of squares, since the usual difference cancels to noise for a long, thin splat.
   let normal = cross(across, down);
   let sharpDeterminant = dot(normal, normal);
-  let determinant = sharpDeterminant + BLUR * (wide + dot(down, down));
+  let determinant = sharpDeterminant + blur * (wide + dot(down, down));
   // The covariance's Cholesky factor, which takes the unit circle to the ellipse.
   let shape = vec3f(wide, dot(across, down), sqrt(determinant)) * inverseSqrt(wide);
 

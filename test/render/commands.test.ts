@@ -35,6 +35,46 @@ test('render writes the picture that the png output does', async () => {
   assert.equal([picture.width, picture.height, picture.at(0, 0)], [150, 100, [16, 32, 48]]);
 });
 
+test("a job's picture shows what it ships, unless it has a style of its own", async () => {
+  const size = '{ width: 80, height: 60 }';
+  const jobs = {
+    source: 'png: {}',
+    gaussian: 'png: { style: gaussian }, slapsplat: {}',
+    swatch: 'png: {}, slapsplat: {}',
+    harmonics: 'png: {}, slapsplat: { sh: true }',
+    styled: 'png: { style: swatch }',
+    brush: 'png: {}, slapsplat: { style: brush }',
+    overruled: 'png: { style: swatch }, slapsplat: { style: brush }',
+    vrchat: 'png: {}, slapsplat: {}, vrchat: { fit: false, platforms: [pc] }',
+  };
+  const lines = Object.entries(jobs).map(([name, outputs]) => `  ${name}: { splats: a.ply, outputs: { ${outputs} } }`);
+  const box = sandbox({
+    'a.ply': sampleCapturePly(800),
+    'vrkiln.yaml': `defaults: { png: ${size} }\njobs:\n${lines.join('\n')}`,
+  });
+  assert.is((await box.vrkiln('run', 'vrkiln.yaml')).code, 0);
+  const pictures = Object.keys(jobs).map((name) => box.read(`out/${name}/a.ply.png`).toString('hex'));
+  assert.equal(
+    pictures.map((picture) => pictures.indexOf(picture)),
+    [0, 0, 2, 3, 3, 5, 2, 7],
+  );
+  assert.equal(
+    Object.keys(jobs).filter((name) => existsSync(box.path(`out/${name}/a.ply.source.webp`))),
+    ['vrchat'],
+  );
+});
+
+test('render writes the format that its file is named for, from an exact camera', async () => {
+  const box = sandbox({ 'slab.obj': SLAB });
+  // At 90 degrees, the slab's face of 2 x 1 is 40 x 20 pixels from 2 away.
+  const flags = '--width 80 --height 80 --background transparent --eye 1,0.5,2.2 --target 1,0.5,0 --fov 90'.split(' ');
+  for (const [name, format] of Object.entries({ 'a.png': 'png', 'a.JPG': 'jpeg', 'a.webp': 'webp' })) {
+    assert.is((await box.vrkiln('render', 'slab.obj', '-o', name, ...flags)).code, 0);
+    assert.is((await sharp(box.read(name)).metadata()).format, format);
+  }
+  assert.equal((await readPicture(box.read('a.png'))).box(), { x: [20, 60], y: [30, 50] });
+});
+
 test('a turntable is a looping WebP in which the subject goes round', async () => {
   const box = sandbox({ 'slab.obj': SLAB });
   const settings = ['frames=8', 'width=120', 'height=80', 'view=front', 'background=transparent'];

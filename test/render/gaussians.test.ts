@@ -58,7 +58,7 @@ test('hundreds of faint Gaussians add up with no loss', async () => {
 test('in an antialiased capture, a splat smaller than a pixel fades', async () => {
   const speck = [gaussian({ size: Math.sqrt(0.1) / 25, opacity: 0.8 })];
   assertNear((await middleOf({ gaussians: [await layerOf(speck)] }))[0], 204, 1);
-  assertNear((await middleOf({ gaussians: [await layerOf(speck, { antialiased: true })] }))[0], 204 / 4, 1);
+  assertNear((await middleOf({ gaussians: [await layerOf(speck, { antialiased: true })] }))[0], 204 / 2, 1);
 });
 
 test('a mesh hides the Gaussians behind it, and glass tints those alone', async () => {

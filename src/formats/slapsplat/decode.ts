@@ -1,14 +1,12 @@
 import { basename, dirname } from 'node:path';
 import type { ReadContext } from '../../core/context.ts';
-import { AssetError } from '../../core/errors.ts';
 import type { Vec3 } from '../../core/geometry.ts';
 import type { PartFrame } from '../../data/splat/packed-part.ts';
 import { GRID_STEPS, HALF_SIZE, OBJECT_WIDTH } from '../../data/splat/packed-part.ts';
 import type { SplatSource } from '../../data/splat/source.ts';
-import { decodeHex } from '../../kernels/hex.ts';
 import { namedPath } from '../companion.ts';
 import { JsonFields } from '../json-fields.ts';
-import { Block, cutShort, joinSources, plainSource, type Step, withLighter } from '../splat-rows/blocks.ts';
+import { Block, joinSources, plainSource, type Step, withLighter } from '../splat-rows/blocks.ts';
 import {
   adjacent,
   type Column,
@@ -19,36 +17,12 @@ import {
   rgbaBytes,
   SCALE,
 } from '../splat-rows/columns.ts';
-import { parseDocument, splitDocuments } from '../unity-yaml/documents.ts';
-import { hexOf, numberOf } from '../unity-yaml/values.ts';
+import { HARMONICS, harmonicsFit, IMAGE, readTexture, splatsIn, type Texture } from './textures.ts';
 import { fromZUp } from './z-up.ts';
-
-const TEXTURE_CLASS = 28;
-const IMAGE = { format: 20, pixelBytes: 16, name: 'image' };
-const HARMONICS = { format: 3, pixelBytes: 3, name: 'harmonics' };
-
-interface Texture {
-  width: number;
-  data: Buffer;
-}
 
 interface Part extends PartFrame {
   image: Texture;
   harmonics: Texture | null;
-}
-
-function readTexture(path: string, kind: typeof IMAGE, context: ReadContext): Texture {
-  const document = splitDocuments(context.read(path)).find(({ classId }) => classId === TEXTURE_CLASS);
-  const fields = document ? parseDocument(document) : {};
-  const width = numberOf(fields.m_Width);
-  if (numberOf(fields.m_TextureFormat) !== kind.format || !Number.isInteger(width) || width < 1) {
-    const remedy = 'Name the .slapsplat.json or the .image.asset.';
-    throw new AssetError('not-slapsplat', `${basename(path)} is not a slapsplat ${kind.name} texture. ${remedy}`);
-  }
-  const data = decodeHex(hexOf(fields._typelessdata));
-  if (data?.length !== width * numberOf(fields.m_Height) * kind.pixelBytes)
-    throw cutShort(`${basename(path)} lacks pixels`);
-  return { width, data };
 }
 
 function imageColumns({ center, extent, customScale }: PartFrame): Column[] {
@@ -111,7 +85,7 @@ function readPart(fields: JsonFields, folder: string, context: ReadContext): Par
     ? readTexture(namedPath(fields.fileName('sh'), folder, context), HARMONICS, context)
     : null;
   if (count * IMAGE.pixelBytes > image.data.length) throw fields.wrong('count', 'within its image');
-  if (harmonics && (harmonics.width !== 4 * image.width || harmonics.data.length < 3 * image.data.length)) {
+  if (harmonics && !harmonicsFit(harmonics, image)) {
     throw fields.wrong('sh', 'four times as wide and high as its image');
   }
   const center = fields.numbers('center', 3) as Vec3;
@@ -150,8 +124,7 @@ export function readSlapsplatImage(path: string, context: ReadContext): SplatSou
   }
   const image = readTexture(path, IMAGE, context);
   context.warn('no-sidecar', 'No .slapsplat.json lists it, so it is read 65.535 units wide, with a _CustomScale of 1.');
-  // The last row of pixels is filled up with zeros.
-  const count = Math.ceil((image.data.findLastIndex((byte) => byte !== 0) + 1) / IMAGE.pixelBytes);
+  const count = splatsIn(image);
   return sourceOf([
     { count, center: [0, 0, 0], extent: OBJECT_WIDTH, customScale: 1, shImpact: 0, image, harmonics: null },
   ]);

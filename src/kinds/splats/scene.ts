@@ -25,11 +25,16 @@ async function swatches(capture: Capture, options: Options, context: OutputConte
   return { splats: await swatchLayers(parts, options as LookOptions, context) };
 }
 
+/** What the picture's options say of the look themselves. */
+function ownLookOf({ style, brush, brightness, gamma, emission }: SceneOptions): Options {
+  const own = Object.entries({ style: style ?? (brush && 'brush'), brush, brightness, gamma, emission });
+  return Object.fromEntries(own.filter(([, value]) => value !== undefined));
+}
+
 /** The picture's own look wins over what the job ships. With neither, it shows the Gaussians. */
 async function layersOf(capture: Capture, options: SceneOptions, context: OutputContext): Promise<Layers> {
-  const { style, brush, brightness, gamma, emission, ships } = options;
-  const own = Object.entries({ style: style ?? (brush && 'brush'), brush, brightness, gamma, emission });
-  const look = Object.fromEntries(own.filter(([, value]) => value !== undefined));
+  const { style, ships } = options;
+  const look = ownLookOf(options);
   const hasLook = Object.keys(look).length > 0;
   if (!hasLook && (ships ? ships.output === 'vrchat' : isBaked(capture))) {
     const { bakedLayers, shippedLayers } = await import('../../preview/vrchat-layers.ts');
@@ -37,8 +42,10 @@ async function layersOf(capture: Capture, options: SceneOptions, context: Output
     if (isBaked(capture)) return bakedLayers(capture, context);
   }
   if (style === 'gaussian' || !(ships || hasLook)) return { gaussians: [await gaussianLayerOf(capture, context)] };
-  const shipped = ships?.output === 'slapsplat' ? ships.options : { sh: true };
-  return swatches(capture, { ...shipped, ...look }, context);
+  const shipped: Options = ships?.output === 'slapsplat' ? ships.options : { sh: true };
+  // A fit is for plain swatches.
+  const fit = shipped.fit && (look.style === undefined || look.style === (shipped.style ?? 'swatch'));
+  return swatches(capture, { ...shipped, ...look, fit }, context);
 }
 
 export async function buildScene(capture: Capture, options: SceneOptions, context: OutputContext): Promise<Scene> {
@@ -47,4 +54,16 @@ export async function buildScene(capture: Capture, options: SceneOptions, contex
     throw new AssetError('nothing-drawn', 'No splat is opaque enough to draw. Lower minOpacity.');
   }
   return { ...layers, framing: await frameCapture(capture, context) };
+}
+
+/** The Gaussians, for a gallery to set beside a picture of an output that has a likeness to them. */
+export async function buildOriginal(
+  capture: Capture,
+  options: SceneOptions,
+  context: OutputContext,
+): Promise<Scene | undefined> {
+  const { ships } = options;
+  const hasLikeness = ships?.output === 'vrchat' || ships?.options.fit;
+  if (!hasLikeness || Object.keys(ownLookOf(options)).length > 0) return undefined;
+  return buildScene(capture, { ...options, style: 'gaussian' }, context);
 }

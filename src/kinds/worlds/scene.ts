@@ -1,8 +1,8 @@
 import type { ReadContext } from '../../core/context.ts';
 import type { PictureOptions } from '../../preview/options.ts';
 import { aboutOption } from '../../preview/world/about-option.ts';
+import { furnishedScene, furnishStage } from '../../preview/world/effects.ts';
 import type { WorldStaging } from '../../preview/world/options.ts';
-import { buildStage, stageScene } from '../../preview/world/stage.ts';
 import type { Scene, SceneMesh } from '../../render/scene.ts';
 import type { World } from '../../unity/project/world.ts';
 
@@ -19,7 +19,7 @@ async function avatarMesh(path: string, options: Options, context: ReadContext):
 export async function buildScene(world: World, options: Options, context: ReadContext): Promise<Scene> {
   const avatar =
     options.avatar === undefined ? null : await avatarMesh(context.resolve(options.avatar), options, context);
-  const scene = await stageScene(await buildStage(world, options, context), avatar, options, context);
+  const scene = await furnishedScene(await furnishStage(world, options, context), avatar, options, context);
   return options.trails
     ? (await import('../../preview/staged-trails.ts')).withTrails(scene, options.trails, false, context)
     : scene;

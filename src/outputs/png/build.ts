@@ -2,17 +2,23 @@ import type { OutputContext } from '../../core/context.ts';
 import type { KindDescriptor } from '../../core/descriptors.ts';
 import { encodePicture, type PictureFormat } from '../../formats/png.ts';
 import type { PictureOptions } from '../../preview/options.ts';
-import { photograph, sceneOf } from '../../preview/photograph.ts';
+import { originalOf, photograph, sceneOf } from '../../preview/photograph.ts';
 import { fitCamera } from '../../render/camera.ts';
+import type { Scene } from '../../render/scene.ts';
 
-/** `render` also passes the `format` that its file's name asks for. */
+/** `render` passes the `format` that its file's name asks for, and wants that one file alone. */
 export async function build(
   source: unknown,
-  { format = 'png', ...options }: PictureOptions & { format?: PictureFormat },
+  { format, ...options }: PictureOptions & { format?: PictureFormat },
   context: OutputContext,
   kind: KindDescriptor,
 ): Promise<void> {
-  const scene = await sceneOf(source, options, context, kind);
-  const picture = await photograph(scene, (framing) => [fitCamera(framing, options)], options, context);
-  await context.write(`.${format}`, await context.stage('encode', () => encodePicture(picture, format)));
+  async function write(scene: Scene, suffix: string, encoding: PictureFormat): Promise<void> {
+    const picture = await photograph(scene, (framing) => [fitCamera(framing, options)], options, context);
+    await context.write(suffix, await context.stage('encode', () => encodePicture(picture, encoding)));
+  }
+
+  await write(await sceneOf(source, options, context, kind), `.${format ?? 'png'}`, format ?? 'png');
+  const original = !format && (await originalOf(source, options, context, kind));
+  if (original) await write(original, '.source.webp', 'webp');
 }

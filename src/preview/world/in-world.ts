@@ -2,7 +2,8 @@ import type { ReadContext } from '../../core/context.ts';
 import type { Scene, SceneMesh } from '../../render/scene.ts';
 import { loadWorld } from '../../unity/project/load-world.ts';
 import { aboutOption } from './about-option.ts';
-import { buildStage, type StageOptions, stageScene } from './stage.ts';
+import { furnishedScene, furnishStage } from './effects.ts';
+import type { StageOptions } from './stage.ts';
 
 /** An avatar in the world that its job names. Each worker loads the world once, however many avatars follow. */
 export async function inWorld(
@@ -21,8 +22,8 @@ export async function inWorld(
   ]);
   return aboutOption('world', path, context, async (about) => {
     const stage = await about.oncePerRun(`world ${key}`, async (reading) =>
-      buildStage(await loadWorld(path, options, reading), options, reading),
+      furnishStage(await loadWorld(path, options, reading), options, reading),
     );
-    return stageScene(stage, avatar, options, about);
+    return furnishedScene(stage, avatar, options, about);
   });
 }

@@ -7,6 +7,7 @@ import { createNode, identityMatrix, transformOf, updateWorldMatrices } from '..
 import { mirrorTransform } from '../../formats/unity-mesh/mirror.ts';
 import { GREY } from '../materials/materials.ts';
 import type { MeshAsset, ProjectAssets } from './assets.ts';
+import { EffectFinder, type UnplacedEffect } from './effects.ts';
 import { type GameObject, membersOf, parentsFirst } from './hierarchy.ts';
 import type { ImportedModel } from './imported-model.ts';
 import { SkinBinder } from './skins.ts';
@@ -28,6 +29,8 @@ export interface Assembly {
   /** Each object's node, or -1. */
   nodeOf: Int32Array;
   renderers: Renderer[];
+  /** A world's splats and trails, each with its object's node. */
+  effects: { effect: UnplacedEffect; node: number }[];
 }
 
 const IDENTITY = identityMatrix();
@@ -50,6 +53,8 @@ class Assembler {
   readonly #renderers: Renderer[] = [];
   readonly #rigs = new Map<ImportedModel, Record<string, number>>();
   readonly #nodeOf: Int32Array;
+  readonly #effects: Assembly['effects'] = [];
+  readonly #effectFinder: EffectFinder | null;
   readonly #skins: SkinBinder;
   #triangles = 0;
 
@@ -58,6 +63,7 @@ class Assembler {
     private readonly assets: ProjectAssets,
   ) {
     this.#nodeOf = new Int32Array(objects.length).fill(-1);
+    this.#effectFinder = assets.purpose === 'world' ? new EffectFinder(assets.project) : null;
     this.#skins = new SkinBinder(objects, this.#nodeOf);
   }
 
@@ -88,7 +94,13 @@ class Assembler {
     };
     updateWorldMatrices(model);
     const spawn = this.#spawn([...present.filter((index) => !inactive[index]), ...present]);
-    return { model, spawn: this.#nodeOf[spawn] ?? -1, nodeOf: this.#nodeOf, renderers: this.#renderers };
+    return {
+      model,
+      spawn: this.#nodeOf[spawn] ?? -1,
+      nodeOf: this.#nodeOf,
+      renderers: this.#renderers,
+      effects: this.#effects,
+    };
   }
 
   #spawn(candidates: number[]): number {
@@ -100,6 +112,8 @@ class Assembler {
 
   async #addRenderer(index: number, hidden: boolean): Promise<void> {
     const object = this.objects[index];
+    const effect = this.#effectFinder?.effectOf(object);
+    if (effect) return void this.#effects.push({ effect, node: this.#nodeOf[index] });
     const asset = object.mesh && (await this.assets.mesh(object.mesh, object.name));
     if (!asset) return;
     const materials: Material[] = [];

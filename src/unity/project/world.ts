@@ -1,10 +1,11 @@
-import { glMatrix } from 'gl-matrix';
+import { glMatrix, mat4 } from 'gl-matrix';
 import type { Diagnostic } from '../../core/errors.ts';
 import type { Vec3 } from '../../core/geometry.ts';
 import { mendModel } from '../../data/model/check.ts';
 import { isUsable } from '../../data/model/limits.ts';
 import type { Matrix, Model } from '../../data/model/model.ts';
 import type { Assembly } from './assemble.ts';
+import type { Effect } from './effects.ts';
 import type { UnityProject } from './project.ts';
 import { type Piece, piecesOf } from './survey.ts';
 
@@ -19,6 +20,7 @@ export interface Spawn {
 export interface World {
   model: Model;
   pieces: Piece[];
+  effects: Effect[];
   spawn: Spawn | null;
   /** How many of the assets that it needs are missing or unreadable. */
   unresolved: number;
@@ -30,7 +32,7 @@ function spawnAt(matrix: Matrix): Spawn | null {
   return { position: [matrix[12], matrix[13], matrix[14]], turn: glMatrix.toDegree(Math.atan2(matrix[8], matrix[10])) };
 }
 
-export function worldOf({ model, spawn }: Assembly, project: UnityProject): World {
+export function worldOf({ model, spawn, effects }: Assembly, project: UnityProject): World {
   const broken = mendModel(model).filter(({ mesh, hidden }) => mesh !== undefined && !hidden);
   for (const node of broken) node.hidden = true;
   if (broken.length > 0) {
@@ -42,6 +44,12 @@ export function worldOf({ model, spawn }: Assembly, project: UnityProject): Worl
   return {
     model,
     pieces: piecesOf(model),
+    effects: effects
+      .map(({ effect, node }) => ({
+        ...effect,
+        matrix: Array.from(mat4.scale([], model.nodes[node].world, [-1, 1, 1])),
+      }))
+      .filter(({ matrix }) => matrix.every(isUsable)),
     spawn: spawn < 0 ? null : spawnAt(model.nodes[spawn].world),
     unresolved: project.unresolved,
     faults: project.faults,

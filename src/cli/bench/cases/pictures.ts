@@ -1,5 +1,11 @@
+import { mat4 } from 'gl-matrix';
+import { type Gaussians, gaussiansOf } from '../../../data/splat/gaussians.ts';
+import { memorySource, type SplatSource } from '../../../data/splat/source.ts';
+import { standalone } from '../../../engine/standalone.ts';
 import { encodePng } from '../../../formats/png.ts';
 import { mipmapsOf, type RgbaImage } from '../../../kernels/image.ts';
+import { DepthSorter, type Frustum } from '../../../render/depth-sort.ts';
+import { sampleCaptureRows } from '../../samples/capture.ts';
 import type { BenchCase } from '../case.ts';
 
 /** Smooth shades with a little grain, as a texture or a render has. */
@@ -23,7 +29,34 @@ function imageCase(name: string, width: number, height: number, run: (image: Rgb
   };
 }
 
+const SPLATS = 200_000;
+
+async function sampleGaussians(source: SplatSource): Promise<Gaussians> {
+  return (await standalone({}, (context) => gaussiansOf(source, context))).value;
+}
+
 export const cases: BenchCase[] = [
+  {
+    name: 'kernel/gaussians',
+    prepare() {
+      const rows = sampleCaptureRows(SPLATS);
+      return { run: () => sampleGaussians(memorySource(rows, 3)), bytes: rows.byteLength, items: SPLATS };
+    },
+  },
+  {
+    name: 'sort/gaussians',
+    async prepare() {
+      const { centers, count } = await sampleGaussians(memorySource(sampleCaptureRows(SPLATS), 3));
+      const sorter = new DepthSorter(centers);
+      const view: Frustum = {
+        toCamera: mat4.fromTranslation([], [0, 0, 5]),
+        near: 0.1,
+        slopes: [-1, 1, -1, 1],
+        reach: 3,
+      };
+      return { run: () => sorter.sort(view), bytes: centers.byteLength, items: count };
+    },
+  },
   imageCase('kernel/mipmaps', 1024, 1024, mipmapsOf),
   imageCase('encode/png', 960, 720, (image) => encodePng({ ...image, channels: 4 })),
 ];
