@@ -1,13 +1,13 @@
 import { glMatrix, vec3 } from 'gl-matrix';
 import { suite } from 'uvu';
 import * as assert from 'uvu/assert';
-import { encodeAsciiFbx, encodeBinaryFbx, properties } from '../../src/cli/samples/fbx-writer.ts';
+import { encodeAsciiFbx, encodeBinaryFbx } from '../../src/cli/samples/fbx-writer.ts';
 import { bakeModel } from '../../src/data/model/bake.ts';
 import { boundsOf } from '../../src/data/model/bounds.ts';
 import { standalone } from '../../src/engine/standalone.ts';
 import { load } from '../../src/kinds/models/load.ts';
 import { sandbox } from '../support/sandbox.ts';
-import { manikin, manikinBones, offsetOf } from './manikin.ts';
+import { fbxClip, manikin, manikinBones } from './manikin.ts';
 import { failureOf, largestDifference, rounded, squareGltf } from './support.ts';
 
 const test = suite('humanoid poses');
@@ -89,44 +89,6 @@ test("an outfit's own skeleton, and a sleeve that hangs beside the arm, go along
     assert.ok(largestDifference(boxOf(own), boxOf(other)) < 1e-4, other);
   }
 });
-
-/** A skeleton without a mesh, as Mixamo gives it, whose clip turns one bone about Z over a second. */
-function fbxClip(bones, turned, angle) {
-  const idOf = (wanted) => BigInt(bones.findIndex(({ name }) => name === wanted) + 1);
-  const object = (type, id, name, children = []) => [type, [id, { type, name }, 'LimbNode'], children];
-  const keys = [
-    ['KeyTime', [BigInt64Array.of(0n, 46_186_158_000n)]],
-    ['KeyValueFloat', [Float64Array.of(0, angle)]],
-  ];
-  const place = (bone) => [
-    properties(['Lcl Translation', 'Lcl Translation', ...offsetOf(bones, bone).map((metres) => metres * 100)]),
-  ];
-  const links = [
-    ['OO', 901n, 900n],
-    ['OO', 902n, 901n],
-    ['OP', 902n, idOf(turned), 'Lcl Rotation'],
-    ['OP', 903n, 902n, 'd|Z'],
-  ];
-  return [
-    [
-      'Objects',
-      [],
-      [
-        ...bones.map((bone) => object('Model', idOf(bone.name), `mixamorig:${bone.name}`, place(bone))),
-        object('AnimationStack', 899n, 'Take 001'),
-        object('AnimationStack', 900n, 'mixamo.com'),
-        object('AnimationLayer', 901n, 'Layer0'),
-        object('AnimationCurveNode', 902n, 'R'),
-        object('AnimationCurve', 903n, '', keys),
-      ],
-    ],
-    [
-      'Connections',
-      [],
-      [...bones.map(({ name, parent }) => ['OO', idOf(name), idOf(parent)]), ...links].map((values) => ['C', values]),
-    ],
-  ];
-}
 
 test("a frame of another humanoid's clip points the limbs as it does, from another rest pose", async () => {
   const rig = manikinBones();

@@ -1,4 +1,5 @@
 import { quat, vec3 } from 'gl-matrix';
+import { properties } from '../../src/cli/samples/fbx-writer.ts';
 import { gltf } from './support.ts';
 
 const BOX_FACES = [
@@ -43,7 +44,7 @@ function boxOf({ at, to, radius }) {
   return [0, 1, 2, 3, 4, 5, 6, 7].flatMap((bits) => vec3.add([], corner(bits), [0, 0, bits & 4 ? radius : -radius]));
 }
 
-export const offsetOf = (bones, { at, parent }) =>
+const offsetOf = (bones, { at, parent }) =>
   vec3.subtract([], at, bones.find(({ name }) => name === parent)?.at ?? [0, 0, 0]);
 
 /**
@@ -96,4 +97,42 @@ export function manikin(bones = manikinBones(), { turns, rename = (name) => name
       ...more,
     };
   });
+}
+
+/** A skeleton without a mesh, as Mixamo gives it, whose clip turns one bone about Z over a second. */
+export function fbxClip(bones, turned, angle) {
+  const idOf = (wanted) => BigInt(bones.findIndex(({ name }) => name === wanted) + 1);
+  const object = (type, id, name, children = []) => [type, [id, { type, name }, 'LimbNode'], children];
+  const keys = [
+    ['KeyTime', [BigInt64Array.of(0n, 46_186_158_000n)]],
+    ['KeyValueFloat', [Float64Array.of(0, angle)]],
+  ];
+  const place = (bone) => [
+    properties(['Lcl Translation', 'Lcl Translation', ...offsetOf(bones, bone).map((metres) => metres * 100)]),
+  ];
+  const links = [
+    ['OO', 901n, 900n],
+    ['OO', 902n, 901n],
+    ['OP', 902n, idOf(turned), 'Lcl Rotation'],
+    ['OP', 903n, 902n, 'd|Z'],
+  ];
+  return [
+    [
+      'Objects',
+      [],
+      [
+        ...bones.map((bone) => object('Model', idOf(bone.name), `mixamorig:${bone.name}`, place(bone))),
+        object('AnimationStack', 899n, 'Take 001'),
+        object('AnimationStack', 900n, 'mixamo.com'),
+        object('AnimationLayer', 901n, 'Layer0'),
+        object('AnimationCurveNode', 902n, 'R'),
+        object('AnimationCurve', 903n, '', keys),
+      ],
+    ],
+    [
+      'Connections',
+      [],
+      [...bones.map(({ name, parent }) => ['OO', idOf(name), idOf(parent)]), ...links].map((values) => ['C', values]),
+    ],
+  ];
 }

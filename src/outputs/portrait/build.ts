@@ -3,7 +3,7 @@ import { poseFigure } from '../../avatar/posing/figure.ts';
 import type { ModelSource } from '../../avatar/source.ts';
 import type { OutputContext, ReadContext } from '../../core/context.ts';
 import { encodePicture } from '../../formats/png.ts';
-import { buildScene } from '../../preview/model/scene.ts';
+import { buildScene, type Framer } from '../../preview/model/scene.ts';
 import { photograph } from '../../preview/photograph.ts';
 import { framePortrait, onStage } from '../../preview/portrait/frame.ts';
 import type { ModelStaging } from '../../preview/world/options.ts';
@@ -29,9 +29,9 @@ export async function scene(
 ): Promise<Scene> {
   const { frame, ...picture } = options;
   const sitter = await sitterOf(source, options, context);
-  const framing = context.stage('transform', () => framePortrait(sitter.model, sitter.figure.humanoid, frame, picture));
-  const built = await buildScene(sitter, picture, context, () => framing);
-  return options.world === undefined ? built : { ...built, framing: onStage(framing, built) };
+  const framer: Framer = (drawn) => context.stage('transform', () => framePortrait(sitter, drawn, frame, picture));
+  const built = await buildScene(sitter, picture, context, framer);
+  return options.world === undefined ? built : { ...built, framing: onStage(framer, built) };
 }
 
 export async function build(source: ModelSource, options: PortraitOptions, context: OutputContext): Promise<void> {
