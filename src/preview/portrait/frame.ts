@@ -1,4 +1,4 @@
-import { glMatrix, mat4, vec3 } from 'gl-matrix';
+import { glMatrix, vec3 } from 'gl-matrix';
 import { fleshOf } from '../../avatar/posing/flesh.ts';
 import { positionOf } from '../../avatar/skeleton.ts';
 import type { ModelSource } from '../../avatar/source.ts';

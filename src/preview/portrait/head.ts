@@ -15,8 +15,9 @@ export interface Head {
   face: number;
 }
 
-/** Of what is above the neck: how far below it a chin or a muzzle may hang. The rest is hair. */
+/** Of what is above the neck: how far below it the sides of a head may hang, and half the width of a chin. */
 const DEEPEST_CHIN = 0.3;
+const FACE_MIDDLE = 0.1;
 /** A hat or halo that hangs from no bone of the head counts within this many of the head's widths. */
 const LOOSE_HAT = 1;
 /** Where the eyes are between the chin and the crown, if no bone tells. */
@@ -64,7 +65,10 @@ function headFrom(model: Model, map: HumanoidMap, bone: number | undefined, fles
   const neck = Math.min(Math.max(joint[1], whole.min[1]), top);
   const shoulder = positionOf(model.nodes[map.leftUpperArm ?? bone])[1];
   const lowest = Math.min(neck - (top - neck) * DEEPEST_CHIN, shoulder);
-  const chin = Math.min(neck, Math.max(skull.min[1] < top ? skull.min[1] : whole.min[1], lowest));
+  // Hair hangs behind and at the sides, so what is in front and in the middle is the face, however low.
+  const middle = (top - neck) * FACE_MIDDLE;
+  const front = boundsOf([select(flesh, (owner, x, _y, z) => isHead[owner] === 1 && z > joint[2] + middle && Math.abs(x - joint[0]) < middle)]);
+  const chin = Math.min(neck, front.min[1], Math.max(skull.min[1] < top ? skull.min[1] : whole.min[1], lowest));
 
   const own = boundsOf([select(flesh, (owner, _x, y) => isHead[owner] === 1 && y >= chin)]);
   const [middleX, , middleZ] = vec3.lerp([], own.min, own.max, 0.5);
