@@ -9,7 +9,7 @@ import { materialsOf } from './materials.ts';
 import { type Limit, type Platform, type Rank, type RankedFigures, rankOn } from './rank.ts';
 import { blockersOn, type Evidence } from './ranking/blockers.ts';
 import { notesOn } from './ranking/notes.ts';
-import { measureBounds, sizeOf, withOrigin } from './ranking/size.ts';
+import { measureBounds, sizeOf, uprightSize, withOrigin } from './ranking/size.ts';
 import { measureTextures } from './ranking/texture-memory.ts';
 import { bonesOf } from './skeleton.ts';
 import type { ModelSource } from './source.ts';
@@ -59,7 +59,7 @@ export async function describeModel(source: ModelSource, context: ReadContext): 
   const memoryOn = (platform: Platform): number => textures.reduce((sum, texture) => sum + texture[platform].bytes, 0);
 
   const bounds = measureBounds(unturned);
-  const standing = sizeOf(model === unturned ? bounds : measureBounds(model));
+  const standing = uprightSize(model, unturned, bounds);
   const size = census
     ? sizeOf(withOrigin(census.boxes.size > 0 ? measureBounds(unturned, census.boxes) : bounds))
     : standing;

@@ -3,6 +3,7 @@ import type { ReadContext } from '../../core/context.ts';
 import { AssetError } from '../../core/errors.ts';
 import type { Vec3 } from '../../core/geometry.ts';
 import type { Clips } from '../../data/model/character.ts';
+import { checkModel } from '../../data/model/check.ts';
 import type { Matrix, Model } from '../../data/model/model.ts';
 import { invertMatrix, multiplyMatrices, transformOf } from '../../data/model/nodes.ts';
 import { readCompanion } from '../../formats/companion.ts';
@@ -57,6 +58,7 @@ export async function readFrame(
       poseClip ?? '',
       clips.map(({ name }) => name),
     );
+  checkModel(skeleton);
   const humanoid = humanoidOf(bareSkeleton(skeleton));
   const { model: rest, isHumanoid } = stand(skeleton, humanoid);
   if (!humanoid || !isHumanoid)

@@ -3,7 +3,7 @@ import type { Bounds, Vec3 } from '../../core/geometry.ts';
 import { bakeMesh, transformMesh } from '../../data/model/bake.ts';
 import { boundsOf } from '../../data/model/bounds.ts';
 import type { Mesh, Model, ModelNode } from '../../data/model/model.ts';
-import { invertMatrix } from '../../data/model/nodes.ts';
+import { invertMatrix, multiplyMatrices } from '../../data/model/nodes.ts';
 import type { DeclaredBox } from './census.ts';
 
 export const sizeOf = (bounds: Bounds | null): Vec3 =>
@@ -41,6 +41,14 @@ export function measureBounds(model: Model, declared?: Map<number, DeclaredBox>)
   }
   const bounds = boundsOf(positionLists());
   return bounds.min[0] <= bounds.max[0] ? bounds : null;
+}
+
+/** The size of `model`, given the box of the same model before it was stood upright. */
+export function uprightSize(model: Model, unturned: Model, bounds: Bounds | null): Vec3 {
+  const turn = multiplyMatrices(model.root, invertMatrix(unturned.root));
+  // A turn from axis to axis only swaps the box's sides, which saves skinning every mesh again.
+  if (!turn.every((value) => Math.abs(value - Math.round(value)) < 1e-9)) return sizeOf(measureBounds(model));
+  return [...vec3.transformMat4([], sizeOf(bounds), turn.map(Math.round))].map(Math.abs) as Vec3;
 }
 
 /** VRChat's box for an avatar also holds its origin. */

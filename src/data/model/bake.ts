@@ -89,13 +89,25 @@ export function transformMesh(mesh: Mesh, matrix: Matrix): Mesh {
   return moved;
 }
 
+function weighAlike({ offsets, joints, weights }: Influences, first: number, second: number): boolean {
+  const gap = offsets[second] - offsets[first];
+  if (offsets[second + 1] - offsets[first + 1] !== gap) return false;
+  for (let entry = offsets[first]; entry < offsets[first + 1]; entry++) {
+    if (weights[entry] !== weights[entry + gap] || joints[entry] !== joints[entry + gap]) return false;
+  }
+  return true;
+}
+
 /** Moves each vertex by the weighted mean of its joints' matrices, or by `unweighted` if it has none. */
 function skinMesh(mesh: Mesh, influences: Influences, jointMatrices: Matrix[], unweighted: Matrix): Mesh {
   const { offsets, joints, weights } = influences;
   const handedness = handednessOf(jointMatrices[joints[0]] ?? unweighted);
   const moved = movedCopy(mesh, handedness);
   const blend = new Float64Array(16);
-  for (let vertex = 0; vertex < mesh.positions.length / 3; vertex++) {
+  const count = mesh.positions.length / 3;
+  for (let vertex = 0, end = 1; vertex < count; vertex = end++) {
+    // Neighbours often have the very same weights, as all of a head has, and can then share one matrix.
+    while (end < count && weighAlike(influences, vertex, end)) end++;
     let total = 0;
     for (let entry = offsets[vertex]; entry < offsets[vertex + 1]; entry++) total += weights[entry];
     for (let cell = 0; cell < 15; cell++) blend[cell] = 0;
@@ -105,7 +117,7 @@ function skinMesh(mesh: Mesh, influences: Influences, jointMatrices: Matrix[], u
       const share = weights[entry] / total;
       for (let cell = 0; cell < 15; cell++) blend[cell] += matrix[cell] * share;
     }
-    moveVertices(mesh, moved, vertex, vertex + 1, total > 0 ? blend : unweighted, handedness);
+    moveVertices(mesh, moved, vertex, end, total > 0 ? blend : unweighted, handedness);
   }
   return moved;
 }

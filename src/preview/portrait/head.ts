@@ -67,7 +67,9 @@ function headFrom(model: Model, map: HumanoidMap, bone: number | undefined, fles
   const lowest = Math.min(neck - (top - neck) * DEEPEST_CHIN, shoulder);
   // Hair hangs behind and at the sides, so what is in front and in the middle is the face, however low.
   const middle = (top - neck) * FACE_MIDDLE;
-  const front = boundsOf([select(flesh, (owner, x, _y, z) => isHead[owner] === 1 && z > joint[2] + middle && Math.abs(x - joint[0]) < middle)]);
+  const front = boundsOf([
+    select(flesh, (owner, x, _y, z) => isHead[owner] === 1 && z > joint[2] + middle && Math.abs(x - joint[0]) < middle),
+  ]);
   const chin = Math.min(neck, front.min[1], Math.max(skull.min[1] < top ? skull.min[1] : whole.min[1], lowest));
 
   const own = boundsOf([select(flesh, (owner, _x, y) => isHead[owner] === 1 && y >= chin)]);
