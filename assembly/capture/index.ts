@@ -3,7 +3,7 @@ export { decodeCompressedPly, stretchHarmonicEnds } from './compressed-ply';
 export { rearrangeRows } from './copy-rows';
 export { encodeDotSplat } from './dot-splat';
 export { applyCurve, readField } from './fields';
-export { cropRows, dropUnmarked, markHighest, rankRows } from './filter';
+export { cropRows, dropUnmarked } from './filter';
 export { addBucketCentres } from './ksplat';
 export { encodeLinearColors } from './linear-colors';
 export { applyMipFilter } from './mip-filter';

@@ -3,6 +3,7 @@
 /** Points that share a cell are ordered again, in their own box, if there are more than this. */
 const CROWD: u32 = 8;
 const DIGIT_BITS: u32 = 10;
+const NO_TURN = memory.data<f32>([1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0], 16);
 const TALLY = memory.data(4 << DIGIT_BITS, 16);
 
 /** Puts two zero bits after each of a lane's ten low bits. */
@@ -60,13 +61,20 @@ export function sortPairs(pairs: usize, count: u32, spare: usize, passes: u32, d
   return pairs;
 }
 
+/** `turn` is a matrix of three columns, with four floats each. */
+function pointAt(point: usize, turn: usize): v128 {
+  const fromX = f32x4.mul(v128.load32_splat(point), v128.load(turn));
+  const fromY = f32x4.mul(v128.load32_splat(point, 4), v128.load(turn, 16));
+  return f32x4.add(f32x4.add(fromX, fromY), f32x4.mul(v128.load32_splat(point, 8), v128.load(turn, 32)));
+}
+
 /** Gives each pair the key of its point's cell. False if the points are all in one place. */
-function writeKeys(points: usize, stride: usize, pairs: usize, count: u32, levels: u32): bool {
+function writeKeys(points: usize, stride: usize, turn: usize, pairs: usize, count: u32, levels: u32): bool {
   const last = pairs + ((count - 1) << 3);
   let least = f32x4.splat(Infinity);
   let most = f32x4.splat(-Infinity);
   for (let at = pairs; at <= last; at += 8) {
-    const point = v128.load(points + load<u32>(at) * stride);
+    const point = pointAt(points + load<u32>(at) * stride, turn);
     least = f32x4.pmin(least, point);
     most = f32x4.pmax(most, point);
   }
@@ -78,10 +86,10 @@ function writeKeys(points: usize, stride: usize, pairs: usize, count: u32, level
     const second = min(first + 8, last);
     const third = min(first + 16, last);
     const fourth = min(first + 24, last);
-    const a = f32x4.sub(v128.load(points + load<u32>(first) * stride), least);
-    const b = f32x4.sub(v128.load(points + load<u32>(second) * stride), least);
-    const c = f32x4.sub(v128.load(points + load<u32>(third) * stride), least);
-    const d = f32x4.sub(v128.load(points + load<u32>(fourth) * stride), least);
+    const a = f32x4.sub(pointAt(points + load<u32>(first) * stride, turn), least);
+    const b = f32x4.sub(pointAt(points + load<u32>(second) * stride, turn), least);
+    const c = f32x4.sub(pointAt(points + load<u32>(third) * stride, turn), least);
+    const d = f32x4.sub(pointAt(points + load<u32>(fourth) * stride, turn), least);
     const low = v128.shuffle<f32>(a, b, 0, 4, 1, 5);
     const high = v128.shuffle<f32>(c, d, 0, 4, 1, 5);
     const depths = v128.shuffle<f32>(
@@ -107,9 +115,9 @@ function writeKeys(points: usize, stride: usize, pairs: usize, count: u32, level
 }
 
 /** Puts pairs, each of which starts with the number of a point, in the curve's order. `spare` is as long as they. */
-export function orderPairs(points: usize, stride: usize, pairs: usize, count: u32, spare: usize): void {
+export function orderPairs(points: usize, stride: usize, turn: usize, pairs: usize, count: u32, spare: usize): void {
   const isLarge = count > 512;
-  if (count < 2 || !writeKeys(points, stride, pairs, count, isLarge ? 10 : 4)) return;
+  if (count < 2 || !writeKeys(points, stride, turn, pairs, count, isLarge ? 10 : 4)) return;
   const sorted = sortPairs(pairs, count, spare, isLarge ? 3 : 2, isLarge ? DIGIT_BITS : 6);
   if (sorted !== pairs) memory.copy(pairs, sorted, count << 3);
   // A far floater leaves the rest of a capture in a few cells.
@@ -117,7 +125,7 @@ export function orderPairs(points: usize, stride: usize, pairs: usize, count: u3
     let next = start + 8;
     while (next < end && load<u32>(next, 4) === load<u32>(start, 4)) next += 8;
     const crowd = <u32>((next - start) >> 3);
-    if (crowd > CROWD && crowd < count) orderPairs(points, stride, start, crowd, spare);
+    if (crowd > CROWD && crowd < count) orderPairs(points, stride, turn, start, crowd, spare);
     start = next;
   }
 }
@@ -125,6 +133,6 @@ export function orderPairs(points: usize, stride: usize, pairs: usize, count: u3
 /** Writes the numbers of `count` points in the curve's order at `order`, which has room for four words a point. */
 export function orderPoints(points: usize, stride: usize, count: u32, order: usize): void {
   for (let index: u32 = 0; index < count; index++) store<u32>(order + (index << 3), index);
-  orderPairs(points, stride, order, count, order + (count << 3));
+  orderPairs(points, stride, NO_TURN, order, count, order + (count << 3));
   for (let index: u32 = 0; index < count; index++) store<u32>(order + (index << 2), load<u32>(order + (index << 3)));
 }

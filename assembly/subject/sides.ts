@@ -37,8 +37,10 @@ function fillGrid(spots: usize, count: u32, step: u32, grid: usize): f32 {
     const weights = spots + offsetof<Spot>('opacity');
     const least = quantile(spots + (each << 2), weights, step * SPOT_BYTES, count / step, 0.01);
     const most = quantile(spots + (each << 2), weights, step * SPOT_BYTES, count / step, 0.99);
-    const gain = <f32>(each === 1 ? LAYERS : SIDE) / max<f32>(most - least, 1e-12);
-    store<f32>(FRAME + (each << 2), least);
+    // A sheet with no thickness lies in the middle, and not at one end.
+    const length = max<f32>(most - least, each === 1 ? 0.5 / load<f32>(FRAME, 16) : 1e-12);
+    const gain = <f32>(each === 1 ? LAYERS : SIDE) / length;
+    store<f32>(FRAME + (each << 2), (least + most - length) / 2);
     store<f32>(FRAME + (each << 2), gain, 16);
     if (each !== 1) cellArea /= gain;
   }

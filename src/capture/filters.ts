@@ -1,10 +1,6 @@
-import { cached } from '../core/cached.ts';
-import type { ReadContext } from '../core/context.ts';
 import type { Bounds, Vec3 } from '../core/geometry.ts';
 import { rewriteSplats } from '../data/splat/rewrite.ts';
-import { columnsOf, leastLogit, scanBytes, scanSplats } from '../data/splat/scan.ts';
-import { type SplatSource, withoutHarmonics } from '../data/splat/source.ts';
-import { openCaptureKernels } from '../kernels/capture.ts';
+import type { SplatSource } from '../data/splat/source.ts';
 
 export interface Region extends Bounds {
   center: Vec3;
@@ -20,59 +16,24 @@ export function cropSplats(source: SplatSource, { min, max, center, radius }: Re
   });
 }
 
-/** For each sound splat that is opaque enough, 1 if it is among the `most` that matter most. */
-async function markBest(
-  source: SplatSource,
-  most: number,
-  minOpacity: number,
-  context: ReadContext,
-): Promise<Uint32Array> {
-  using arena = openCaptureKernels(scanBytes(source) + 4 * source.count + 2048);
-  const ranks = arena.allocate(Uint32Array, source.count);
-  const columns = columnsOf(source.layout, arena).byteOffset;
-  let ranked = 0;
-  await scanSplats(source, minOpacity, arena, context, (addresses) => {
-    arena.kernels.rankRows(addresses.byteOffset, addresses.length, columns, ranks.byteOffset + 4 * ranked);
-    ranked += addresses.length;
+/** The splats whose mark is not 0, of one for each sound splat. Broken ones are passed on, for the pass to count. */
+export function markedSplats(source: SplatSource, allMarks: Uint8Array): SplatSource {
+  const { stride } = source.layout;
+  const marked = rewriteSplats(source, source.layout, ({ arena, rows, capacity, columns }) => {
+    const marks = arena.allocate(Uint32Array, capacity);
+    const addresses = arena.allocate(Uint32Array, capacity + 4).byteOffset;
+    const unusedSurvey = arena.allocate(Float32Array, 9).byteOffset;
+    let next = 0;
+    return (count) => {
+      const listed = arena.kernels.selectRows(rows.byteOffset, count, columns, -Infinity, addresses, unusedSurvey);
+      marks.set(allMarks.subarray(next, next + listed));
+      next += listed;
+      const left = arena.kernels.dropUnmarked(rows.byteOffset, count, 4 * stride, addresses, listed, marks.byteOffset);
+      return rows.subarray(0, left * stride);
+    };
   });
-  arena.kernels.markHighest(ranks.byteOffset, ranked, most, arena.allocate(Uint32Array, 256).byteOffset);
-  return ranks.slice(0, ranked);
+  // Marks go by a splat's place in the file, so a pass can skip none.
+  return { ...marked, open: async (context) => ({ read: (await marked.open(context, 0)).read }) };
 }
 
-/**
- * Thins the splats that a pass keeps to `most`, in their order. Faint and broken ones take none of those
- * places: they are passed on, for the pass to drop and count.
- */
-export function limitSplats(source: SplatSource, most: number): SplatSource {
-  const { stride } = source.layout;
-  const marksByOpacity = new Map<number, Promise<Uint32Array>>();
-  const limited = rewriteSplats(
-    source,
-    source.layout,
-    async ({ arena, rows, capacity, columns }, context, minOpacity) => {
-      const allMarks = await cached(marksByOpacity, minOpacity, () =>
-        markBest(withoutHarmonics(source), most, minOpacity, context),
-      );
-      const marks = arena.allocate(Uint32Array, capacity);
-      const addresses = arena.allocate(Uint32Array, capacity + 4).byteOffset;
-      const unusedSurvey = arena.allocate(Float32Array, 9).byteOffset;
-      const minLogit = leastLogit(minOpacity);
-      let next = 0;
-      return (count) => {
-        const listed = arena.kernels.selectRows(rows.byteOffset, count, columns, minLogit, addresses, unusedSurvey);
-        marks.set(allMarks.subarray(next, next + listed));
-        next += listed;
-        const left = arena.kernels.dropUnmarked(
-          rows.byteOffset,
-          count,
-          4 * stride,
-          addresses,
-          listed,
-          marks.byteOffset,
-        );
-        return rows.subarray(0, left * stride);
-      };
-    },
-  );
-  return { ...limited, unthinned: source };
-}
+export { limitSplats } from './thin.ts';

@@ -4,7 +4,6 @@ import { chainPlacements, NO_MOVE, type Placement, signTurn } from '../data/spla
 import type { SplatSource } from '../data/splat/source.ts';
 import { type Axis, turnForUp, uprightBounds } from './axes.ts';
 import { changeSplats, wholeMove } from './changes.ts';
-import { limitSplats } from './filters.ts';
 import type { SplatJobOptions } from './options.ts';
 import { boundsOfSpots, GLANCE, readSpots, STUDY } from './subject/spots.ts';
 import { chooseUp } from './up.ts';
@@ -36,9 +35,9 @@ export async function prepareCapture(
   options: SplatJobOptions,
   context: ReadContext,
 ): Promise<SplatSource & { up: Axis }> {
-  const { mirror, place, height, crop, maxSplats = Infinity } = options;
+  const { removeFloaters, mirror, place, height, crop, maxSplats = Infinity } = options;
   const up = await chooseUp(file, options, context);
-  const source = file;
+  const source = removeFloaters ? await (await import('./floaters/floaters.ts')).withoutFloaters(file, context) : file;
 
   const mirrored = signTurn(mirror === 'x' ? -1 : 1, mirror === 'y' ? -1 : 1, mirror === 'z' ? -1 : 1);
   let start = chainPlacements({ ...NO_MOVE, turn: turnForUp(source, up) }, { ...NO_MOVE, turn: mirrored });
@@ -54,5 +53,5 @@ export async function prepareCapture(
   if (crop && !(await readSpots(changed, GLANCE, context))) {
     await refuseEmptyCrop(changeSplats(source, { ...options, crop: undefined }, start), context);
   }
-  return { ...(maxSplats < changed.count ? limitSplats(changed, maxSplats) : changed), up };
+  return { ...(maxSplats < changed.count ? (await import('./thin.ts')).limitSplats(changed, maxSplats) : changed), up };
 }

@@ -105,31 +105,6 @@ test('shDegree drops the higher bands of each channel, and adds none', async () 
   assert.equal(flat.harmonics, []);
 });
 
-test('maxSplats keeps the most opacity times area, in order, of what minOpacity and crop leave', async () => {
-  const file = await encodeSplats(randomSplats(12_000, 3), 'ply');
-  const options = { minOpacity: 0.5, crop: { radius: 2.5 } };
-  const left = await loaded(file, options);
-  const weightOf = ({ opacity, logSizes }) =>
-    opacity * Math.exp(logSizes[0] + logSizes[1] + logSizes[2] - Math.min(...logSizes));
-  const weights = left.map(weightOf).sort((first, second) => second - first);
-  for (const maxSplats of [1, 777, left.length, 11_999]) {
-    const least = weights[maxSplats - 1] ?? 0;
-    assertAlike(
-      await loaded(file, { ...options, maxSplats }),
-      left.filter((splat) => weightOf(splat) >= least),
-    );
-  }
-});
-
-test('maxSplats is exact among equals', async () => {
-  const rows = Float32Array.from({ length: 14 * 50 }, (_, index) => (index % 14 === 0 ? index / 14 : 1));
-  const kept = await loaded(await encodeSplats({ rows, shDegree: 0 }, 'ply'), { maxSplats: 3 });
-  assert.equal(
-    kept.map(({ position }) => position[0]),
-    [0, 1, 2],
-  );
-});
-
 test('each output has its own minOpacity, and fills maxSplats', async () => {
   const box = sandbox({
     'a.ply': ply,
@@ -143,6 +118,7 @@ test('each output has its own minOpacity, and fills maxSplats', async () => {
   assert.equal([whole.stats.written, whole.stats.kept], [30, before.filter(({ opacity }) => opacity >= 0.3).length]);
   assert.equal([thinned.stats.splats, thinned.stats.written, thinned.stats.kept], [30, 12, 12]);
   assert.is(empty.error.code, 'no-splats');
+  assert.match(empty.error.message, /crop keeps no splat.*lies from \[-1\.\d+, /);
   assert.is(whole.stats.uprightBounds.max[1], -whole.stats.bounds.min[1]);
 });
 

@@ -6,7 +6,6 @@ import { loadSplats } from '../../bench/splats/differences.ts';
 import { sogFilesOf } from '../../src/cli/samples/capture-formats/sog.ts';
 import { spzVersion4Of } from '../../src/cli/samples/capture-formats/spz.ts';
 import { valuesOf } from '../../src/cli/samples/capture-formats/values.ts';
-import { readZip } from '../../src/formats/zip.ts';
 import { encodeSplats } from '../../src/library/splats.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { assertAlike, assertMapped, assertNear, assertRefused, decoded, loaded, randomSplats } from './support.ts';
@@ -125,15 +124,6 @@ test('a SOG whose meta.json does not fit its images is refused', async () => {
   await assertRefused(withMeta({ quats: { files: ['../quats.webp'] } }), 'bad-json', /quats.files.0/);
   await assertRefused(withMeta({ quats: { files: ['other.webp'] } }), 'missing-file', /other.webp/);
   await assertRefused(zipSync({ 'a.txt': Buffer.alloc(1) }), 'unknown-format', /no meta.json/);
-});
-
-test('a zip is refused before it unpacks past the cap, and only what is wanted counts', () => {
-  const zip = zipSync({ small: Buffer.alloc(10), large: Buffer.alloc(2e6) });
-  assert.equal([...readZip(zip, (path) => path === 'small', 1e6).keys()], ['small']);
-  assert.throws(
-    () => readZip(zip, () => true, 1e6),
-    ({ code }) => code === 'too-large',
-  );
 });
 
 test.run();

@@ -22,6 +22,8 @@ export interface Standpoint {
   forward: Vec3;
   /** How far the nearest thing is. */
   clearance: number;
+  /** How far ahead lies a point that the eye can circle freely: a thing that stands alone, or else nearly the eye itself. */
+  pivot: number;
 }
 
 const rayAt = (column: number, slope: number): Vec3 => {
@@ -46,6 +48,21 @@ interface Judged extends Standpoint {
   score: number;
 }
 
+/** A thing stands alone if it is about as far off from all round as it is from here. */
+function pivotOf(haze: Haze, eye: Vec3, forward: Vec3): number | undefined {
+  const { reach } = haze.trace(eye, forward, haze.shares);
+  const slope = forward[1] / Math.hypot(forward[0], forward[2]);
+  const rays = Array.from({ length: COLUMNS }, (_, column) => rayAt(column, slope));
+  return [1.7 * reach, 1.45 * reach, 1.2 * reach].find((distance) => {
+    const reaches = rays.map((ray) => {
+      const from = eye.map((value, axis) => value + distance * (forward[axis] - ray[axis])) as Vec3;
+      return haze.trace(from, ray, haze.shares).reach;
+    });
+    // A few rays slip between the spots of a sample.
+    return Math.min(...reaches) > reach / 2 && reaches.filter((seen) => seen < distance).length > 0.7 * COLUMNS;
+  });
+}
+
 /** Null for a place that is no room's inside. */
 function judge(haze: Haze, hidden: Float32Array, eye: Vec3, height: number): Judged | null {
   const near = AXIS_RAYS.map((ray) => haze.trace(eye, ray, hidden));
@@ -65,7 +82,10 @@ function judge(haze: Haze, hidden: Float32Array, eye: Vec3, height: number): Jud
   const forward: Vec3 = [0, 0, 0];
   for (const ray of pictures[riches.indexOf(Math.max(...riches))])
     vec3.scaleAndAdd(forward, forward, RAYS[ray], roots[ray]);
-  return { eye, forward: vec3.normalize(forward, forward) as Vec3, clearance, score: sum(roots) * clearance };
+  vec3.normalize(forward, forward);
+  // Most captures begin by looking along z, at what matters most.
+  const pivot = pivotOf(haze, eye, forward) ?? clearance / 4;
+  return { eye, forward, clearance, pivot, score: sum(roots) * clearance ** 2 * (4 + forward[2]) };
 }
 
 /** Where to stand in a capture that can be seen only from within, best first. None for any other. */

@@ -27,8 +27,9 @@ export async function plainRowsOf(
   source: SplatSource,
   minOpacity: number,
   context: ReadContext,
+  harmonics = source.layout.harmonics,
 ): Promise<Float32Array> {
-  const { position, scale, rotation, color, opacity, harmonics } = source.layout;
+  const { position, scale, rotation, color, opacity } = source.layout;
   const columns = [...position, ...scale, ...rotation, ...color, opacity, ...harmonics];
   using arena = openCaptureKernels(scanBytes(source) + 4 * source.count * columns.length + 1024);
   const pick = columnPicker(arena, columns);

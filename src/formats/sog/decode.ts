@@ -1,4 +1,5 @@
 import { AssetError } from '../../core/errors.ts';
+import { expectMemory } from '../../core/expect-memory.ts';
 import { coefficientCount, type SplatCursor, type SplatSource } from '../../data/splat/source.ts';
 import type { JsonFields } from '../json-fields.ts';
 import { Block, MAX_UNPACKED_BYTES, plainSource, type Step, withLighter } from '../splat-rows/blocks.ts';
@@ -103,6 +104,7 @@ export function decodeSog(json: JsonFields, readImage: (name: string) => Buffer)
   if (count * UNPACKED_BYTES_A_SPLAT > MAX_UNPACKED_BYTES) {
     throw new AssetError('too-large', `The SOG unpacks to more than ${MAX_UNPACKED_BYTES / 1e9} GB. Split it.`);
   }
+  expectMemory('sog', count * UNPACKED_BYTES_A_SPLAT);
   const perSplat = (name: string): Texture =>
     openTexture(
       name,

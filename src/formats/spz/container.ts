@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { constants, createGunzip, gunzipSync } from 'node:zlib';
 import { AssetError, codeOf, messageOf } from '../../core/errors.ts';
+import { expectMemory } from '../../core/expect-memory.ts';
 import { cutShort, MAX_UNPACKED_BYTES } from '../splat-rows/blocks.ts';
 import { ANTIALIASED_FLAG, HEADER_BYTES, MAGIC, streamWidths } from './format.ts';
 import { fitsFrame, loadZstd } from './zstd.ts';
@@ -54,6 +55,7 @@ function checkSize({ count, widths }: SpzHeader, leastPackedBytes: number, fileB
   if (bytesOf(count, widths) > MAX_UNPACKED_BYTES) {
     throw new AssetError('too-large', `The SPZ unpacks to more than ${MAX_UNPACKED_BYTES / 1e9} GB. Split it.`);
   }
+  expectMemory('spz', bytesOf(count, widths));
 }
 
 /** Each extension is a type, a length and a payload. */

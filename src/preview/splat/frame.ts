@@ -34,11 +34,9 @@ function outline(spots: Float32Array, trim: number): Float32Array {
   return points;
 }
 
-function fromWithin({ eye, forward, clearance }: Standpoint): Omit<Framing, 'points'> {
+function fromWithin({ eye, forward, pivot: distance }: Standpoint): Omit<Framing, 'points'> {
   const [x, y, z] = turnVector(HALF_TURN_ABOUT_X, forward);
   const angles = { yaw: (Math.atan2(-z, -x) * 180) / Math.PI, pitch: (Math.asin(-y) * 180) / Math.PI };
-  // Every other view has to stay in the same clear space.
-  const distance = clearance / 4;
   const target = moved(turnVector(HALF_TURN_ABOUT_X, eye), axesOf(angles).back, -distance);
   return { ...angles, orbit: { target, distance, fieldOfView: ROOM_FIELD_OF_VIEW } };
 }

@@ -1,8 +1,13 @@
 import { changeSplats } from '../../../capture/changes.ts';
+import { withoutFloaters } from '../../../capture/floaters/floaters.ts';
 import type { SplatJobOptions } from '../../../capture/options.ts';
+import { subjectOf } from '../../../capture/subject/subject.ts';
+import { thinSplats } from '../../../capture/thin.ts';
 import type { ReadContext } from '../../../core/context.ts';
 import { plainRowsOf } from '../../../data/splat/plain-rows.ts';
-import { memorySource } from '../../../data/splat/source.ts';
+import { memorySource, type SplatSource } from '../../../data/splat/source.ts';
+import { spatialOrder } from '../../../data/splat/spatial-index.ts';
+import { readShapes } from '../../../data/splat/table.ts';
 import { decodeSplats, encodeSplats, type Splats } from '../../../library/splats.ts';
 import { sampleCaptureRows } from '../../samples/capture.ts';
 import { CAPTURE_FORMATS } from '../../samples/capture-formats/index.ts';
@@ -38,10 +43,13 @@ function onSample(name: string, work: (splats: Splats) => unknown): BenchCase {
 }
 
 /** A source in memory asks nothing of its context. */
+const NO_CONTEXT = {} as ReadContext;
+
+const working = (name: string, work: (source: SplatSource) => unknown): BenchCase =>
+  onSample(`kernel/${name}`, ({ rows, shDegree }) => work(memorySource(rows, shDegree)));
+
 const changing = (name: string, options: SplatJobOptions): BenchCase =>
-  onSample(`kernel/${name}`, ({ rows, shDegree }) =>
-    plainRowsOf(changeSplats(memorySource(rows, shDegree), options), 0, {} as ReadContext),
-  );
+  working(name, (source) => plainRowsOf(changeSplats(source, options), 0, NO_CONTEXT));
 
 export const cases: BenchCase[] = [
   ...Object.keys(CAPTURE_FORMATS).map(decoding),
@@ -50,5 +58,8 @@ export const cases: BenchCase[] = [
   ),
   changing('splat-turn', { rotate: [10, 20, 30] }),
   changing('splat-crop', { crop: { min: [0, -9, -9], max: [9, 9, 9] } }),
-  changing('splat-limit', { maxSplats: COUNT }),
+  working('splat-order', async (source) => spatialOrder(await readShapes(source, 0, NO_CONTEXT))),
+  working('splat-subject', (source) => subjectOf(source, NO_CONTEXT)),
+  working('splat-floaters', (source) => withoutFloaters(source, NO_CONTEXT)),
+  working('splat-thin', (source) => thinSplats(source, source.count / 4, 0, NO_CONTEXT)),
 ];
