@@ -3,6 +3,7 @@ import { AssetError } from '../core/errors.ts';
 import type { Vec3 } from '../core/geometry.ts';
 import type { Model } from '../data/model/model.ts';
 import { invertMatrix, multiplyMatrices } from '../data/model/nodes.ts';
+import { cross, degreesBetween, unit } from './directions.ts';
 import { findHumanoid, type Humanoid } from './humanoid.ts';
 import { findLandmarks, type Landmarks } from './landmarks.ts';
 import type { AvatarOptions } from './options.ts';
@@ -21,9 +22,6 @@ const DECLARED_TRUST = 0.8;
 /** Enough to settle a tie, so that a model with no hints is left facing as it does. */
 const HABIT_TRUST = 0.02;
 
-const degreesBetween = (a: Vec3, b: Vec3): number => (vec3.angle(a, b) * 180) / Math.PI;
-const unit = (direction: Vec3): Vec3 => vec3.normalize([0, 0, 0], direction) as Vec3;
-const cross = (a: Vec3, b: Vec3): Vec3 => vec3.cross([0, 0, 0], a, b) as Vec3;
 const opposite = (direction: Vec3): Vec3 => vec3.negate([0, 0, 0], direction) as Vec3;
 const level = (direction: Vec3, up: Vec3): Vec3 => cross(up, cross(direction, up));
 

@@ -42,6 +42,3 @@ export function measureBody(model: Model, map: HumanoidMap): Body {
   const skeleton = measureSkeleton(model);
   return { ...skeleton, map, joints: jointsOf(skeleton) };
 }
-
-export const between = (from: Vec3, to: Vec3): Vec3 => vec3.subtract([0, 0, 0], to, from) as Vec3;
-export const unit = (direction: Vec3): Vec3 => vec3.normalize([0, 0, 0], direction) as Vec3;

@@ -10,13 +10,14 @@ import { readCompanion } from '../../formats/companion.ts';
 import { isFbx } from '../../formats/fbx/signature.ts';
 import { FINGERS, PHALANGES } from '../bone-limbs.ts';
 import { type HumanoidMap, SIDES } from '../bone-names.ts';
+import { between, unit } from '../directions.ts';
 import { humanoidOf } from '../humanoid.ts';
 import { noSuchName } from '../no-such-name.ts';
 import type { PoseOptions } from '../options.ts';
 import type { Pose } from '../pose.ts';
 import { bareSkeleton, positionOf } from '../skeleton.ts';
 import { stand } from '../upright.ts';
-import { type Body, between, unit } from './body.ts';
+import type { Body } from './body.ts';
 import { findLeaders } from './followers.ts';
 import { poseOf, type Turns } from './turns.ts';
 

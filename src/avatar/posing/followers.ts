@@ -1,8 +1,9 @@
 import { vec3 } from 'gl-matrix';
 import type { Vec3 } from '../../core/geometry.ts';
 import { SIDES } from '../bone-names.ts';
+import { between } from '../directions.ts';
 import { subtreeOf } from '../skeleton.ts';
-import { type Body, between } from './body.ts';
+import type { Body } from './body.ts';
 
 /** Of the distance from the hips to the head. */
 const SAME_PLACE = 0.04;
