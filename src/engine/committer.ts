@@ -2,12 +2,14 @@ import { join } from 'node:path';
 import type { Diagnostic } from '../core/errors.ts';
 import { fold } from '../core/paths.ts';
 import type { Outcome } from './asset-report.ts';
+import { jobAssetsOf } from './job/job-assets.ts';
 import type { Journal } from './journal.ts';
 import { weighInput } from './plan/assets.ts';
 import { inputsInsideOut, type Plan } from './plan/plan.ts';
 import type { Session } from './session.ts';
 import { applyCommit } from './store/commit.ts';
 import { type Handover, handOver } from './store/hand-over.ts';
+import { originsOf } from './store/ownership.ts';
 import { writeRecord } from './store/records.ts';
 import { discardTask } from './store/remove.ts';
 import { SharedFiles } from './store/shared-files.ts';
@@ -70,10 +72,26 @@ export class Committer {
   /** Moves an asset's outputs after its input. */
   follow(asset: Asset, handover: Handover): Diagnostic | undefined {
     return errorOf(() => {
+      this.#followJob(asset);
       handOver(this.plan.index.folders, this.journal.holdings, asset.assetPath, handover, this.session.temporary);
       this.journal.failures.clear(asset.assetPath);
       asset.assetPath = handover.to;
     });
+  }
+
+  /** When a job is renamed, its own outputs go with the first of its assets. */
+  #followJob(asset: Asset): void {
+    const { holdings } = this.journal;
+    const before = holdings.get(asset.assetPath)?.job ?? asset.job;
+    const job = this.plan.jobs.find(({ name }) => name === asset.job);
+    if (!job || this.plan.jobs.some(({ name }) => name === before)) return;
+    for (const { assetPath: to } of jobAssetsOf(job, [asset])) {
+      const from = before + to.slice(job.name.length);
+      const record = holdings.get(from);
+      if (!record || holdings.get(to) || !originsOf(record).includes(asset.origin)) continue;
+      const handover = { to, record: { ...record, job: job.name } };
+      handOver(this.plan.index.folders, holdings, from, handover, this.session.temporary);
+    }
   }
 
   /** Brings back the shared files of an asset, if they have gone since it was built. */

@@ -1,8 +1,10 @@
 import { cpSync, existsSync, mkdirSync, renameSync, rmSync } from 'node:fs';
 import { dirname } from 'node:path';
+import { zipSync } from 'fflate';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { capture, filesIn, library, reportOf, snapshot, splatJob, statuses } from '../support/library.ts';
+import { withLinux } from '../support/platform.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { edit, guidsIn, packedGuids } from '../support/unity.ts';
 
@@ -103,6 +105,35 @@ test('a newcomer of the same name changes nothing for the others', async () => {
   assertStillThere(before, box.path('out'));
   rmSync(box.path('alice/scan.ply'));
   assert.equal(statuses(await box.run()), { rock: 'cached', scan: 'cached', tree: 'cached' });
+});
+
+withLinux(test)('nor does one whose name differs only in letter case', async () => {
+  const box = library(['scan'], { manifest: splatJob('[slapsplat]') });
+  await box.run();
+  box.write('captures/Scan.ply', capture(200, 4));
+  assert.equal(statuses(await box.run('--prune')), { Scan: 'built', scan: 'cached' });
+  assert.equal(statuses(await box.run('--prune')), { Scan: 'cached', scan: 'cached' });
+  guidsIn(box.path('out'));
+});
+
+test("a job's own outputs follow it when it is renamed", async () => {
+  const box = library(['a'], { manifest: splatJob('[spz, csv]') });
+  await box.run();
+  box.write('out/library/catalog.csv.meta', 'guid: 1');
+  box.write('vrkiln.yaml', splatJob('[spz, csv]').replace('library', 'shelf'));
+  assert.equal((await box.run('--prune')).pruned, []);
+  assert.equal(filesIn(box.path('out/shelf')), ['a.ply.spz', 'catalog.csv', 'catalog.csv.meta']);
+});
+
+test("an archive's members follow it", async () => {
+  const files = { 'in/scans.zip': zipSync({ 'a.ply': capture(50, 1), 'b.ply': capture(60, 2) }) };
+  const box = library([], { manifest: job('in/**/*.zip'), files });
+  await box.run();
+  const guids = Object.values(guidsIn(box.path('out')));
+  move(box, 'in/scans.zip', 'in/old/trip.zip');
+  const { assets, pruned } = await box.run('--prune');
+  assert.equal([assets.length, pruned, Object.values(guidsIn(box.path('out')))], [2, [], guids]);
+  assert.ok(existsSync(box.path('out/library/old/trip.zip--b.ply.prefab')));
 });
 
 test('outputs follow an input that moves, is renamed or changes job, with their GUIDs and tuning', async () => {

@@ -110,9 +110,10 @@ test('a tuned level keeps its height when another is added', () => {
 
 test("what is no prefab of vrkiln's is told apart from one whose changes cannot be read", () => {
   const base = prefab([part(1)]);
-  for (const text of ['', 'junk', base.slice(0, 1500), base.replaceAll('1000000000', '77')]) {
+  for (const text of ['', 'junk', base.slice(0, 1500)]) {
     assert.is(merge(text, base, base), null);
   }
+  assert.throws(() => merge(base.replaceAll('1000000000', '77'), base, base), /saved over/);
   assert.throws(() => merge(`${base}<<<<<<< HEAD\n`, base, base), /merge conflict/);
 });
 

@@ -20,10 +20,14 @@ export async function settleIdentities(
 ): Promise<Map<Asset, Handover>> {
   const [settled, strays]: Asset[][] = [[], []];
   for (const asset of plan.assets) {
-    if (plan.refused.has(asset)) continue;
+    // Of two names that differ only in case, the one that is refused may be the one that came first.
+    if (plan.refused.has(asset) && plan.refused.get(asset)?.code !== 'name-clash') continue;
     const record = holdings.get(asset.assetPath);
     const isOwn = record !== undefined && isPlainlyOwn(record, asset, plan.index.folders);
-    if (isOwn) keepSeed(asset, record);
+    if (isOwn) {
+      keepSeed(asset, record);
+      plan.refused.delete(asset);
+    }
     (isOwn ? settled : strays).push(asset);
   }
   const others = strays.length > 0 ? holdings.except(settled) : [];

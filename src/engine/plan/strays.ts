@@ -37,12 +37,14 @@ function* namesFor({ assetPath, input }: Asset, jobFolder: string, base: string)
 /** Gives each stray the outputs that it already has, wherever they are, or else a name and a seed of its own. */
 export async function placeStrays(
   plan: Plan,
-  { settled, strays, others }: Sorted,
+  { settled, strays: sought, others }: Sorted,
   signal?: AbortSignal,
 ): Promise<Map<Asset, Handover>> {
   const { folders } = plan.index;
   const inputsOwn = others.filter(({ record }) => isInputsOwn(record));
-  const found = await new Recognition(strays, inputsOwn, folders).run(signal);
+  const found = await new Recognition(sought, inputsOwn, folders).run(signal);
+  for (const asset of found.keys()) plan.refused.delete(asset);
+  const strays = sought.filter((asset) => !plan.refused.has(asset));
   const handovers = new Map<Asset, Handover>();
   const heldAt = new Map(others.map((held) => [fold(held.assetPath), held]));
   const owners = new Map(settled.map((asset) => [fold(asset.assetPath), asset]));

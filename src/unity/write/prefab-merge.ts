@@ -1,3 +1,4 @@
+import { AssetError } from '../../core/errors.ts';
 import type { Vec3 } from '../../core/geometry.ts';
 import { fileId, isGeneratedFileId } from './components.ts';
 import { formatPrefab, itemsOf, linksIn, meaningOf, parsePrefab, type SavedObject } from './saved-prefab.ts';
@@ -121,7 +122,11 @@ export function mergePrefab({ file, text, base: baseText, next: nextText }: Pref
   const prefab = parsePrefab(plain.endsWith('\n') ? plain : `${plain}\n`);
   const [saved, next] = [prefab.objects, parsePrefab(nextText).objects];
   const isCutShort = baseText !== undefined && baseText.length > plain.length && baseText.startsWith(plain);
-  if (isCutShort || !saved.has(ROOT_OBJECT) || !saved.has(ROOT_TRANSFORM)) return null;
+  const hasRoot = saved.has(ROOT_OBJECT) && saved.has(ROOT_TRANSFORM);
+  if (!hasRoot && !isCutShort && baseText !== undefined && saved.size > 0) {
+    throw new AssetError('foreign-file', `Another prefab has been saved over ${file}. Rename it, or delete it.`);
+  }
+  if (isCutShort || !hasRoot) return null;
   const base = baseText === undefined ? guessBase(saved, next) : parsePrefab(baseText).objects;
 
   for (const [id, { fields }] of saved) {
