@@ -13,6 +13,8 @@ import { loadTextures } from './textures.ts';
 const NEARLY_ALL = 0.9;
 /** For matcaps and ramps, which do not lie on the surface. */
 const LOOK_UP_SIDE = 256;
+/** Maps that only vary the light, such as normals and roughness, show no gain from more of the colour's detail. */
+const LIGHTING_DETAIL = 0.5;
 /** How much of clear glass is drawn, so that it neither hides what is behind it nor vanishes. */
 const GLASS_ALPHA = 0.25;
 const MOST_NAMED = 3;
@@ -124,7 +126,9 @@ export async function dressGeometries(
     const surface = surfaceOf(material);
     const lookUps = lookUpTextures(surface.shading);
     for (const use of drawnTextures(surface)) {
-      const side = lookUps.includes(use) ? LOOK_UP_SIDE : sideNeeded(samples, use) || 0;
+      const side = lookUps.includes(use)
+        ? LOOK_UP_SIDE
+        : sideNeeded(samples, use) * (use.linear ? LIGHTING_DETAIL : 1) || 0;
       sides.set(use.image, Math.max(sides.get(use.image) ?? 0, side));
     }
   }

@@ -11,7 +11,7 @@ import { dressGeometries } from './dress.ts';
 import { withinView } from './in-view.ts';
 import { type MergedGeometry, mergeGeometry } from './merge.ts';
 import { withOutlinesCulled } from './outlines.ts';
-import { detailFrom, FULL_DETAIL, type LookOptions } from './texture-need.ts';
+import { detailFrom, FULL_DETAIL, type LookOptions, type TextureDetail } from './texture-need.ts';
 import { wireGeometries } from './wires.ts';
 
 /** Chooses the camera, given the vertices that are drawn. */
@@ -22,24 +22,34 @@ async function surfacesOf(source: ModelSource, context: ReadContext): Promise<Me
   return context.stage('transform', () => withOutlinesCulled(mergeGeometry({ ...source.model, materials })));
 }
 
-/** A model as one mesh that is to stand in a world, with textures fine enough for it to fill the picture. */
-export async function modelMesh(source: ModelSource, options: LookOptions, context: ReadContext): Promise<SceneMesh> {
-  const geometry = await surfacesOf(source, context);
-  if (geometry.indices.length === 0) throw nothingDrawn();
-  const { min, max } = boundsOf([geometry.positions]);
+/** The detail at which all of a model just fills the picture. */
+function fittedDetail(positions: Float32Array, { width, height }: LookOptions): TextureDetail {
+  const { min, max } = boundsOf([positions]);
   const across = Math.max(max[0] - min[0], max[2] - min[2]);
-  const pixelsPerMetre = Math.min(options.height / (max[1] - min[1]), (2 * options.width) / across);
-  const mayComeNear = options.closeUp || options.eye || options.fov;
-  const [mesh] = await dressGeometries([geometry], mayComeNear ? FULL_DETAIL : () => pixelsPerMetre, context);
-  return mesh;
+  const pixelsPerMetre = Math.min(height / (max[1] - min[1]), (2 * width) / across);
+  return () => pixelsPerMetre;
 }
 
-/** A model alone. The camera is chosen first, so that textures are as fine as it needs and no finer. */
-async function modelScene(
+/** A model as one mesh that is to stand in a world. `isNear` says that a camera will show only a part of it. */
+export async function modelMesh(
   source: ModelSource,
   options: LookOptions,
   context: ReadContext,
-  frame: Framer,
+  isNear = false,
+): Promise<SceneMesh> {
+  const geometry = await surfacesOf(source, context);
+  if (geometry.indices.length === 0) throw nothingDrawn();
+  const detail = isNear || options.closeUp || options.eye ? FULL_DETAIL : fittedDetail(geometry.positions, options);
+  const [mesh] = await dressGeometries([geometry], detail, context);
+  return mesh;
+}
+
+/** A model alone. A camera that is not simply fitted is found first, so that textures are as fine as it needs. */
+async function modelScene(
+  source: ModelSource,
+  options: LookOptions & ModelStaging,
+  context: ReadContext,
+  frame?: Framer,
 ): Promise<Scene> {
   const surfaces = await surfacesOf(source, context);
   const wires = wireGeometries(source.model);
@@ -48,13 +58,17 @@ async function modelScene(
     [surfaces, ...wires].map(({ positions }) => positions),
   );
   if (points.length === 0) throw nothingDrawn();
-  const framing = frame(points);
+  const framing = frame?.(points) ?? { points };
+  const dressed = async (shown: MergedGeometry, detail: TextureDetail): Promise<Scene> => ({
+    meshes: await dressGeometries([shown, ...wires], detail, context),
+    framing,
+  });
+  if (options.closeUp) return dressed(surfaces, FULL_DETAIL);
+  if (!frame && !options.eye) return dressed(surfaces, fittedDetail(points, options));
   const orbit = fitCamera(framing, options);
-  const circles = options.frames !== undefined;
-  const isStill = !options.closeUp && !circles;
-  const shown = isStill ? withinView(surfaces, orbit, options) : surfaces;
-  const detail = options.closeUp ? FULL_DETAIL : detailFrom(orbit, options, circles);
-  return { meshes: await dressGeometries([shown, ...wires], detail, context), framing };
+  // A turntable goes round, and trails widen the frame afterwards.
+  const moves = options.frames !== undefined || options.trails !== undefined;
+  return dressed(moves ? surfaces : withinView(surfaces, orbit, options), detailFrom(orbit, options, moves));
 }
 
 /** A still picture must then be taken with the camera that `fitCamera` gives for the scene's framing. */
@@ -62,16 +76,14 @@ export async function buildScene(
   source: ModelSource,
   options: LookOptions & ModelStaging,
   context: ReadContext,
-  frame: Framer = (points) => ({ points }),
+  frame?: Framer,
 ): Promise<Scene> {
   const { world, trails } = options;
-  // Trails widen the frame afterwards.
-  const look = trails ? { frames: 1, ...options } : options;
   const scene =
     world === undefined
-      ? await modelScene(source, look, context, frame)
+      ? await modelScene(source, options, context, frame)
       : await (await import('../world/in-world.ts')).inWorld(
-          await modelMesh(source, options, context),
+          await modelMesh(source, options, context, frame !== undefined),
           world,
           options,
           context,
