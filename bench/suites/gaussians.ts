@@ -61,12 +61,12 @@ async function compare(capture: string, peerPath: string, rounds: number, scratc
 
 export const suite: Suite = {
   options: {
-    splatTransform: "splat-transform's bin/cli.mjs. With no GPU, VK_ICD_FILENAMES must name SwiftShader for it",
+    'splat-transform': "splat-transform's bin/cli.mjs. With no GPU, VK_ICD_FILENAMES must name SwiftShader for it",
     captures: 'PLY files, separated by commas (default: a generated one)',
     rounds: 'How often each is timed (default: 3)',
   },
   async run({ options: { splatTransform, captures, rounds = '3' }, scratch }) {
-    if (!splatTransform) return console.log('  Skipped: it needs --splatTransform.');
+    if (!splatTransform) return console.log('  Left out: it needs --splat-transform.');
     const sample = join(scratch, 'sample.ply');
     if (!captures) writeFileSync(sample, sampleCapturePly(SAMPLE_SPLATS));
     for (const capture of captures?.split(',') ?? [sample])

@@ -65,7 +65,7 @@ export async function takePictures(
   if (!drawn) {
     throw new AssetError(
       'nothing-drawn',
-      'Nothing shows in the picture: all of it is transparent, too small, edge-on or out of view. Try another yaw or pitch.',
+      'Nothing shows in the picture: all of it is transparent, too small, edge-on or out of view. Aim the camera elsewhere.',
     );
   }
   return { ...size, channels, pixels, span };

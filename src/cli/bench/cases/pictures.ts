@@ -29,7 +29,7 @@ function imageCase(name: string, width: number, height: number, run: (image: Rgb
   };
 }
 
-const SPLATS = 200_000;
+const SPLATS = 50_000;
 
 async function sampleGaussians(source: SplatSource): Promise<Gaussians> {
   return (await standalone({}, (context) => gaussiansOf(source, context))).value;
@@ -38,6 +38,7 @@ async function sampleGaussians(source: SplatSource): Promise<Gaussians> {
 export const cases: BenchCase[] = [
   {
     name: 'kernel/gaussians',
+    item: 'splats',
     prepare() {
       const rows = sampleCaptureRows(SPLATS);
       return { run: () => sampleGaussians(memorySource(rows, 3)), bytes: rows.byteLength, items: SPLATS };
@@ -45,6 +46,7 @@ export const cases: BenchCase[] = [
   },
   {
     name: 'sort/gaussians',
+    item: 'splats',
     async prepare() {
       const { centers, count } = await sampleGaussians(memorySource(sampleCaptureRows(SPLATS), 3));
       const sorter = new DepthSorter(centers);
