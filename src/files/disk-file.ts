@@ -1,5 +1,6 @@
 import { closeSync, constants, fstatSync, openSync, readSync } from 'node:fs';
 import { type ByteSource, boundedSource } from '../formats/archive/archive.ts';
+import { openUnityPackage } from '../formats/archive/unitypackage.ts';
 
 /** A look into a file from outside any task, which records nothing. Undefined if that fails in any way. */
 export function peekInto<Value>(path: string, look: (file: ByteSource) => Value): Value | undefined {
@@ -14,3 +15,7 @@ export function peekInto<Value>(path: string, look: (file: ByteSource) => Value)
     if (descriptor !== undefined) closeSync(descriptor);
   }
 }
+
+/** The paths of a package's assets, by GUID. */
+export const listPackage = (path: string): Map<string, string> | undefined =>
+  peekInto(path, (file) => openUnityPackage(file).guids);

@@ -2,6 +2,7 @@ import { basename, dirname, extname, sep } from 'node:path';
 import { cached } from '../core/cached.ts';
 import type { FileSearch } from '../core/context.ts';
 import { fold } from '../core/paths.ts';
+import { PACKAGE_EXTENSION } from '../formats/archive/signatures.ts';
 
 export interface Entry {
   name: string;
@@ -45,8 +46,8 @@ export abstract class FileTree {
   /** The archive or Unity project that `folder` is part of. */
   abstract holderOf(folder: string): string | null;
   protected abstract guidOfMeta(path: string): string | null;
-  /** The packages that may be sold together with this one. */
-  protected abstract packagesNear(path: string): Entry[];
+  /** Where the packages lie that may be sold together with this one. */
+  protected abstract neighbourhoodOf(path: string): { folder: string; depth: number };
   /** None for a package that cannot be read. */
   protected abstract guidsOfPackage(path: string): { has(guid: string): boolean };
 
@@ -112,8 +113,9 @@ export abstract class FileTree {
 
   /** The package near `path` that holds this GUID. Those whose names start like its own are tried first. */
   findPackage(path: string, guid: string): string | undefined {
+    const { folder, depth } = this.neighbourhoodOf(path);
     return cached(this.#neighbours, path, () =>
-      this.packagesNear(path)
+      this.findFiles(folder, { extensions: [PACKAGE_EXTENSION], depth })
         .filter((entry) => entry.path !== path)
         .map((entry) => ({ ...entry, likeness: sharedStart(fold(entry.name), fold(basename(path))) }))
         .sort((a, b) => b.likeness - a.likeness)

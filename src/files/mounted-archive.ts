@@ -3,7 +3,7 @@ import { cached } from '../core/cached.ts';
 import { AssetError } from '../core/errors.ts';
 import { Allowance } from '../formats/archive/allowance.ts';
 import { type Archive, type ByteSource, bytesAt } from '../formats/archive/archive.ts';
-import { isGzip, isZip, PACKAGE_EXTENSION } from '../formats/archive/signatures.ts';
+import { isGzip, isZip } from '../formats/archive/signatures.ts';
 import { openUnityPackage } from '../formats/archive/unitypackage.ts';
 import { openZip } from '../formats/archive/zip.ts';
 import { byName, type Entry, FileTree, guidIn } from './file-tree.ts';
@@ -87,8 +87,8 @@ export class MountedArchive extends FileTree {
     return meta ? guidIn(bytesAt(meta, 0, META_HEAD_BYTES).toString('latin1')) : null;
   }
 
-  protected packagesNear(): Entry[] {
-    return this.findFiles(this.root, { extensions: [PACKAGE_EXTENSION], depth: Infinity });
+  protected neighbourhoodOf(): { folder: string; depth: number } {
+    return { folder: this.root, depth: Infinity };
   }
 
   protected guidsOfPackage(path: string): Map<string, string> {

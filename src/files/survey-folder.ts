@@ -1,10 +1,9 @@
 import { dirname } from 'node:path';
 import type { KindName } from '../core/descriptors.ts';
 import { PACKAGE_EXTENSION } from '../formats/archive/signatures.ts';
-import { openUnityPackage } from '../formats/archive/unitypackage.ts';
 import { extensionOf, headOf } from './choose-format.ts';
 import { kindOfContent } from './detect.ts';
-import { peekInto } from './disk-file.ts';
+import { listPackage, peekInto } from './disk-file.ts';
 import type { FileTree } from './file-tree.ts';
 import { UNREAD_MODEL_EXTENSIONS } from './formats/models.ts';
 import { formatOfName, inputsAmong, isInAny } from './inputs-among.ts';
@@ -30,9 +29,10 @@ function whyPassedOver(path: string): string | undefined {
   return formatOfName(path)?.listed === 'never' ? 'mostly parts of something else: add those that you want' : undefined;
 }
 
-const isExtra = (path: string): boolean =>
-  extensionOf(path) === PACKAGE_EXTENSION &&
-  Boolean(peekInto(path, (file) => !holdsSubject([...openUnityPackage(file).members.keys()])));
+function isExtra(path: string): boolean {
+  const assets = extensionOf(path) === PACKAGE_EXTENSION && listPackage(path);
+  return assets ? !holdsSubject([...assets.values()]) : false;
+}
 
 /** Every input below `folder`, and every other file. */
 export function surveyFolder(folder: string, tree: FileTree): Surveyed[] {

@@ -91,6 +91,7 @@ withLinks('nor does a link that stands for an asset of a project', async () => {
   await within({ 'P/Assets/t.png.meta': `guid: ${guidOf(1)}`, 'me.png': PHOTO }, (context, path) => {
     link({ path }, 'P/Assets/t.png', 'me.png');
     assert.is(context.findGuid([path('P/Assets')], guidOf(1)), null);
+    assert.equal(context.findFiles(path('P/Assets'), { extensions: ['.png'], depth: 1 }), []);
     assert.match([...context.footprint.warnings.keys()].join(), 'outside-folder');
   });
 });

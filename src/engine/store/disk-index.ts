@@ -7,7 +7,6 @@ import { realPath } from '../../core/real-path.ts';
 import { byName, type Entry, FileTree, groupBy, guidIn } from '../../files/file-tree.ts';
 import { type Finding, NamedFiles } from '../../files/named-files.ts';
 import { isInReach, projectAround } from '../../files/reach.ts';
-import { PACKAGE_EXTENSION } from '../../formats/archive/signatures.ts';
 import type { Folders } from '../task/task.ts';
 import { guidsOfPackage } from './package-guids.ts';
 import type { Answer, Query } from './queries.ts';
@@ -110,8 +109,8 @@ export class DiskIndex extends FileTree {
     return statOf(path)?.isFile() ? readGuid(path) : null;
   }
 
-  protected packagesNear(path: string): Entry[] {
-    return this.findFiles(dirname(path), { extensions: [PACKAGE_EXTENSION], depth: 0 });
+  protected neighbourhoodOf(path: string): { folder: string; depth: number } {
+    return { folder: dirname(path), depth: 0 };
   }
 
   protected guidsOfPackage(path: string): Set<string> {

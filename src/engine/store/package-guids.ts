@@ -1,7 +1,6 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { peekInto } from '../../files/disk-file.ts';
-import { openUnityPackage } from '../../formats/archive/unitypackage.ts';
+import { listPackage } from '../../files/disk-file.ts';
 import { hashText } from './hash.ts';
 import { recordsFolder } from './layout.ts';
 import { readJson } from './records.ts';
@@ -23,7 +22,7 @@ export function guidsOfPackage(path: string, name: string, out: string): Set<str
   const saved = join(state, 'packages', `${hashText(name)}.json`);
   const known = readJson<Listed | null>(saved);
   if (stamp && known?.stamp === stamp) return new Set(known.guids);
-  const guids = peekInto(path, (file) => [...openUnityPackage(file).guids.keys()]) ?? [];
+  const guids = [...(listPackage(path)?.keys() ?? [])];
   try {
     if (stamp && statOf(state)) {
       mkdirSync(dirname(saved), { recursive: true });

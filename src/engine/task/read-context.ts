@@ -1,19 +1,18 @@
-import { dirname, resolve } from 'node:path';
+import { dirname } from 'node:path';
 import { now } from '../../core/clock.ts';
 import type { FileSearch, InputFile, NamedFile, ReadContext } from '../../core/context.ts';
 import { AssetError } from '../../core/errors.ts';
 import { expectMemory } from '../../core/expect-memory.ts';
-import { portablePath, resolveTyped } from '../../core/paths.ts';
+import { resolveTyped } from '../../core/paths.ts';
 import type { MountedArchive } from '../../files/mounted-archive.ts';
 import { bytesAt } from '../../formats/archive/archive.ts';
-import type { Answer, Query } from '../store/queries.ts';
 import { readError } from './diagnose.ts';
+import { DiskQuestions } from './disk-questions.ts';
 import { HashedFile } from './input-file.ts';
 import type { Folders } from './task.ts';
-import { confine, Footprint, type SharedResults, staysWithin, type Workspace } from './workspace.ts';
+import { confine, Footprint, type SharedResults, type Workspace } from './workspace.ts';
 
 const MAX_WHOLE_FILE_BYTES = 2 ** 31 - 1;
-const OUTSIDE_FOLDER = 'outside-folder';
 const RESULTS_KEPT_PER_RUN = 4;
 
 type Load<T> = (context: ReadContext) => T | Promise<T>;
@@ -21,9 +20,11 @@ type Load<T> = (context: ReadContext) => T | Promise<T>;
 export class RecordingContext implements ReadContext {
   readonly footprint = new Footprint();
   protected readonly folders: Folders;
+  readonly #disk: DiskQuestions;
 
   constructor(protected readonly workspace: Workspace) {
     this.folders = workspace.memory.index.folders;
+    this.#disk = new DiskQuestions(workspace, this.footprint);
   }
 
   read(path: string): Buffer {
@@ -46,45 +47,27 @@ export class RecordingContext implements ReadContext {
   }
 
   typeOf(path: string): 'file' | 'folder' | null {
-    const archive = this.#archiveAt(dirname(path));
-    if (archive) return archive.typeOf(path);
-    if (!this.#mayRead(path)) return null;
-    return this.#ask({ ask: 'typeOf', path: this.display(path) }) as 'file' | 'folder' | null;
+    return (this.#archiveAt(dirname(path)) ?? this.#disk).typeOf(path);
   }
 
   findFiles(folder: string, search: FileSearch): string[] {
-    const archive = this.#archiveAt(folder);
-    if (archive) return archive.findFiles(folder, search).map(({ path }) => path);
-    if (!this.#mayRead(folder)) return [];
-    const found = this.#ask({ ask: 'findFiles', path: this.display(folder), search }) as string[];
-    return found.map((path) => resolve(this.folders.base, path));
+    const inside = this.#archiveAt(folder)?.findFiles(folder, search);
+    return inside?.map(({ path }) => path) ?? this.#disk.findFiles(folder, search);
   }
 
   findGuid(folders: string[], typedGuid: string): string | null {
     const guid = typedGuid.toLowerCase();
-    if (folders.some((folder) => this.#archiveAt(folder))) {
-      return folders.map((folder) => this.#archiveAt(folder)?.findGuid(folder, guid)).find(Boolean) ?? null;
-    }
-    const paths = folders.filter((folder) => this.#mayRead(folder)).map((folder) => this.display(folder));
-    const answer = this.#ask({ ask: 'findGuid', paths, guid });
-    if (!Array.isArray(answer)) return this.#pathOf(answer);
-    this.warn(OUTSIDE_FOLDER, this.#outOfReach(answer[0]));
-    return null;
+    if (!folders.some((folder) => this.#archiveAt(folder))) return this.#disk.findGuid(folders, guid);
+    return folders.map((folder) => this.#archiveAt(folder)?.findGuid(folder, guid)).find(Boolean) ?? null;
   }
 
   findPackage(path: string, guid: string): string | null {
-    const zip = this.#archiveAt(dirname(path));
-    if (zip) return zip.findPackage(path, guid.toLowerCase()) ?? null;
-    return this.#pathOf(this.#ask({ ask: 'findPackage', path: this.display(path), guid: guid.toLowerCase() }));
+    return (this.#archiveAt(dirname(path)) ?? this.#disk).findPackage(path, guid.toLowerCase()) ?? null;
   }
 
-  findNamed({ folder, names, isImage }: NamedFile): string | null {
-    const archive = this.#archiveAt(folder);
-    const inside = archive?.named.find({ folder, names, isImage });
-    if (inside || this.workspace.memory.held) return inside?.path ?? null;
-    const answer = this.#ask({ ask: 'findNamed', path: this.display(folder), names, isImage });
-    if (Array.isArray(answer)) throw new AssetError(OUTSIDE_FOLDER, this.#outOfReach(answer[0]));
-    return this.#pathOf(answer);
+  findNamed(named: NamedFile): string | null {
+    const inside = this.#archiveAt(named.folder)?.named.find(named)?.path;
+    return inside ?? (this.workspace.memory.held ? null : this.#disk.findNamed(named));
   }
 
   archiveOf(folder: string): string | null {
@@ -98,11 +81,11 @@ export class RecordingContext implements ReadContext {
   }
 
   display(path: string): string {
-    return portablePath(this.folders.base, path) || '.';
+    return this.#disk.display(path);
   }
 
   warn(code: string, message: string): void {
-    this.footprint.warnings.set(`${code}:${message}`, { code, message });
+    this.footprint.warn(code, message);
   }
 
   stage<T>(name: string, work: () => T): T {
@@ -158,7 +141,7 @@ export class RecordingContext implements ReadContext {
     const { index, held } = this.workspace.memory;
     if (held) return held.enter(folder);
     const path = index.fileAround(folder);
-    return path && this.#mayRead(path) ? this.workspace.mount(this.#keepOpen(path))?.enter(folder) : undefined;
+    return path && this.#disk.mayRead(path) ? this.workspace.mount(this.#keepOpen(path))?.enter(folder) : undefined;
   }
 
   #openMember(path: string): InputFile | undefined {
@@ -176,19 +159,6 @@ export class RecordingContext implements ReadContext {
     return file;
   }
 
-  #pathOf(answer: Answer): string | null {
-    const path = typeof answer === 'string' ? resolve(this.folders.base, answer) : null;
-    return path && this.#mayRead(path) ? path : null;
-  }
-
-  #outOfReach(name: string): string {
-    const folder = this.display(dirname(this.workspace.memory.index.realPathOf(resolve(this.folders.base, name))));
-    return (
-      `${name} leads out of the input's own folders, so it is not read. If you trust it, ` +
-      `add ${JSON.stringify(folder)} to "allow" in the manifest, or pass --allow with that folder.`
-    );
-  }
-
   #open(path: string): HashedFile {
     const name = this.display(path);
     confine(this.folders.root, path, name);
@@ -201,18 +171,5 @@ export class RecordingContext implements ReadContext {
       this.typeOf(path);
       throw readError(error, name);
     }
-  }
-
-  #ask(query: Query): Answer {
-    const key = JSON.stringify(query);
-    const { queries } = this.workspace.attempted;
-    const asked = queries.get(key) ?? { query, answer: this.workspace.memory.index.answer(query) };
-    queries.set(key, asked);
-    this.footprint.queries.set(key, asked);
-    return asked.answer;
-  }
-
-  #mayRead(path: string): boolean {
-    return this.folders.root === undefined || staysWithin(this.folders.root, path);
   }
 }

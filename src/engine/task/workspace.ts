@@ -15,6 +15,10 @@ export class Footprint {
   readonly queries = new Map<string, Dependencies['queries'][number]>();
   readonly warnings = new Map<string, Diagnostic>();
 
+  warn(code: string, message: string): void {
+    this.warnings.set(`${code}:${message}`, { code, message });
+  }
+
   absorb(other: Footprint): void {
     for (const [key, file] of other.files) this.files.set(key, file);
     for (const [key, query] of other.queries) this.queries.set(key, query);
