@@ -1,11 +1,12 @@
-import { createWriteStream, mkdirSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { createWriteStream, mkdirSync, statSync, writeFileSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { finished, pipeline } from 'node:stream/promises';
 import { createGzip, type Gzip } from 'node:zlib';
 import { zipSync } from 'fflate';
 import sharp from 'sharp';
 import { pack } from 'tar-stream';
+import { globSync } from 'tinyglobby';
 import { sampleAvatarFbx } from '../../src/cli/samples/avatar.ts';
 import { samplePixels, sampleTga } from '../../src/cli/samples/texture.ts';
 import { ProjectWriter } from '../../src/cli/samples/world/project-writer.ts';
@@ -79,6 +80,13 @@ async function timeCatalogue(scratch: string): Promise<void> {
   printFigure(`${ZIPS} zipped packages, peak memory (target: under 2000)`, await peakMegabytes(run), 'MB');
   printFigure('  each', (performance.now() - start) / ZIPS, 'ms');
   printFigure('  all, unchanged (target: under 1000)', (await race({ run: () => execute(run) })).run, 'ms');
+  const writtenAt = (): Map<string, number> =>
+    new Map(globSync('out/shop/*', { cwd: scratch }).map((file) => [file, statSync(join(scratch, file)).mtimeMs]));
+  const before = writtenAt();
+  write(join(scratch, 'new.zip'), zip);
+  printFigure('  adding one', (await race({ run: () => execute(run) }, { rounds: 1 })).run, 'ms');
+  const written = [...writtenAt()].filter(([file, time]) => before.get(file) !== time);
+  console.log(`    It wrote ${written.map(([file]) => basename(file)).join(', ')}.`);
 }
 
 async function timeMissingTextures(scratch: string): Promise<void> {

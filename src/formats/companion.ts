@@ -7,6 +7,6 @@ export function readCompanion(names: string[], path: string, context: ReadContex
   return found ? context.read(found) : null;
 }
 
-/** The same for a file that must be there, so that reading it says what is missing. `name` is one plain name. */
+/** The same for a file that must be there, so that reading it says what is missing. */
 export const namedPath = (name: string, folder: string, context: ReadContext): string =>
   context.findNamed({ folder, names: [name], isImage: false }) ?? join(folder, name);

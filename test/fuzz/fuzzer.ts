@@ -13,7 +13,15 @@ const NEST = 'two/down/';
 
 const png = { width: 64, height: 48 };
 const OUTPUTS = {
-  splats: { png, slapsplat: { sh: true, compact: true, shader: 'stock' }, quads: {}, ply: {}, spz: {}, splat: {} },
+  splats: {
+    png,
+    slapsplat: { sh: true, compact: true, shader: 'stock' },
+    quads: {},
+    ply: {},
+    spz: {},
+    splat: {},
+    vrchat: { fit: false },
+  },
   models: { png, glb: {}, dmi: {}, unitymesh: {}, unitymodel: {} },
   worlds: { png },
   trails: { png, trail: {} },

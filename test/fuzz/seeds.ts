@@ -9,6 +9,7 @@ import { glbOf } from '../../src/cli/samples/capture-formats/gltf.ts';
 import { CAPTURE_FORMATS } from '../../src/cli/samples/capture-formats/index.ts';
 import { ksplatOf } from '../../src/cli/samples/capture-formats/ksplat.ts';
 import { sogFilesOf } from '../../src/cli/samples/capture-formats/sog.ts';
+import { encodeBinaryFbx } from '../../src/cli/samples/fbx-writer.ts';
 import { sampleSketch, sampleTilt } from '../../src/cli/samples/sketch.ts';
 import { sampleTga } from '../../src/cli/samples/texture.ts';
 import { ProjectWriter } from '../../src/cli/samples/world/project-writer.ts';
@@ -18,6 +19,7 @@ import { isWithin } from '../../src/core/paths.ts';
 import { kindOfInput } from '../../src/engine/inspect.ts';
 import { decodeQvPenJson } from '../../src/library/codecs.ts';
 import { encodeMaterial } from '../../src/unity/write/material.ts';
+import { fbxClip, manikin, manikinBones } from '../avatars/manikin.ts';
 import { flatImage, squareGltf } from '../avatars/support.ts';
 import { zip } from '../files/support.ts';
 import { sandbox } from '../support/sandbox.ts';
@@ -43,6 +45,7 @@ async function splatSeeds() {
   const [ply] = seeds;
   const packed = await convert(ply, { slapsplat: { sh: true } });
   const targets = Object.keys(packed).filter((name) => /\.(asset|json)$/.test(name));
+  const baked = await convert(ply, { vrchat: { fit: false } });
   const changes = { up: 'z', scale: 2, rotate: [10, 20, 30], maxSplats: 30, crop: { radius: 5 }, shDegree: 2 };
   return [
     ...seeds,
@@ -52,6 +55,13 @@ async function splatSeeds() {
     lone('splats', 'bytes.ksplat', ksplatOf(splats, 2)),
     { name: 'sog-1', kind: 'splats', input: 'meta.json', files: await sogFilesOf(splats, 1) },
     { name: 'slapsplat', kind: 'splats', input: 'asset.slapsplat.json', files: packed, targets },
+    {
+      name: 'vrchat',
+      kind: 'splats',
+      input: 'asset.vrchat.json',
+      files: baked,
+      targets: Object.keys(baked).flatMap((name) => (/\.asset$/.test(name) ? [name, 'asset.vrchat.json'] : [])),
+    },
   ];
 }
 
@@ -116,6 +126,21 @@ async function imageSeeds() {
     input: 'a.gltf',
     files: { 'a.gltf': squareGltf({ image: name }), [name]: bytes },
     targets: [name],
+  }));
+}
+
+function clipSeeds() {
+  const clips = {
+    'clip.gltf': manikin(undefined, { turns: { LeftForeArm: [0, 0, 80], Hips: [0, 20, 0] } }),
+    'clip.fbx': encodeBinaryFbx(fbxClip(manikinBones(), 'LeftForeArm', 80)),
+  };
+  return Object.entries(clips).map(([name, bytes]) => ({
+    name,
+    kind: 'models',
+    input: 'a.gltf',
+    files: { 'a.gltf': manikin(), [name]: bytes },
+    targets: [name],
+    options: { pose: name, poseTime: 0.5 },
   }));
 }
 
@@ -226,6 +251,7 @@ export async function sampleSeeds() {
     ...(await splatSeeds()),
     ...(await modelSeeds(avatar)),
     ...(await imageSeeds()),
+    ...clipSeeds(),
     ...(await trailSeeds()),
     ...(await unitySeeds(avatar)),
     materialSeed(),

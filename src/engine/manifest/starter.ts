@@ -64,8 +64,7 @@ function patternsFor(kind: KindName, found: Found[]): string[] {
 }
 
 function jobText(kind: KindName, patterns: string[]): string {
-  const { example } = kinds[kind].starter;
-  const outputs = kinds[kind].starter.outputs.filter((output) => output in catalog[kind].outputs);
+  const { outputs, example } = kinds[kind].starter;
   const others = Object.keys(catalog[kind].outputs).filter((output) => !outputs.includes(output));
   const quote = (pattern: string): string =>
     stringify(pattern, { defaultStringType: 'QUOTE_DOUBLE', lineWidth: 0 }).trim();

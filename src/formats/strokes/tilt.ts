@@ -1,4 +1,4 @@
-import { join, posix } from 'node:path';
+import { posix } from 'node:path';
 import { mat4, quat, vec3 } from 'gl-matrix';
 import type { ReadContext } from '../../core/context.ts';
 import { AssetError } from '../../core/errors.ts';
@@ -7,6 +7,7 @@ import type { Drawing, Warn } from '../../data/trail/drawing.ts';
 import { transformPoints } from '../../data/trail/polyline.ts';
 import { type ByteSource, bytesAt, sourceOf } from '../archive/archive.ts';
 import { openZip } from '../archive/zip.ts';
+import { namedPath } from '../companion.ts';
 import type { Input } from '../format.ts';
 import { SKETCH_FILE } from './signature.ts';
 import { decodeSketch, METRES_PER_UNIT } from './sketch.ts';
@@ -97,7 +98,7 @@ export function readTilt({ path, head }: Input, context: ReadContext): Drawing {
   const warn = context.warn.bind(context);
   if (head.length > 0) return decodeTilt(head, warn);
   const [sketch, metadata] = [SKETCH_FILE, METADATA_FILE]
-    .map((name) => join(path, name))
+    .map((name) => namedPath(name, path, context))
     .map((file) => (context.typeOf(file) === 'file' ? whole(context.open(file)) : undefined));
   if (!sketch) throw new AssetError('no-sketch', `It is a folder with no ${SKETCH_FILE}. Name a stroke file.`);
   return decodeTiltFiles(sketch, metadata, warn);
