@@ -4,7 +4,7 @@ import { register } from 'node:module';
 const hooks = `
 import { readFileSync } from 'node:fs';
 export function load(url, context, next) {
-  if (!/\\.(shader|wgsl)$/.test(url)) return next(url, context);
+  if (!/\\.(shader|cginc|wgsl)$/.test(url)) return next(url, context);
   return { format: 'module', shortCircuit: true, source: 'export default ' + JSON.stringify(readFileSync(new URL(url), 'utf8')) };
 }`;
 register(`data:text/javascript,${encodeURIComponent(hooks)}`);
