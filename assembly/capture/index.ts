@@ -1,4 +1,5 @@
 export { selectRows } from '../common/splat-rows';
+export { tallyValues, weighRows } from './codebook';
 export { decodeCompressedPly, stretchHarmonicEnds } from './compressed-ply';
 export { rearrangeRows } from './copy-rows';
 export { encodeDotSplat } from './dot-splat';
@@ -7,6 +8,9 @@ export { cropRows, dropUnmarked } from './filter';
 export { addBucketCentres } from './ksplat';
 export { encodeLinearColors } from './linear-colors';
 export { applyMipFilter } from './mip-filter';
+export { packChunkPositions, packChunks } from './pack-chunks';
+export { packSogCodes, packSogPalette, packSogPositions, packSogRotations } from './pack-sog';
+export { cutGroup, meanOfGroup, startPalette } from './palette';
 export { placeRows } from './place';
 export { readPlyRecords } from './ply-records';
 export { checkFaces, joinTriangles, matchEdges, splatsFromQuads } from './quads';

@@ -28,3 +28,26 @@ export function tenBitLanes(word: u32): v128 {
   const shifted = i32x4.mul(i32x4.splat(word), i32x4(1 << 2, 1 << 12, 1 << 22, 0));
   return i32x4.shr_u(shifted, 22);
 }
+
+/** For each place of the largest component, the swizzle that lists the other three. */
+const OTHERS = memory.data<u32>(
+  [
+    0x07060504, 0x0b0a0908, 0x0f0e0d0c, 0, 0x03020100, 0x0b0a0908, 0x0f0e0d0c, 0, 0x03020100, 0x07060504, 0x0f0e0d0c, 0,
+    0x03020100, 0x07060504, 0x0b0a0908, 0,
+  ],
+  16,
+);
+
+/** The lane with the greatest magnitude. */
+export function largestOf(quaternion: v128): i32 {
+  const magnitudes = f32x4.abs(quaternion);
+  const pairs = f32x4.max(magnitudes, v128.shuffle<f32>(magnitudes, magnitudes, 1, 0, 3, 2));
+  const greatest = f32x4.max(pairs, v128.shuffle<f32>(pairs, pairs, 2, 3, 0, 1));
+  return ctz(i32x4.bitmask(f32x4.eq(magnitudes, greatest)));
+}
+
+/** The largest is stored as positive, so where it is not, all signs flip. */
+export function threeOthers(quaternion: v128, largest: i32): v128 {
+  const flip = i32x4.splat((i32x4.bitmask(quaternion) >> largest) << 31);
+  return v128.xor(i8x16.swizzle(quaternion, v128.load(OTHERS + (largest << 4))), flip);
+}

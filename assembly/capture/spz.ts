@@ -1,7 +1,7 @@
 import { sigmoid4 } from '../common/exp-log';
 import { gatherColumns, ROTATION, toBytes, unitQuaternion } from '../common/rows';
 import { Columns } from '../common/splat-rows';
-import { completeQuaternion, tenBitLanes } from './rotations';
+import { completeQuaternion, largestOf, tenBitLanes, threeOthers } from './rotations';
 
 /** SPZ has y up and z back, which is a half turn about x from a row's axes. */
 function turnQuaternion(wxyz: v128): v128 {
@@ -20,24 +20,10 @@ export function decodeSpzRotations(words: usize, count: u32, rows: usize, stride
   }
 }
 
-/** For each place of the largest component, the swizzle that lists the other three. */
-const OTHERS = memory.data<u32>(
-  [
-    0x07060504, 0x0b0a0908, 0x0f0e0d0c, 0, 0x03020100, 0x0b0a0908, 0x0f0e0d0c, 0, 0x03020100, 0x07060504, 0x0f0e0d0c, 0,
-    0x03020100, 0x07060504, 0x0b0a0908, 0,
-  ],
-  16,
-);
-
 function packRotation(wxyz: v128): u32 {
   const xyzw = v128.shuffle<f32>(wxyz, wxyz, 1, 2, 3, 0);
-  const magnitudes = f32x4.abs(xyzw);
-  const pairs = f32x4.max(magnitudes, v128.shuffle<f32>(magnitudes, magnitudes, 1, 0, 3, 2));
-  const greatest = f32x4.max(pairs, v128.shuffle<f32>(pairs, pairs, 2, 3, 0, 1));
-  const largest = ctz(i32x4.bitmask(f32x4.eq(magnitudes, greatest)));
-  // The largest is stored as positive, so where it is not, all signs flip.
-  const flip = i32x4.splat((i32x4.bitmask(xyzw) >> largest) << 31);
-  const three = v128.xor(i8x16.swizzle(xyzw, v128.load(OTHERS + (largest << 4))), flip);
+  const largest = largestOf(xyzw);
+  const three = threeOthers(xyzw, largest);
   const rounded = f32x4.add(f32x4.mul(f32x4.abs(three), f32x4.splat(511 / 0.70710678)), f32x4.splat(8388608));
   const lanes = v128.or(v128.and(rounded, i32x4.splat(511)), i32x4.shl(i32x4.shr_u(three, 31), 9));
   return (

@@ -21,6 +21,10 @@ export class JsonFields {
     return this.#get(key) !== undefined && this.#get(key) !== null;
   }
 
+  is(key: string, value: unknown): boolean {
+    return this.#get(key) === value;
+  }
+
   child(key: string): JsonFields {
     return new JsonFields(this.#get(key), this.file, `${this.prefix}${key}.`);
   }

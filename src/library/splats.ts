@@ -5,7 +5,9 @@ import { memorySource } from '../data/splat/source.ts';
 import { inputsInside } from '../files/inputs-inside.ts';
 import { readSplats } from '../files/read-splats.ts';
 import { writeDotSplat } from '../formats/dot-splat/codec.ts';
+import { encodeCompressedPly } from '../formats/ply/write-compressed.ts';
 import { writePly } from '../formats/ply/write-splats.ts';
+import { encodeSog } from '../formats/sog/encode.ts';
 import { encodeSpz } from '../formats/spz/encode.ts';
 import { inMemory } from './in-memory.ts';
 
@@ -26,11 +28,23 @@ export function decodeSplats(bytes: Uint8Array): Promise<Splats> {
   });
 }
 
-/** The file that the `ply`, `spz` or `splat` output would write. */
-export function encodeSplats({ rows, shDegree }: Splats, format: 'ply' | 'spz' | 'splat'): Promise<Buffer> {
+/** Formats that are made whole in memory. */
+const ENCODERS = {
+  spz: encodeSpz,
+  'spz-4': (source, minOpacity, context) => encodeSpz(source, minOpacity, context, 4),
+  sog: encodeSog,
+  'compressed-ply': encodeCompressedPly,
+} satisfies Record<string, typeof encodeSog>;
+
+/** The file that the `ply`, `spz`, `sog` or `splat` output would write. */
+export function encodeSplats(
+  { rows, shDegree }: Splats,
+  format: 'ply' | 'compressed-ply' | 'spz' | 'spz-4' | 'sog' | 'splat',
+): Promise<Buffer> {
   return inMemory(new Uint8Array(), async (context) => {
     const source = memorySource(rows, shDegree);
-    if (format === 'spz') return Buffer.concat((await encodeSpz(source, 0, context)).pieces);
+    if (format !== 'ply' && format !== 'splat')
+      return Buffer.concat((await ENCODERS[format](source, 0, context)).pieces);
     let pieces: Buffer[] = [];
     function start(): OutputFile {
       pieces = [];

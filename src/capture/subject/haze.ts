@@ -13,7 +13,7 @@ export class Haze {
   readonly sides: number[];
   /** The share of the light that gets through each cell. */
   readonly clear: Float32Array;
-  /** The share of the detail that lies in each cell. Detail is the finer half of the splats. */
+  /** The share of the detail that lies in each cell. Detail is the finer half of the splats, if they fit in a cell. */
   readonly shares: Float32Array;
 
   constructor(
@@ -27,7 +27,7 @@ export class Haze {
     const [width, height, depth] = this.sides;
     const thickness = new Float32Array(width * height * depth);
     this.shares = new Float32Array(thickness.length);
-    const usualGrain = quantileOf(spots, SPOT.grain, 0.5);
+    const usualGrain = Math.min(quantileOf(spots, SPOT.grain, 0.5), Math.log(this.cell / 2));
     for (let at = 0; at < spots.length; at += SPOT.floats) {
       const x = Math.floor((spots[at] - bounds.min[0]) / this.cell);
       const y = Math.floor((spots[at + 1] - bounds.min[1]) / this.cell);
@@ -50,7 +50,7 @@ export class Haze {
       }
     }
     const total = this.shares.reduce((sum, share) => sum + share);
-    this.shares = this.shares.map((share) => share / total);
+    this.shares = this.shares.map((share) => share / total || 0);
     this.clear = thickness.map((value) => Math.exp(-value));
   }
 

@@ -1,7 +1,7 @@
 import type { ReadContext } from '../../core/context.ts';
 import { type CaptureArena, openCaptureKernels } from '../../kernels/capture.ts';
 import { scanBytes, scanSplats } from './scan.ts';
-import type { SplatSource } from './source.ts';
+import { plainLayout, type SplatSource } from './source.ts';
 
 /** In place of a column, for one that is to hold 0. */
 export const ZEROS = -1;
@@ -22,8 +22,13 @@ export function columnPicker(arena: CaptureArena, columns: number[]): (addresses
     arena.kernels.rearrangeRows(byteOffset, length, address, moves.length / 2, target, 4 * columns.length);
 }
 
-/** All of a source's sound splats that are opaque enough, in the plain layout, in an array of their own. */
-export async function plainRowsOf(
+/** The room that `plainRowsIn` takes. */
+export const plainRowBytes = (source: SplatSource, harmonics = source.layout.harmonics): number =>
+  scanBytes(source) + 4 * source.count * (plainLayout(0).stride + harmonics.length) + 1024;
+
+/** All of a source's sound splats that are opaque enough, in the plain layout. */
+export async function plainRowsIn(
+  arena: CaptureArena,
   source: SplatSource,
   minOpacity: number,
   context: ReadContext,
@@ -31,7 +36,6 @@ export async function plainRowsOf(
 ): Promise<Float32Array> {
   const { position, scale, rotation, color, opacity } = source.layout;
   const columns = [...position, ...scale, ...rotation, ...color, opacity, ...harmonics];
-  using arena = openCaptureKernels(scanBytes(source) + 4 * source.count * columns.length + 1024);
   const pick = columnPicker(arena, columns);
   const rows = arena.allocate(Float32Array, source.count * columns.length + 4);
   let length = 0;
@@ -39,5 +43,16 @@ export async function plainRowsOf(
     pick(addresses, rows.byteOffset + 4 * length);
     length += addresses.length * columns.length;
   });
-  return rows.slice(0, length);
+  return rows.subarray(0, length);
+}
+
+/** The same in an array of their own. */
+export async function plainRowsOf(
+  source: SplatSource,
+  minOpacity: number,
+  context: ReadContext,
+  harmonics = source.layout.harmonics,
+): Promise<Float32Array> {
+  using arena = openCaptureKernels(plainRowBytes(source, harmonics));
+  return (await plainRowsIn(arena, source, minOpacity, context, harmonics)).slice();
 }

@@ -7,10 +7,10 @@ import { checkCounts, locate } from './elements.ts';
 import { fixedSize, type PlyElement, type PlyHeader, type PlyType } from './header.ts';
 import { findHarmonics } from './splat-layout.ts';
 
-const CHUNK_SPLATS = 256;
-const WORDS = ['packed_position', 'packed_rotation', 'packed_scale', 'packed_color'];
+export const CHUNK_SPLATS = 256;
+export const WORDS = ['packed_position', 'packed_rotation', 'packed_scale', 'packed_color'];
 /** In the order that `decodeCompressedPly` reads them. */
-const RANGES = [
+export const RANGES = [
   ['x', 'y', 'z'],
   ['scale_x', 'scale_y', 'scale_z'],
   ['r', 'g', 'b'],

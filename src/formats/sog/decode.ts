@@ -4,10 +4,9 @@ import { coefficientCount, type SplatCursor, type SplatSource } from '../../data
 import type { JsonFields } from '../json-fields.ts';
 import { Block, MAX_UNPACKED_BYTES, plainSource, type Step, withLighter } from '../splat-rows/blocks.ts';
 import { COLOR, SCALE } from '../splat-rows/columns.ts';
-import { parseSogMeta, type SogMeta } from './meta.ts';
+import { ENTRIES_A_ROW, parseSogMeta, type SogMeta } from './meta.ts';
 import { openTexture, type Pixels, type Size, type Texture } from './texture.ts';
 
-const ENTRIES_A_ROW = 64;
 const MAX_ENTRIES = 2 ** 18;
 /** Six images of four bytes. */
 const UNPACKED_BYTES_A_SPLAT = 24;

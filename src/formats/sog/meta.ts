@@ -1,6 +1,9 @@
 import { AssetError } from '../../core/errors.ts';
 import type { JsonFields } from '../json-fields.ts';
 
+/** Of the palette's image. */
+export const ENTRIES_A_ROW = 64;
+
 const BYTES = Array.from({ length: 256 }, (_, byte) => byte);
 
 /** What a SOG's `meta.json` says, whatever its version. A table gives the value of each byte. */
@@ -53,7 +56,7 @@ export function parseSogMeta(json: JsonFields): SogMeta {
   return {
     version,
     count: version > 1 ? json.count('count') : means.child('shape').count('0'),
-    antialiased: json.has('model') && json.text('model', /^/, 'a name') === 'antialiased',
+    antialiased: json.is('antialias', true) || json.is('model', 'antialiased'),
     positions: {
       files: [fileOf(means), fileOf(means, 1)],
       least: means.numbers('mins', 3),

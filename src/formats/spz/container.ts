@@ -3,10 +3,9 @@ import { constants, createGunzip, gunzipSync } from 'node:zlib';
 import { AssetError, codeOf, messageOf } from '../../core/errors.ts';
 import { expectMemory } from '../../core/expect-memory.ts';
 import { cutShort, MAX_UNPACKED_BYTES } from '../splat-rows/blocks.ts';
-import { ANTIALIASED_FLAG, HEADER_BYTES, MAGIC, streamWidths } from './format.ts';
+import { ANTIALIASED_FLAG, HEADER_BYTES, MAGIC, streamWidths, ZSTD_HEADER_BYTES } from './format.ts';
 import { fitsFrame, loadZstd } from './zstd.ts';
 
-const ZSTD_HEADER_BYTES = 32;
 const EXTENSIONS_FLAG = 2;
 const COORDINATE_SYSTEM_EXTENSION = 0xadbe0003;
 const MAX_EXTENSION_BYTES = 2 ** 20;

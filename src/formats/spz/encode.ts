@@ -3,12 +3,14 @@ import { AssetError } from '../../core/errors.ts';
 import { columnsOf, scanBytes, scanSplats } from '../../data/splat/scan.ts';
 import { coefficientCount, type SplatSource } from '../../data/splat/source.ts';
 import { type CaptureArena, openCaptureKernels } from '../../kernels/capture.ts';
+import type { Encoded } from '../splat-rows/held-rows.ts';
 import { nothingKept } from '../splat-rows/records.ts';
 import { ANTIALIASED_FLAG, HARMONIC_SIGNS, HEADER_BYTES, MAGIC, streamWidths } from './format.ts';
 import { DeflatedSection, joinAsGzip } from './parallel-gzip.ts';
+import { joinAsZstd } from './zstd.ts';
 
 /** The newest version that is plain gzip, which readers older than version 4 also take. */
-const VERSION = 3;
+const GZIP_VERSION = 3;
 /** What the reference writer always uses: steps of a quarter of a millimetre, within 2 km. */
 const USUAL_FRACTIONAL_BITS = 12;
 
@@ -46,9 +48,14 @@ function fractionalBitsFor(arena: CaptureArena, positions: number, count: number
   return Math.min(wanted, fitting, 23);
 }
 
-function headerOf({ shDegree, antialiased }: SplatSource, count: number, fractionalBits: number): Buffer {
+function headerOf(
+  { shDegree, antialiased }: SplatSource,
+  version: number,
+  count: number,
+  fractionalBits: number,
+): Buffer {
   const header = Buffer.alloc(HEADER_BYTES);
-  for (const [index, word] of [MAGIC, VERSION, count].entries()) header.writeUInt32LE(word, 4 * index);
+  for (const [index, word] of [MAGIC, version, count].entries()) header.writeUInt32LE(word, 4 * index);
   header.set([shDegree, fractionalBits, antialiased ? ANTIALIASED_FLAG : 0], 12);
   return header;
 }
@@ -58,8 +65,9 @@ export async function encodeSpz(
   source: SplatSource,
   minOpacity: number,
   context: ReadContext,
-): Promise<{ pieces: Uint8Array[]; kept: number }> {
-  const [positionBytes, ...widths] = streamWidths(VERSION, source.shDegree);
+  version = GZIP_VERSION,
+): Promise<Encoded> {
+  const [positionBytes, ...widths] = streamWidths(version, source.shDegree);
   const splatBytes = widths.reduce((sum, width) => sum + width, 12);
   using arena = openCaptureKernels(scanBytes(source) + source.count * splatBytes + 4096);
   const { kernels } = arena;
@@ -67,7 +75,7 @@ export async function encodeSpz(
   const plan = harmonicsPlan(source, arena);
   const positions = arena.allocate(Uint8Array, 12 * source.count + 16);
   const streams = widths.map((width) => arena.allocate(Uint8Array, width * source.count + 4));
-  const sections = streams.map((stream) => new DeflatedSection(stream, 'runs'));
+  const sections = version === GZIP_VERSION ? streams.map((stream) => new DeflatedSection(stream, 'runs')) : [];
 
   let kept = 0;
   try {
@@ -93,7 +101,13 @@ export async function encodeSpz(
 
     const fractionalBits = fractionalBitsFor(arena, positions.byteOffset, kept, context);
     kernels.packFixedPoint(positions.byteOffset, 3 * kept, 2 ** fractionalBits);
-    const header = headerOf(source, kept, fractionalBits);
+    const header = headerOf(source, version, kept, fractionalBits);
+    if (version > GZIP_VERSION) {
+      const filled = [positions, ...streams].map((stream, index) =>
+        stream.subarray(0, kept * [positionBytes, ...widths][index]),
+      );
+      return { pieces: await joinAsZstd(header, filled), kept };
+    }
     sections.unshift(new DeflatedSection(header, 'runs'), new DeflatedSection(positions, 'repeats'));
     sections[0].advance(HEADER_BYTES);
     sections[1].advance(kept * positionBytes);

@@ -2,6 +2,8 @@ import { coefficientCount } from '../../data/splat/source.ts';
 
 export const MAGIC = 0x5053474e;
 export const HEADER_BYTES = 16;
+/** From version 4 on. */
+export const ZSTD_HEADER_BYTES = 32;
 export const ANTIALIASED_FLAG = 1;
 /** A colour's byte is 255 (0.5 + this x its band 0), which leaves room beyond black and white. */
 export const COLOR_SCALE = 0.15;

@@ -1,8 +1,11 @@
+import * as z from 'zod/mini';
 import type { OutputDescriptor } from '../../core/descriptors.ts';
-import { noOptions } from '../../core/options.ts';
+import { option } from '../../core/options.ts';
 
 export const ply: OutputDescriptor = {
   kinds: ['splats'],
-  options: noOptions,
+  options: z.strictObject({
+    compressed: option(z.boolean(), false, "Writes SuperSplat's .compressed.ply, at a quarter of the size."),
+  }),
   body: () => import('./build.ts'),
 };

@@ -53,7 +53,7 @@ const changing = (name: string, options: SplatJobOptions): BenchCase =>
 
 export const cases: BenchCase[] = [
   ...Object.keys(CAPTURE_FORMATS).map(decoding),
-  ...(['ply', 'spz', 'splat'] as const).map((format) =>
+  ...(['ply', 'compressed-ply', 'spz', 'spz-4', 'sog', 'splat'] as const).map((format) =>
     onSample(`encode/${format}`, (splats) => encodeSplats(splats, format)),
   ),
   changing('splat-turn', { rotate: [10, 20, 30] }),
