@@ -1,6 +1,6 @@
-import { createRequire } from 'node:module';
 import { AssetError, messageOf } from '../../core/errors.ts';
 import { readImageHeader } from '../image/header.ts';
+import { loadSharp } from '../image/sharp.ts';
 
 export interface Size {
   width: number;
@@ -22,11 +22,12 @@ const damaged = (cause: string): AssetError =>
   new AssetError('bad-sog', `The SOG is damaged: ${cause}. Copy or export it again.`);
 
 async function decodeWebp(name: string, bytes: Buffer, { width, height }: Size): Promise<Pixels> {
-  // Against sharp, this loads in a tenth of the time and decodes lossless WebP in half: together, a third of a conversion.
-  const { Transformer }: typeof import('@napi-rs/image') = createRequire(import.meta.url)('@napi-rs/image');
-  const pixels = await new Transformer(bytes).rawPixels().catch((error) => {
-    throw damaged(`${name} cannot be decoded (${messageOf(error)})`);
-  });
+  const pixels = await loadSharp()(bytes, { ignoreIcc: true })
+    .raw()
+    .toBuffer()
+    .catch((error) => {
+      throw damaged(`${name} cannot be decoded (${messageOf(error)})`);
+    });
   const channels = pixels.length / (width * height);
   if (channels !== 3 && channels !== 4) throw damaged(`${name} is not the size that it declares`);
   return { width, height, pixels, channels };
