@@ -1,8 +1,8 @@
 import type { MessagePort } from 'node:worker_threads';
 import { onExpectMemory } from '../core/expect-memory.ts';
+import { setSpareCore } from '../core/overlap.ts';
 import { bytesOf, type Share, takeShare } from './shares.ts';
 import { executeTask } from './task/execute.ts';
-import { setSpareCore } from './task/overlap.ts';
 import type { Task, TaskResult } from './task/task.ts';
 
 export interface WorkerMessage {

@@ -1,12 +1,15 @@
 import { setImmediate } from 'node:timers/promises';
 import type { ReadContext } from '../../core/context.ts';
 import type { Bounds, Vec3 } from '../../core/geometry.ts';
+import { overlapsTransfers } from '../../core/overlap.ts';
 import type { Arena } from '../../kernels/arena.ts';
 import { openSwatchKernels } from '../../kernels/swatch.ts';
 import { type SplatLayout, type SplatSource, withoutHarmonics } from './source.ts';
 
 /** Large enough that handing a read to another thread is cheap, small enough to stay in cache. */
 const CHUNK_BYTES = 2 ** 20;
+/** With only one read under way, the reading thread would rest while each chunk is hashed and handed over. */
+const MOST_READS_AHEAD = 3;
 /** A source in memory never waits, so the pass pauses this often to let a signal be heard. */
 const CHUNKS_BETWEEN_PAUSES = 128;
 
@@ -30,7 +33,7 @@ export function chunkRows({ count, layout }: SplatSource): number {
 
 /** The room that `scanSplats` takes in its arena. */
 export function scanBytes(source: SplatSource): number {
-  return chunkRows(source) * (8 * source.layout.stride + 4) + 1024;
+  return chunkRows(source) * (4 * (MOST_READS_AHEAD + 1) * source.layout.stride + 4) + 1024;
 }
 
 /** The kernels' `Columns` record for a layout. */
@@ -50,7 +53,7 @@ export function leastLogit(opacity: number): number {
 }
 
 /**
- * Streams a source through an arena, reading one chunk ahead. `visit` gets the arena addresses of a
+ * Streams a source through an arena, reading ahead. `visit` gets the arena addresses of a
  * chunk's sound rows that are opaque enough; the rows last until it settles.
  */
 export async function scanSplats(
@@ -62,7 +65,9 @@ export async function scanSplats(
 ): Promise<Survey> {
   using _ = arena.scope();
   const capacity = chunkRows(source);
-  const chunks = [0, 1].map(() => arena.allocate(Float32Array, capacity * source.layout.stride));
+  const buffers = Array.from({ length: MOST_READS_AHEAD + 1 }, () =>
+    arena.allocate(Float32Array, capacity * source.layout.stride),
+  );
   const kept = arena.allocate(Uint32Array, capacity + 4);
   const columns = columnsOf(source.layout, arena).byteOffset;
   const box = arena.allocate(Float32Array, 8).fill(Infinity, 0, 4).fill(-Infinity, 4);
@@ -70,23 +75,28 @@ export async function scanSplats(
   const minLogit = leastLogit(minOpacity);
 
   const cursor = await source.open(context, minOpacity);
-  const read = async (rows: Float32Array): Promise<number> => cursor.read(rows);
+  const ahead = cursor.overlaps && overlapsTransfers() ? MOST_READS_AHEAD : 1;
+  const chunkAt = (turn: number): Float32Array => buffers[turn % (ahead + 1)];
+  function read(turn: number): Promise<number> {
+    const reading = (async () => cursor.read(chunkAt(turn)))();
+    // Its failure is met at its turn; until then it must not count as unhandled.
+    reading.catch(() => {});
+    return reading;
+  }
   let total = 0;
-  let reading = read(chunks[0]);
+  const readings = Array.from({ length: ahead }, (_, turn) => read(turn));
   try {
-    for (let turn = 0, count = await reading; count > 0; turn++, count = await reading) {
-      reading = read(chunks[(turn + 1) % 2]);
-      // Its failure is met at the next turn; until then it must not count as unhandled.
-      reading.catch(() => {});
+    for (let turn = 0, count = await readings.shift(); count; turn++, count = await readings.shift()) {
+      readings.push(read(turn + ahead));
       total += count;
-      const rows = chunks[turn % 2].byteOffset;
+      const rows = chunkAt(turn).byteOffset;
       const keptCount = arena.kernels.selectRows(rows, count, columns, minLogit, kept.byteOffset, box.byteOffset);
       if (keptCount > 0) await visit?.(kept.subarray(0, keptCount));
       if ((turn + 1) % CHUNKS_BETWEEN_PAUSES === 0) await setImmediate();
     }
   } finally {
     // A read still under way would write into the arena's next user.
-    await Promise.allSettled([reading]);
+    await Promise.allSettled(readings);
   }
 
   const [broken] = brokenCount;

@@ -26,6 +26,8 @@ export interface SplatLayout {
 export interface SplatCursor {
   /** Writes whole rows from the start of `rows`, and tells how many. Only 0 means the end. */
   read(rows: Float32Array): number | Promise<number>;
+  /** Several reads may be under way after all. They take rows in the order of the calls. */
+  overlaps?: boolean;
   /** Before the first read, makes the pass skip all but one splat in `every`. Ask for it with `sampleSplats`. */
   sample?(every: number): void;
 }

@@ -2,9 +2,9 @@ import { closeSync, constants, fstatSync, openSync, read, readSync } from 'node:
 import { promisify } from 'node:util';
 import type { InputFile } from '../../core/context.ts';
 import { AssetError } from '../../core/errors.ts';
+import { overlapsTransfers } from '../../core/overlap.ts';
 import { createHasher, digestOf } from '../store/hash.ts';
 import { settledStampOf, sizeAndTimeOf } from '../store/stamps.ts';
-import { overlapsTransfers } from './overlap.ts';
 import type { FileVersion } from './task.ts';
 
 const readAsync = promisify(read);

@@ -1,9 +1,9 @@
 import { closeSync, openSync, write, writeSync } from 'node:fs';
 import { promisify } from 'node:util';
 import type { OutputFile } from '../../core/context.ts';
+import { overlapsTransfers } from '../../core/overlap.ts';
 import { createHasher, digestOf } from '../store/hash.ts';
 import { writeError, writingIn } from './diagnose.ts';
-import { overlapsTransfers } from './overlap.ts';
 
 const writeAsync = promisify(write);
 /** Below this, handing a write to another thread costs more than it saves. */

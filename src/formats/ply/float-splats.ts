@@ -45,7 +45,7 @@ export function floatPlySource({ path, size }: InputFile, header: PlyHeader): Sp
       await reading;
       return taken;
     }
-    return { read, sample: runs.sample };
+    return { read, sample: runs.sample, overlaps: true };
   }
   return { format: 'ply', count, ...found, open };
 }
