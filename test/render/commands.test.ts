@@ -3,6 +3,7 @@ import sharp from 'sharp';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { sampleCapturePly } from '../../src/cli/samples/capture.ts';
+import { SAMPLE_SCENE, sampleWorldFiles } from '../../src/cli/samples/world.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { readPicture } from './support.ts';
 
@@ -73,6 +74,20 @@ test('render writes the format that its file is named for, from an exact camera'
     assert.is((await sharp(box.read(name)).metadata()).format, format);
   }
   assert.equal((await readPicture(box.read('a.png'))).box(), { x: [20, 60], y: [30, 50] });
+});
+
+test("with an avatar and a world, `scene` chooses the scene, and the world's warnings name the world", async () => {
+  const world = await sampleWorldFiles();
+  const box = sandbox({ 'slab.obj': SLAB });
+  for (const [name, content] of Object.entries(world)) box.write(`World/${name}`, content);
+  box.write('World/Assets/Other.unity', world[SAMPLE_SCENE]);
+  const flags = '--avatar slab.obj --world World -o a.png --width 32 --height 32'.split(' ');
+  const unchosen = await box.vrkiln('render', ...flags);
+  assert.match(unchosen.stderr, /^warning World: .*\bscene\b/m);
+  assert.not.match(unchosen.stderr, 'slab.obj');
+  const chosen = await box.vrkiln('render', ...flags, '--set', 'scene=Other');
+  assert.is(chosen.code, 0, chosen.stderr);
+  assert.not.match(chosen.stderr, /\bscene\b/);
 });
 
 test('a turntable is a looping WebP in which the subject goes round', async () => {

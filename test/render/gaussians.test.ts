@@ -10,7 +10,7 @@ import { GpuHost } from '../../src/render/gpu/host.ts';
 import { UPRIGHT } from '../../src/render/scene.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { shared, withShared } from '../support/shared.ts';
-import { assertNear, byteOf, card, draw, readPicture } from './support.ts';
+import { assertNear, byteOf, card, draw, failureOf, readPicture } from './support.ts';
 
 const host = new GpuHost();
 test.after(() => host.close());
@@ -81,6 +81,16 @@ test('an exact camera cuts nothing away, however far its target is', async () =>
   const camera = { eye: [0, 0, 3], target: [0, 0, -100_000], fov: 45 };
   assertNear(await middleOf({ gaussians: [await layerOf(redOverBlue)] }, camera), [127.5, 0, 64], 1);
   assertNear(await middleOf({ meshes: [card()] }, camera), [255, 255, 255]);
+});
+
+test('more Gaussians than can be drawn are refused before any is read', async () => {
+  const endless = { ...memorySource(new Float32Array(), 0), count: 32_000_001, open: assert.unreachable };
+  assert.is((await failureOf(standalone({}, (context) => gaussiansOf(endless, context)))).code, 'too-large');
+});
+
+test('a crowd that takes several submissions is all drawn, in order', async () => {
+  const specks = Array.from({ length: 70_000 }, () => gaussian({ at: [1.5, 1.5, 0], size: 0.001 }));
+  assertNear(await middleOf({ gaussians: [await layerOf([...redOverBlue, ...specks])] }), [127.5, 0, 64], 1);
 });
 
 test('the sort lists every splat in view once, farthest first', () => {

@@ -1,4 +1,5 @@
 import type { ReadContext } from '../../core/context.ts';
+import { AssetError } from '../../core/errors.ts';
 import { openGaussianKernels } from '../../kernels/gaussians.ts';
 import { chunkRows, columnsOf, scanBytes, scanSplats } from './scan.ts';
 import type { SplatSource } from './source.ts';
@@ -6,6 +7,8 @@ import type { SplatSource } from './source.ts';
 export const CENTER_FLOATS = 4;
 export const TRAIT_FLOATS = 12;
 export const HARMONICS_BYTES = 48;
+/** They must fit one message to the GPU process, and its tallest textures. */
+const MOST_GAUSSIANS = 32_000_000;
 /** A fainter splat changes no pixel. */
 const LEAST_OPACITY = 1 / 255;
 
@@ -26,6 +29,10 @@ export async function gaussiansOf(
   context: ReadContext,
   minOpacity = LEAST_OPACITY,
 ): Promise<Gaussians> {
+  if (source.count > MOST_GAUSSIANS) {
+    const remedy = 'Set maxSplats, or convert it with a crop first.';
+    throw new AssetError('too-large', `It has ${source.count} splats, and 32 million can be drawn. ${remedy}`);
+  }
   const rows = chunkRows(source);
   using arena = openGaussianKernels(scanBytes(source) + rows * (4 * (CENTER_FLOATS + TRAIT_FLOATS) + HARMONICS_BYTES));
   const columns = columnsOf(source.layout, arena).byteOffset;

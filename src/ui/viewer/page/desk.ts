@@ -8,7 +8,7 @@ import { guideMeshes, planGuides } from './guides.ts';
 import { Handles } from './handles.ts';
 import { Keys } from './keys.ts';
 import { plain } from './numbers.ts';
-import { matrixBetween, placedBounds, UNPLACED, widthOf } from './placing.ts';
+import { matrixBetween, middleOf, placedBounds, UNPLACED, widthOf } from './placing.ts';
 import { Pointers } from './pointers.ts';
 import { Rig, type Stance } from './rig.ts';
 import type { ExactCamera, Screen } from './screen.ts';
@@ -36,6 +36,7 @@ export class Desk implements Piece {
   readonly #showcase: Showcase;
   readonly #rig: Rig;
   readonly #first: Placement;
+  readonly #firstMiddle: Vec3;
   readonly #memoryKey: string;
   readonly #switches: Memory['switches'] = { guides: false, adjust: false, 'show-help': true };
   readonly #tools: { workbench: Workbench; handles: Handles } | undefined;
@@ -50,6 +51,7 @@ export class Desk implements Piece {
     const { briefing, exhibit } = opening;
     this.#first = briefing.first.placement ?? UNPLACED;
     this.#showcase = new Showcase(opening, screen, say);
+    this.#firstMiddle = middleOf(this.bounds());
     const home = (): Orbit => following(exhibit.home, this.#first, this.placement());
     this.#rig = new Rig(home, briefing.isPlace, widthOf(this.bounds()), screen.redraw);
     if (briefing.capture) {
@@ -86,6 +88,10 @@ export class Desk implements Piece {
     const placement = this.placement();
     this.#bounds ??= placedBounds(this.opening.exhibit.outline, matrixBetween(this.#first, placement), placement.crop);
     return this.#bounds;
+  }
+
+  pivot(): Vec3 {
+    return vec3.transformMat4([], this.#firstMiddle, matrixBetween(this.#first, this.placement())) as Vec3;
   }
 
   place(placement: Placement, cameraFollows = false): void {

@@ -10,6 +10,8 @@ export interface Piece {
   placement(): Placement;
   /** The subject's box as it is now placed and cropped. */
   bounds(): Bounds;
+  /** A point that is fixed in the subject, so that turning there and back leaves it where it was. */
+  pivot(): Vec3;
   /** With `cameraFollows`, the subject stays where it is in the picture, and the grid moves. */
   place(placement: Placement, cameraFollows?: boolean): void;
 }
@@ -67,7 +69,8 @@ export class Workbench {
     const bounds = this.piece.bounds();
     const changed = (vector: Vec3): Vec3 => vector.with(axis, value) as Vec3;
     if (name === 'rotate') {
-      const middle = middleOf(bounds);
+      const { box } = this;
+      const middle = box ? middleOf(box) : this.piece.pivot();
       this.piece.place(carrying(now, { ...now, rotate: changed(now.rotate) }, middle, middle, widthOf(bounds)));
     } else if (name === 'translate') {
       this.piece.place(withCropAlong(now, { ...now, translate: changed(now.translate) }, widthOf(bounds)));
