@@ -17,3 +17,23 @@ export function boundsOf(positionLists: Iterable<Float32Array>): Bounds {
   for (const positions of positionLists) widen(box, positions);
   return { min: [box[0], box[1], box[2]], max: [box[3], box[4], box[5]] };
 }
+
+/** The box around points once a matrix has moved them, with no copy of them. */
+export function boundsUnder(positions: Float32Array, matrix: ArrayLike<number>): Bounds {
+  const { min, max }: Bounds = { min: [0, 0, 0], max: [0, 0, 0] };
+  for (let axis = 0; axis < 3; axis++) {
+    const x = matrix[axis];
+    const y = matrix[axis + 4];
+    const z = matrix[axis + 8];
+    let least = Infinity;
+    let most = -Infinity;
+    for (let at = 0; at < positions.length; at += 3) {
+      const value = positions[at] * x + positions[at + 1] * y + positions[at + 2] * z;
+      if (value < least) least = value;
+      if (value > most) most = value;
+    }
+    min[axis] = Math.fround(least + matrix[axis + 12]);
+    max[axis] = Math.fround(most + matrix[axis + 12]);
+  }
+  return { min, max };
+}

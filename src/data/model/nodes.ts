@@ -42,6 +42,9 @@ export function transformOf(matrix: ArrayLike<number>): Transform {
   return transform;
 }
 
+/** Shared, so replace a node's `world` rather than change it. */
+const UNPLACED = identityMatrix();
+
 /** A node at its parent's origin, unless `fields` say otherwise. `updateWorldMatrices` then places it. */
 export function createNode(fields: Partial<ModelNode> & { name: string }): ModelNode {
   return {
@@ -49,7 +52,7 @@ export function createNode(fields: Partial<ModelNode> & { name: string }): Model
     translation: [0, 0, 0],
     rotation: [0, 0, 0, 1],
     scale: [1, 1, 1],
-    world: identityMatrix(),
+    world: UNPLACED,
     materials: [],
     ...fields,
   };
@@ -57,8 +60,13 @@ export function createNode(fields: Partial<ModelNode> & { name: string }): Model
 
 /** Sets each node's `world` from the local transforms. */
 export function updateWorldMatrices({ nodes, root }: Pick<Model, 'nodes' | 'root'>): void {
-  for (const node of nodes) {
-    node.world = multiplyMatrices(node.parent < 0 ? root : nodes[node.parent].world, matrixOf(node));
+  // One buffer holds them all: each of its own would cost several times its size, and most of this function's time.
+  const worlds = new Float64Array(nodes.length * 16);
+  const local = new Float64Array(16);
+  for (const [index, node] of nodes.entries()) {
+    mat4.fromRotationTranslationScale(local, node.rotation, node.translation, node.scale);
+    node.world = worlds.subarray(index * 16, index * 16 + 16);
+    mat4.multiply(node.world, node.parent < 0 ? root : nodes[node.parent].world, local);
   }
 }
 

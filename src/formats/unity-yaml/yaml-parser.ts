@@ -2,6 +2,11 @@ import { AssetError } from '../../core/errors.ts';
 import type { UnityMap, UnityValue } from './values.ts';
 
 const MAX_DEPTH = 200;
+const REFERENCE = '{fileID: ';
+const MOST_REFERENCES = 256;
+const SHORT_TEXT = 2 ** 16;
+
+const references = new Map<string, UnityValue>();
 const END = -1;
 const [NEWLINE, RETURN, SPACE, DOUBLE_QUOTE, HASH, QUOTE, COMMA, DASH, COLON] = codesOf('\n\r "#\',-:');
 const [OPEN_LIST, BACKSLASH, CLOSE_LIST, OPEN_MAP, CLOSE_MAP] = codesOf('[\\]{}');
@@ -169,7 +174,7 @@ export class YamlParser {
       if (!isFlow) return this.atDash() ? this.blockList(this.indent) : this.blockMap(this.indent);
     }
     if (code === OPEN_MAP || code === OPEN_LIST || code === QUOTE || code === DOUBLE_QUOTE) {
-      const value = this.flowValue();
+      const value = this.text.startsWith(REFERENCE, this.position) ? this.reference() : this.flowValue();
       this.nextLine();
       return value;
     }
@@ -180,6 +185,22 @@ export class YamlParser {
     const scalar = this.text.slice(start, end).trimEnd();
     if (code === 0) return this.lifted[Number(scalar.slice(1))] ?? '';
     return end === firstEnd ? scalar : scalar.replace(BREAK, fold);
+  }
+
+  /** A prefab's instances repeat the same few references, which would be most of a large scene's memory. */
+  private reference(): UnityValue {
+    const start = this.position;
+    const text = this.text.slice(start, this.text.indexOf('}', start) + 1);
+    const known = references.get(text);
+    if (known) {
+      this.position += text.length;
+      return known;
+    }
+    const value = this.flowValue();
+    if (references.size >= MOST_REFERENCES) references.clear();
+    // A slice of a long text would keep all of it alive.
+    if (this.position === start + text.length && this.text.length < SHORT_TEXT) references.set(text, value);
+    return value;
   }
 
   private skipBlanks(): number {

@@ -1,11 +1,12 @@
 import { glMatrix } from 'gl-matrix';
 import type { Bounds, Vec3 } from '../../core/geometry.ts';
 import { axesOf, type CameraOptions, eyeOf, fitCamera, moved } from '../../render/camera.ts';
-import type { Orbit, SceneMesh } from '../../render/scene.ts';
+import type { Orbit } from '../../render/scene.ts';
 import { centreOf } from '../../unity/project/survey.ts';
+import { type Copies, someCopies } from './copies.ts';
 import { cutAway } from './cutaway.ts';
 import { cornersOf, type Shot } from './frame-world.ts';
-import { clearParts, type SightLine } from './sight-lines.ts';
+import { clearParts, passesThrough, type SightLine, type Solids } from './sight-lines.ts';
 
 /** How much more than the avatar to show where there is room. */
 const ZOOM_OUT = 2.2;
@@ -41,9 +42,15 @@ function linesTo(orbit: Orbit, { min, max }: Bounds): SightLine[] {
   return starts.map((from) => ({ from, to }));
 }
 
+/** Copies cannot be cut open, so those that stand between the figure and the eye go. */
+function unblocked(copies: Copies[], orbit: Orbit, figure: Bounds): Copies[] {
+  const lines = linesTo(orbit, figure);
+  return copies.map((group) => someCopies(group, (box) => !lines.some((line) => passesThrough(box, line, 1))));
+}
+
 /** A view of a figure with the world around it, from where no wall hides it or, failing that, through the wall. */
 export function frameAvatar(
-  world: SceneMesh,
+  world: Solids,
   figure: Bounds,
   frontYaw: number,
   options: CameraOptions & { frames?: number },
@@ -76,11 +83,15 @@ export function frameAvatar(
   const halfAngle = Math.atan(Math.tan(glMatrix.toRadian(orbit.fieldOfView / 2)) * widening);
   orbit.fieldOfView = Math.min(glMatrix.toDegree(halfAngle * 2), WIDEST_LENS);
   const framing = { points, frontYaw, orbit };
-  if (!isWalledOff) return { mesh: world, framing };
+  if (!isWalledOff) return { mesh: world.mesh, copies: world.copies, framing };
   const ground: Bounds = {
     min: [-Infinity, -Infinity, -Infinity],
     max: [Infinity, figure.min[1] + STEP_HEIGHT, Infinity],
   };
   const [x, , z] = orbit.target;
-  return { mesh: cutAway(world, ground, [x, figure.max[1], z]), framing };
+  return {
+    mesh: cutAway(world.mesh, ground, [x, figure.max[1], z]),
+    copies: unblocked(world.copies, orbit, figure),
+    framing,
+  };
 }

@@ -5,19 +5,19 @@ import type { Framing, SceneMesh } from '../../render/scene.ts';
 import { centreOf, diagonalOf, medianOf, unionOf } from '../../unity/project/survey.ts';
 import type { Spawn } from '../../unity/project/world.ts';
 import { ceilingAbove } from './ceiling.ts';
+import { boxesOf, someCopies } from './copies.ts';
 import { cutAway } from './cutaway.ts';
+import type { Solids } from './sight-lines.ts';
 import { allFlagged, normalOf, verticesWithin } from './triangles.ts';
 
-export interface Scenery {
-  mesh: SceneMesh;
+export interface Scenery extends Solids {
   /** What a picture of the whole world holds. */
   subject: Bounds[];
   spawn: Spawn | null;
 }
 
 /** A framing, and the world as it has to be drawn for it. */
-export interface Shot {
-  mesh: SceneMesh;
+export interface Shot extends Solids {
   framing: Framing;
 }
 
@@ -75,21 +75,24 @@ function pointsOf({ positions }: SceneMesh, isSubject: Uint8Array, more: Float32
 }
 
 /** The whole world from above and outside, with `figure` in it. A closed room is opened like a doll's house. */
-export function frameWorld({ mesh, subject, spawn }: Scenery, figure: Bounds[]): Shot {
+export function frameWorld({ mesh, copies, subject, spawn }: Scenery, figure: Bounds[]): Shot {
   const box = unionOf([...subject, ...figure]);
   const margin = diagonalOf(box) / 100;
   const kept = { min: moved(box.min, [1, 1, 1], -margin), max: moved(box.max, [1, 1, 1], margin) };
   const isSubject = verticesWithin(mesh, kept);
-  const points = pointsOf(mesh, isSubject, cornersOf(figure));
+  const isKept = ({ min, max }: Bounds): boolean =>
+    min.every((least, axis) => least >= kept.min[axis] && max[axis] <= kept.max[axis]);
+  const points = pointsOf(mesh, isSubject, cornersOf([...figure, ...copies.flatMap(boxesOf).filter(isKept)]));
   const place = spawn ? moved(spawn.position, [0, 1, 0], 1.2) : typicalPlace(subject);
-  const ceiling = place && ceilingAbove(place, box, mesh);
+  const ceiling = place && ceilingAbove(place, box, { mesh, copies });
   if (place && ceiling !== null) {
     kept.max[1] = place[1] + (ceiling - place[1]) * WALL_FROM;
-    return { mesh: cutAway(mesh, kept, place), framing: { points, pitch: PITCH.indoors } };
+    const below = copies.map((group) => someCopies(group, ({ min }) => min[1] < kept.max[1]));
+    return { mesh: cutAway(mesh, kept, place), copies: below, framing: { points, pitch: PITCH.indoors } };
   }
   const [x, , z] = centreOf(box);
-  const frontYaw = frontYawOf(mesh, isSubject);
+  const frontYaw = copies.length > 0 ? undefined : frontYawOf(mesh, isSubject);
   // Named views keep to the axes, so only the usual view turns.
   const yaw = frontYaw === undefined ? undefined : frontYaw - ASIDE;
-  return { mesh: cutAway(mesh, kept, [x, kept.max[1], z]), framing: { points, pitch: PITCH.outdoors, yaw } };
+  return { mesh: cutAway(mesh, kept, [x, kept.max[1], z]), copies, framing: { points, pitch: PITCH.outdoors, yaw } };
 }

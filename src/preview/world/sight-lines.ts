@@ -1,7 +1,8 @@
-import { vec3 } from 'gl-matrix';
+import { mat4, vec3 } from 'gl-matrix';
 import type { Bounds, Vec3 } from '../../core/geometry.ts';
 import { boundsOf } from '../../data/model/bounds.ts';
 import type { SceneMesh } from '../../render/scene.ts';
+import { boxesOf, type Copies, matrixOf } from './copies.ts';
 import { cornerOf } from './triangles.ts';
 
 // In the bundle each member of `vec3` is a getter, too slow for a loop over triangles.
@@ -81,15 +82,54 @@ function partBefore(mesh: SceneMesh, at: number, { from, to }: SightLine): numbe
   return u >= -1e-6 && v >= -1e-6 && u + v <= 1 + 1e-6 && part >= 0 ? part : 1;
 }
 
-/** For each line, the part of it that is clear of anything solid, from 0 to 1. */
-export function clearParts(mesh: SceneMesh, lines: SightLine[]): number[] {
-  const grid = new LineGrid(lines);
-  const parts = lines.map(() => 1);
+/** What can block a view. */
+export interface Solids {
+  mesh: SceneMesh;
+  copies: Copies[];
+}
+
+/** Calls `visit` with where each triangle that hides things starts. */
+function forEachSolid(mesh: SceneMesh, visit: (at: number) => void): void {
   for (const { firstIndex, indexCount, material } of mesh.batches) {
-    if (material.alpha === 'blend' && material.color[3] < SEE_THROUGH_ALPHA) continue;
-    for (let at = firstIndex; at < firstIndex + indexCount; at += 3) {
-      for (const line of grid.near(mesh, at)) parts[line] = Math.min(parts[line], partBefore(mesh, at, lines[line]));
+    if (material.blend || (material.alpha === 'blend' && material.color[3] < SEE_THROUGH_ALPHA)) continue;
+    for (let at = firstIndex; at < firstIndex + indexCount; at += 3) visit(at);
+  }
+}
+
+export function passesThrough({ min, max }: Bounds, { from, to }: SightLine, before: number): boolean {
+  let [enters, leaves] = [0, before];
+  for (let axis = 0; axis < 3 && enters <= leaves; axis++) {
+    const span = to[axis] - from[axis] || Number.MIN_VALUE;
+    const [low, high] = [(min[axis] - from[axis]) / span, (max[axis] - from[axis]) / span];
+    enters = Math.max(enters, Math.min(low, high));
+    leaves = Math.min(leaves, Math.max(low, high));
+  }
+  return enters <= leaves;
+}
+
+/** Each line that meets a copy's box is taken into the copy's own space. */
+function shortenByCopies(copies: Copies, lines: SightLine[], parts: number[]): void {
+  const all = boxOf(lines);
+  for (const [copy, box] of boxesOf(copies).entries()) {
+    if (box.min.some((least, axis) => least > all.max[axis] || box.max[axis] < all.min[axis])) continue;
+    for (let index = 0; index < lines.length; index++) {
+      const inward = passesThrough(box, lines[index], parts[index]) && mat4.invert([], matrixOf(copies, copy));
+      if (!inward) continue;
+      const [from, to] = [lines[index].from, lines[index].to].map((end) => vec3.transformMat4([], end, inward) as Vec3);
+      forEachSolid(copies, (at) => {
+        parts[index] = Math.min(parts[index], partBefore(copies, at, { from, to }));
+      });
     }
   }
+}
+
+/** For each line, the part of it that is clear of anything solid, from 0 to 1. */
+export function clearParts({ mesh, copies }: Solids, lines: SightLine[]): number[] {
+  const grid = new LineGrid(lines);
+  const parts = lines.map(() => 1);
+  forEachSolid(mesh, (at) => {
+    for (const line of grid.near(mesh, at)) parts[line] = Math.min(parts[line], partBefore(mesh, at, lines[line]));
+  });
+  for (const group of copies) shortenByCopies(group, lines, parts);
   return parts;
 }

@@ -2,16 +2,15 @@ import { glMatrix, mat4, vec3 } from 'gl-matrix';
 import type { ReadContext } from '../../core/context.ts';
 import type { Bounds, Vec3 } from '../../core/geometry.ts';
 import { boundsOf } from '../../data/model/bounds.ts';
-import { moved } from '../../render/camera.ts';
-import type { Scene, SceneMesh } from '../../render/scene.ts';
+import { fitCamera, moved } from '../../render/camera.ts';
+import type { Framing, Scene, SceneMesh } from '../../render/scene.ts';
 import { nothingToDraw } from '../../unity/project/project.ts';
 import { centreOf, diagonalOf, unionOf } from '../../unity/project/survey.ts';
 import type { Spawn, World } from '../../unity/project/world.ts';
-import { needsCulling } from '../model/back-faces.ts';
 import { dressGeometries } from '../model/dress.ts';
-import { mergeGeometry } from '../model/merge.ts';
-import { FULL_DETAIL, type LookOptions } from '../model/texture-need.ts';
-import type { PictureOptions } from '../options.ts';
+import { detailFrom, FULL_DETAIL, type LookOptions } from '../model/texture-need.ts';
+import { type Copies, worldGeometries } from './copies.ts';
+import { asSeen, loadSimplifier, type Simplifier } from './distant-copies.ts';
 import { frameAvatar } from './frame-avatar.ts';
 import { frameWorld, type Scenery } from './frame-world.ts';
 import type { WorldStaging } from './options.ts';
@@ -19,9 +18,9 @@ import { clearParts } from './sight-lines.ts';
 import { subjectOf } from './subject.ts';
 
 /** A world that is ready to be drawn, with or without an avatar. */
-export type Stage = Scenery & Pick<World, 'faults'>;
+export type Stage = Scenery & Pick<World, 'faults'> & { simplifier?: Simplifier };
 
-export type StageOptions = PictureOptions & Pick<WorldStaging, 'frame'> & { cutaway?: boolean };
+export type StageOptions = LookOptions & Pick<WorldStaging, 'frame' | 'trails'> & { cutaway?: boolean };
 
 const AVATAR_HEIGHT = 1.6;
 /** The lowest part of an avatar, which is taken for its feet. */
@@ -34,17 +33,19 @@ export async function buildStage(
   options: LookOptions,
   context: ReadContext,
 ): Promise<Stage> {
-  const geometry = context.stage('transform', () => mergeGeometry(model, model.nodes, needsCulling));
+  const geometries = context.stage('transform', () => worldGeometries(model));
   const subject = subjectOf(pieces, spawn?.position ?? null);
   // One stage serves every avatar of a job, so even a distant framing gets textures for a near look.
   const span = Math.min(NEAR_SCENERY * 2, diagonalOf(unionOf(subject)));
   const detail = options.closeUp || options.eye ? FULL_DETAIL : () => options.height / span;
-  const [mesh] = await dressGeometries([geometry], detail, context);
-  return { mesh, subject, spawn, faults };
+  const [mesh, ...copies] = await dressGeometries(geometries, detail, context);
+  const simplifier = copies.length > 0 ? await loadSimplifier() : undefined;
+  return { mesh, copies: copies as Copies[], simplifier, subject, spawn, faults };
 }
 
 /** A world with no spawn gets one on the floor nearest to where Unity's origin, or else its middle, is. */
-function standIn({ mesh, subject }: Stage): Spawn {
+function standIn(stage: Stage): Spawn {
+  const { subject } = stage;
   if (subject.length === 0) return { position: [0, 0, 0], turn: 0 };
   const box = unionOf(subject);
   const holdsOrigin = [0, 2].every((axis) => box.min[axis] <= 0 && box.max[axis] >= 0);
@@ -52,7 +53,7 @@ function standIn({ mesh, subject }: Stage): Spawn {
   const ground = Math.min(Math.max(0, box.min[1]), box.max[1]);
   const from: Vec3 = [x, ground + AVATAR_HEIGHT, z];
   const to: Vec3 = [x, box.min[1] - 1, z];
-  const [part] = clearParts(mesh, [{ from, to }]);
+  const [part] = clearParts(stage, [{ from, to }]);
   return { position: part < 1 ? (vec3.lerp([0, 0, 0], from, to, part) as Vec3) : [x, ground, z], turn: 0 };
 }
 
@@ -82,6 +83,14 @@ function figureAt({ position }: Spawn, avatar: SceneMesh | null): Bounds {
   };
 }
 
+/** Where the camera is known, each copy is only as fine as it shows. */
+function copiesFor(copies: Copies[], { simplifier }: Stage, framing: Framing, options: StageOptions): Copies[] {
+  if (!simplifier || options.closeUp) return copies;
+  const moves = options.frames !== undefined || options.trails !== undefined;
+  const detail = detailFrom(fitCamera(framing, options), options, moves);
+  return copies.flatMap((group) => asSeen(group, detail, simplifier));
+}
+
 export function stageScene(stage: Stage, avatar: SceneMesh | null, options: StageOptions, context: ReadContext): Scene {
   if (stage.subject.length === 0 && !avatar) throw nothingToDraw(stage.faults);
   const frame = options.frame ?? (avatar ? 'avatar' : 'world');
@@ -91,10 +100,14 @@ export function stageScene(stage: Stage, avatar: SceneMesh | null, options: Stag
   const spot = stage.spawn ?? (needsSpot ? standIn(stage) : null);
   const figure = spot && figureAt(spot, avatar);
   const guests = avatar && spot ? [standing(avatar, spot)] : [];
-  const { mesh, framing } =
+  const { framing, ...cut } =
     frame === 'avatar' && spot && figure
-      ? frameAvatar(stage.mesh, figure, 90 - spot.turn, { ...options, eye: undefined, target: undefined })
+      ? frameAvatar(stage, figure, 90 - spot.turn, { ...options, eye: undefined, target: undefined })
       : frameWorld(stage, avatar && figure ? [figure] : []);
-  const scenery = (options.cutaway ?? !options.eye) ? mesh : stage.mesh;
-  return { meshes: scenery.indices.length > 0 ? [scenery, ...guests] : guests, framing };
+  const { mesh, copies } = (options.cutaway ?? !options.eye) ? cut : stage;
+  const scenery = [mesh, ...copiesFor(copies, stage, framing, options)];
+  return {
+    meshes: [...scenery.filter(({ indices, transform }) => indices.length > 0 && transform?.length !== 0), ...guests],
+    framing,
+  };
 }

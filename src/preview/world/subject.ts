@@ -11,7 +11,9 @@ const NEAREST_OUTLIER = 20;
 const ISLAND = { dot: 6, leastShare: 0.15 };
 
 function distanceTo({ min, max }: Bounds, point: Vec3): number {
-  return Math.hypot(...point.map((value, axis) => Math.max(min[axis] - value, 0, value - max[axis])));
+  let squares = 0;
+  for (let axis = 0; axis < 3; axis++) squares += Math.max(min[axis] - point[axis], 0, point[axis] - max[axis]) ** 2;
+  return Math.sqrt(squares);
 }
 
 /** Drops what lies beyond a wide gap: creators park spare objects and whole extra rooms far away. */
@@ -33,12 +35,19 @@ function withoutOutliers(pieces: Piece[], spawn: Vec3 | null): Piece[] {
 
 /** The groups of pieces that wide empty bands part along one axis. */
 function bandsAlong(pieces: Piece[], axis: number): Piece[][] {
-  const bands: Piece[][] = [];
-  let reach = -Infinity;
-  for (const piece of pieces.toSorted((first, second) => first.min[axis] - second.min[axis])) {
-    if (piece.min[axis] > reach + NEAREST_OUTLIER) bands.push([]);
-    bands[bands.length - 1].push(piece);
-    reach = Math.max(reach, piece.max[axis]);
+  const [starts, ends] = [new Float64Array(pieces.length), new Float64Array(pieces.length)];
+  for (const [index, { min, max }] of pieces.entries()) [starts[index], ends[index]] = [min[axis], max[axis]];
+  starts.sort();
+  ends.sort();
+  // Where as many pieces have ended as have started, there is nothing.
+  const cuts = starts.filter((start, index) => index === 0 || start > ends[index - 1] + NEAREST_OUTLIER);
+  const bands = Array.from(cuts, (): Piece[] => []);
+  for (const piece of pieces) {
+    let band = 0;
+    for (let step = 2 ** Math.floor(Math.log2(cuts.length)); step >= 1; step /= 2) {
+      if (cuts[band + step] <= piece.min[axis]) band += step;
+    }
+    bands[band].push(piece);
   }
   return bands;
 }
@@ -47,6 +56,7 @@ function bandsAlong(pieces: Piece[], axis: number): Piece[][] {
 function mainIsland(pieces: Piece[]): Piece[] {
   const islands = [0, 2, 1].reduce((groups, axis) => groups.flatMap((group) => bandsAlong(group, axis)), [pieces]);
   const fullest = islands.reduce((most, island) => (island.length > most.length ? island : most), []);
+  if (islands.length < 2) return pieces;
   const largest = islands.reduce((most, island) => Math.max(most, diagonalOf(unionOf(island))), 0);
   const areDots = largest * ISLAND.dot < diagonalOf(unionOf(pieces));
   return areDots && fullest.length >= Math.max(2, pieces.length * ISLAND.leastShare) ? fullest : pieces;

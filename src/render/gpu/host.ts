@@ -94,7 +94,8 @@ export class GpuHost {
   #finish(reply: JobReply): void {
     const job = this.#jobs.shift();
     job?.onTurn?.();
-    job?.port.postMessage(reply);
+    // Sending the parcel away frees it at once. Left here, parcels pile up and set off full collections.
+    job?.port.postMessage(reply, [job.parcel.buffer as ArrayBuffer]);
   }
 
   #onMessage(message: ProcessMessage): void {

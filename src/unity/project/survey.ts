@@ -1,8 +1,8 @@
 import { vec3 } from 'gl-matrix';
 import type { Bounds, Vec3 } from '../../core/geometry.ts';
 import { bakeMesh } from '../../data/model/bake.ts';
-import { boundsOf } from '../../data/model/bounds.ts';
-import type { Model } from '../../data/model/model.ts';
+import { boundsOf, boundsUnder } from '../../data/model/bounds.ts';
+import type { Mesh, Model, ModelNode } from '../../data/model/model.ts';
 
 /** One drawn mesh, where it stands. */
 export interface Piece extends Bounds {
@@ -51,17 +51,22 @@ function isBackdrop(positions: Float32Array, box: Bounds): boolean {
   });
 }
 
-export function piecesOf(model: Model): Piece[] {
-  return model.nodes.flatMap((node) => {
-    if (node.mesh === undefined || node.hidden) return [];
-    const mesh = model.meshes[node.mesh];
-    const { positions } = bakeMesh(model, node, {
-      ...mesh,
-      normals: undefined,
-      tangents: undefined,
-      indices: NO_INDICES,
-    });
-    const box = boundsOf([positions]);
-    return Number.isFinite(diagonalOf(box)) ? [{ ...box, isBackdrop: isBackdrop(positions, box) }] : [];
+function pieceOf(model: Model, node: ModelNode, mesh: Mesh): Piece {
+  // Most pieces are small and rigid, and then need no copy of their vertices.
+  const rigid = !node.skin && mesh.blendShapes.length === 0 && boundsUnder(mesh.positions, node.world);
+  if (rigid && diagonalOf(rigid) < SMALLEST_BACKDROP) return { min: rigid.min, max: rigid.max, isBackdrop: false };
+  const { positions } = bakeMesh(model, node, {
+    ...mesh,
+    normals: undefined,
+    tangents: undefined,
+    indices: NO_INDICES,
   });
+  const box = boundsOf([positions]);
+  return { ...box, isBackdrop: isBackdrop(positions, box) };
+}
+
+export function piecesOf(model: Model): Piece[] {
+  return model.nodes
+    .flatMap((node) => (node.mesh === undefined || node.hidden ? [] : pieceOf(model, node, model.meshes[node.mesh])))
+    .filter((piece) => Number.isFinite(diagonalOf(piece)));
 }
