@@ -68,11 +68,10 @@ export class FreshnessCheck {
       file.stamp = known.stamp;
     }
     for (const file of recorded.outputs) {
-      const { change, stamp } = await this.#compare(
-        `${out}/${file.path}`,
-        file,
-        file.editable ? 'was edited' : 'was altered',
-      );
+      const path = `${out}/${file.path}`;
+      const stats = statOf(path);
+      if (stats && stampOf(stats) === file.stamp) continue;
+      const { change, stamp } = await this.#compare(path, file, file.editable ? 'was edited' : 'was altered');
       if (change) return change;
       verdict.restamped ||= file.stamp !== stamp;
       file.stamp = stamp;

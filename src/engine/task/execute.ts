@@ -75,7 +75,8 @@ export async function executeTask(task: Task, gpuPort: MessagePort | null): Prom
 
     const built: BuiltStep[] = [];
     for (const [index, step] of steps.entries()) {
-      const context = new StagingContext(workspace, destination, previous?.steps[step.output]?.remembered);
+      const { memory, remembered } = previous?.steps[step.output] ?? {};
+      const context = new StagingContext(workspace, destination, memory ? JSON.parse(memory) : remembered);
       contexts.push(context);
       const source = await context.once('source', (loading) => context.stage('load', () => load(loading)));
       const output = bodies[index];

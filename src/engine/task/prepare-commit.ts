@@ -97,7 +97,7 @@ export async function prepareCommit(
       outputs,
       warnings: [...context.footprint.warnings.values()],
       stats: context.stats,
-      remembered: context.toRemember,
+      memory: JSON.stringify(context.toRemember),
       ...(context.shared.length > 0 && { shared: context.shared.map(({ name }) => name) }),
     };
   }

@@ -117,6 +117,8 @@ export interface StepRecord {
   outputs: OutputVersion[];
   warnings: Diagnostic[];
   stats: Record<string, unknown>;
+  /** What the output remembers, as JSON in a string, which a check need not parse. 0.1.0 kept it as `remembered`. */
+  memory?: string;
   remembered?: unknown;
   /** The names of the shared files that it uses. */
   shared?: string[];
