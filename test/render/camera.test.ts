@@ -82,4 +82,18 @@ test('points that are not finite are ignored, and a subject with no size is refu
   }
 });
 
+test('an exact camera is kept as it is given, and a turn carries it around its target', () => {
+  const framing = { points: Float32Array.of(-1, -1, -1, 1, 1, 1), cutaway: true, orbit: { fieldOfView: 70 } };
+  const size = { width: 4, height: 3 };
+  const exact = { ...size, eye: [3, 2, 0], target: [1, 0, 0], yaw: 10 };
+  const orbit = fitCamera(framing, exact);
+  assertNear([...eyeOf(orbit), ...orbit.target, orbit.fieldOfView], [3, 2, 0, 1, 0, 0, 45], 1e-9);
+  assert.ok(orbit.near < 0.01);
+  assertNear(eyeOf(fitTurn(framing, exact, 4)[1]), [1, 2, 2], 1e-9);
+  assertNear(eyeOf(fitCamera(framing, { ...exact, eye: [1, 5, 0] })), [1, 5, 0], 1e-9);
+  const { target, fieldOfView } = fitCamera(framing, { ...size, target: [1, 0, 0], fov: 20 });
+  assert.equal([target, fieldOfView], [[1, 0, 0], 20]);
+  assert.throws(() => fitCamera(framing, { ...exact, eye: [1, 0, 0] }), /same point/);
+});
+
 test.run();
