@@ -223,8 +223,10 @@ test('a wood is not opened like a room, though the spawn is under a tree', async
     buildScene(await load(box.path('Assets/Wood.unity'), {}, context), SIZE, context),
   );
   const crowns = scene.meshes[0].batches.filter(({ material }) => material.color.join() === '1,0,0,1');
-  const twoSided = crowns.filter(({ material }) => !material.frontOnly);
-  assert.ok(twoSided.reduce((sum, { indexCount }) => sum + indexCount, 0) >= 49 * 30);
+  assert.is(
+    crowns.reduce((sum, { indexCount }) => sum + indexCount, 0),
+    49 * 36,
+  );
 });
 
 test.run();

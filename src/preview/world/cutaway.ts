@@ -29,9 +29,10 @@ export function cutAway(mesh: SceneMesh, kept: Bounds, inside: Vec3): SceneMesh 
       const facesDown = -normal[1] > Math.max(CEILING_SIZE, length(normal) * 0.9);
       const isCeiling =
         facesDown && material.alpha === 'opaque' && cornerOf(mesh, at, corner)[1] > kept.min[1] + HEADROOM;
-      // What is one-sided already stays as its author turned it.
-      const stays = material.frontOnly || !(isOuter || isCeiling);
+      const stays = material.backOnly || !(isOuter || isCeiling);
       const turns = !stays && isOuter && dot(normal, subtract(corner, inside, cornerOf(mesh, at, corner))) < 0;
+      // Its author hid that side, so it is not turned but left out.
+      if (turns && material.frontOnly) continue;
       if (stays) keptEnd += 3;
       else outerStart -= 3;
       const to = stays ? keptEnd - 3 : outerStart;
