@@ -9,6 +9,7 @@ export { png } from './png/descriptor.ts';
 export { portrait } from './portrait/descriptor.ts';
 export { quads } from './quads/descriptor.ts';
 export { slapsplat } from './slapsplat/descriptor.ts';
+export { sog } from './sog/descriptor.ts';
 export { splat } from './splat/descriptor.ts';
 export { spz } from './spz/descriptor.ts';
 export { trail } from './trail/descriptor.ts';
