@@ -54,6 +54,8 @@ function visit<Backward>(splat: Footprint, box: usize, tileX: u32, tileY: u32, s
   let byGreen = shown;
   let byBlue = shown;
   let byAlpha = shown;
+  let byX = shown;
+  let byY = shown;
   let byXx = shown;
   let byXy = shown;
   let byYy = shown;
@@ -94,6 +96,8 @@ function visit<Backward>(splat: Footprint, box: usize, tileX: u32, tileY: u32, s
       byGreen = multiplyAdd(share, pixelGreen, byGreen);
       byBlue = multiplyAdd(share, pixelBlue, byBlue);
       byAlpha = f32x4.add(byAlpha, slope);
+      byX = f32x4.add(byX, slopeX);
+      byY = f32x4.add(scaled(slope, dy), byY);
       byXx = multiplyAdd(slopeX, dx, byXx);
       byXy = f32x4.add(scaled(slopeX, dy), byXy);
       byYy = f32x4.add(scaled(slope, dy * dy), byYy);
@@ -104,6 +108,8 @@ function visit<Backward>(splat: Footprint, box: usize, tileX: u32, tileY: u32, s
   slopes.green += total(byGreen);
   slopes.blue += total(byBlue);
   slopes.alpha += total(byAlpha);
+  slopes.x += total(byX);
+  slopes.y += total(byY);
   slopes.xx += total(byXx);
   slopes.xy += total(byXy);
   slopes.yy += total(byYy);

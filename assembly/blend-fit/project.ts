@@ -15,8 +15,6 @@ import {
 import { BOX_BYTES, Footprint, toLinear, View } from './records';
 
 const FOOTPRINT = <u32>offsetof<Footprint>();
-/** Square pixels by which captures are widened in training. */
-const WIDENING: f32 = 0.3;
 const basis = memory.data(15 * 16, 16);
 const axes = memory.data(9 * 16, 16);
 
@@ -85,6 +83,8 @@ class Splats {
   isLinear: u32;
   footprints: usize;
   boxes: usize;
+  /** Square pixels that are added to each footprint. */
+  widening: f32;
 }
 
 function shade(splats: Splats, row: usize, target: usize, x: v128, y: v128, z: v128): void {
@@ -117,7 +117,8 @@ export function project(record: usize, camera: usize, first: u32, count: u32): v
   const right = camera + offsetof<View>('rightX');
   const down = camera + offsetof<View>('downX');
   const forward = camera + offsetof<View>('forwardX');
-  const steepest: f32 = (0.65 * view.side) / view.focal;
+  const steepest = view.steepest;
+  const widening = splats.widening;
   for (let index = first; index < first + count; index += 4) {
     const row = splats.rows + index * stride;
     const target = splats.footprints + index * FOOTPRINT;
@@ -159,14 +160,14 @@ export function project(record: usize, camera: usize, first: u32, count: u32): v
       yy = multiplyAdd(v, v, yy);
     }
     const sharp = f32x4.max(f32x4.sub(times(xx, yy), times(xy, xy)), f32x4.splat(0));
-    const determinant = f32x4.add(sharp, scaled(plus(f32x4.add(xx, yy), WIDENING), WIDENING));
-    xx = plus(xx, WIDENING);
-    yy = plus(yy, WIDENING);
+    const determinant = f32x4.add(sharp, scaled(plus(f32x4.add(xx, yy), widening), widening));
+    xx = plus(xx, widening);
+    yy = plus(yy, widening);
     let opacity = sigmoid4(column(row + OPACITY, stride));
     if (splats.antialiased) opacity = times(opacity, f32x4.sqrt(f32x4.div(sharp, determinant)));
     const reach = clampLanes(scaled(log4(scaled(opacity, 255)), 2), 0, 9);
-    const middleX = plus(scaled(slopeX, view.focal), view.side / 2);
-    const middleY = plus(scaled(slopeY, view.focal), view.side / 2);
+    const middleX = plus(scaled(slopeX, view.focal), view.middleX);
+    const middleY = plus(scaled(slopeY, view.focal), view.middleY);
     const spanX = span(middleX, f32x4.sqrt(times(reach, xx)), view.side);
     const spanY = span(middleY, f32x4.sqrt(times(reach, yy)), view.side);
     const isTame = v128.and(isAhead, f32x4.lt(determinant, f32x4.splat(1e30)));

@@ -20,8 +20,11 @@ export class View {
   focal: f32;
   side: f32;
   near: f32;
-  /** A display grey. */
-  background: f32;
+  /** Where the forward axis meets the picture. */
+  middleX: f32;
+  middleY: f32;
+  /** As in training, no splat is drawn as if it lay farther off that axis than this slope. */
+  steepest: f32;
 }
 
 /** A splat on the screen. Its alpha at an offset d is opacity x exp(-(xx dx² + 2 xy dx dy + yy dy²) / 2). */
@@ -55,8 +58,10 @@ export class Slopes {
   red: f32;
   green: f32;
   blue: f32;
-  /** By the logarithm of its alpha, summed plainly and then weighted by products of the offset. */
+  /** By the logarithm of its alpha, summed plainly and then weighted by the offset and its products. */
   alpha: f32;
+  x: f32;
+  y: f32;
   xx: f32;
   xy: f32;
   yy: f32;

@@ -1,9 +1,18 @@
+import { exp4 } from '../common/exp-log';
 import { clampLanes, multiplyAdd } from '../common/lanes';
-import { COLOR, OPACITY, plus, SCALE, SH_C0, scaled } from '../common/splat-quads';
+import { COLOR, OPACITY, plus, ROTATION, SCALE, SH_C0, scaled } from '../common/splat-quads';
+import { cross, dot } from '../common/vectors';
 import { Footprint, linearSlope, Slopes, toDisplay } from './records';
 
-/** For each splat, Adam's two averages: for its colour and opacity, then for its sizes with a count of its steps. */
+/**
+ * For each splat, a vector of mean squared slopes for each of: its colour and opacity, its sizes, its place and its
+ * turn. The last lane says how full those means are.
+ */
 const MOMENT_BYTES: u32 = 64;
+const KEPT: f32 = 0.98;
+/** The colours that can be stored. */
+const DARKEST: f32 = -0.32;
+const BRIGHTEST: f32 = 2.23;
 
 @unmanaged
 class Stepping {
@@ -15,21 +24,74 @@ class Stepping {
   colorRate: f32;
   opacityRate: f32;
   sizeRate: f32;
+  /** In the splat's own standard deviations. */
+  placeRate: f32;
+  turnRate: f32;
   /** A slope smaller than this is taken for noise, so that a splat that hardly shows hardly moves. */
   noise: f32;
-  momentum: f32;
 }
 
-/** Adam's step, in units of the rate. `seen` is how full its average of squares is. */
-function adam(moments: usize, slope: v128, seen: f32, noise: f32, momentum: f32): v128 {
-  const mean = f32x4.add(scaled(v128.load(moments), momentum), scaled(slope, 1 - momentum));
-  const square = f32x4.add(scaled(v128.load(moments, 16), 0.98), scaled(f32x4.mul(slope, slope), 0.02));
-  v128.store(moments, mean);
-  v128.store(moments, square, 16);
-  return f32x4.div(mean, plus(f32x4.sqrt(scaled(square, 1 / seen)), noise));
+/** The slope against its usual size, as in RMSProp. */
+function evened(moments: usize, slope: v128, fullness: f32, noise: f32): v128 {
+  const square = f32x4.add(scaled(v128.load(moments), KEPT), scaled(f32x4.mul(slope, slope), 1 - KEPT));
+  v128.store(moments, square);
+  return f32x4.div(slope, plus(f32x4.sqrt(scaled(square, 1 / fullness)), noise));
 }
 
-/** Moves the colour, opacity and sizes of each splat that showed against its slopes, and clears those. */
+function threeOf(vector: v128): v128 {
+  return f32x4.replace_lane(vector, 3, 0);
+}
+
+/** Lanes 1, 2 and 0. */
+function nextOf(vector: v128): v128 {
+  return v128.shuffle<f32>(vector, vector, 1, 2, 0, 3);
+}
+
+/** Moves a splat along its own axes, and turns it about them by these small angles. */
+function move(row: usize, shift: v128, angles: v128): void {
+  const stored = v128.load(row, ROTATION);
+  const squared = dot(stored, stored) + load<f32>(row, ROTATION + 12) * load<f32>(row, ROTATION + 12);
+  const turn = scaled(stored, 1 / sqrt(max<f32>(squared, 1e-30)));
+  const w = f32x4.extract_lane(turn, 0);
+  const axis = threeOf(v128.shuffle<f32>(turn, turn, 1, 2, 3, 0));
+  const turned = f32x4.add(shift, scaled(cross(axis, f32x4.add(cross(axis, shift), scaled(shift, w))), 2));
+  v128.store(row, f32x4.add(v128.load(row), threeOf(turned)));
+  const half = scaled(angles, 0.5);
+  const next = f32x4.replace_lane(
+    f32x4.add(axis, f32x4.add(scaled(half, w), cross(axis, half))),
+    3,
+    w - dot(axis, half),
+  );
+  v128.store(row, v128.shuffle<f32>(next, next, 3, 0, 1, 2), ROTATION);
+}
+
+function stepShape(job: Stepping, footprint: usize, slopes: Slopes, row: usize, moments: usize, fullness: f32): void {
+  const splat = changetype<Footprint>(footprint);
+  // Each axis through the inverse covariance: its dot with an offset is the offset's part along that axis.
+  const axisX = threeOf(v128.load(footprint, offsetof<Footprint>('axisX0')));
+  const axisY = threeOf(v128.load(footprint, offsetof<Footprint>('axisY0')));
+  const u = f32x4.add(scaled(axisX, splat.xx), scaled(axisY, splat.xy));
+  const v = f32x4.add(scaled(axisX, splat.xy), scaled(axisY, splat.yy));
+  const weightedU = f32x4.add(scaled(u, slopes.xx), scaled(v, slopes.xy));
+  const weightedV = f32x4.add(scaled(u, slopes.xy), scaled(v, slopes.yy));
+  const bySize = multiplyAdd(u, weightedU, f32x4.mul(v, weightedV));
+  const byPlace = f32x4.add(scaled(u, slopes.x), scaled(v, slopes.y));
+  // Lane k turns axis k toward the next, by an angle that is the smaller the more their lengths differ.
+  const logSizes = v128.load(row, SCALE);
+  const sizes = threeOf(exp4(clampLanes(logSizes, -20, 20)));
+  const squares = f32x4.mul(sizes, sizes);
+  const sums = plus(f32x4.add(squares, nextOf(squares)), 1e-30);
+  const shears = multiplyAdd(nextOf(u), weightedU, f32x4.mul(nextOf(v), weightedV));
+  const byTurn = f32x4.mul(shears, f32x4.div(f32x4.sub(squares, nextOf(squares)), sums));
+  const turnUnits = f32x4.div(f32x4.mul(sizes, nextOf(sizes)), sums);
+
+  v128.store(row, f32x4.sub(logSizes, scaled(evened(moments + 16, bySize, fullness, job.noise), job.sizeRate)), SCALE);
+  const shift = f32x4.mul(scaled(sizes, -job.placeRate), evened(moments + 32, byPlace, fullness, job.noise));
+  const angles = f32x4.mul(scaled(turnUnits, -job.turnRate), evened(moments + 48, byTurn, fullness, job.noise));
+  move(row, shift, nextOf(angles));
+}
+
+/** Moves each splat that showed against its slopes, and clears those. */
 export function step(record: usize, first: u32, count: u32): void {
   const job = changetype<Stepping>(record);
   const colorRate = job.colorRate / SH_C0;
@@ -38,37 +100,18 @@ export function step(record: usize, first: u32, count: u32): void {
     const slopes = changetype<Slopes>(job.slopes + index * offsetof<Slopes>());
     if (slopes.shown === 0) continue;
     const footprint = job.footprints + index * offsetof<Footprint>();
-    const splat = changetype<Footprint>(footprint);
     const row = job.rows + index * job.stride;
     const moments = job.moments + index * MOMENT_BYTES;
-    const seen: f32 = 0.98 * load<f32>(moments, 44) + 0.02;
+    const fullness: f32 = KEPT * load<f32>(moments, 60) + (1 - KEPT);
 
     const linear = v128.load(footprint, offsetof<Footprint>('red'));
     const byColor = f32x4.mul(v128.load(changetype<usize>(slopes)), linearSlope(linear, toDisplay(linear)));
-    const byLook = f32x4.replace_lane(byColor, 3, slopes.alpha * (1 - splat.opacity));
-    const look = f32x4.sub(
-      v128.load(row, COLOR),
-      f32x4.mul(rates, adam(moments, byLook, seen, job.noise, job.momentum)),
-    );
-    v128.store(row, clampLanes(look, -0.75 / SH_C0, 1.24 / SH_C0), COLOR);
+    const byLook = f32x4.replace_lane(byColor, 3, slopes.alpha * (1 - changetype<Footprint>(footprint).opacity));
+    const look = f32x4.sub(v128.load(row, COLOR), f32x4.mul(rates, evened(moments, byLook, fullness, job.noise)));
+    v128.store(row, clampLanes(look, (DARKEST - 0.5) / SH_C0, (BRIGHTEST - 0.5) / SH_C0), COLOR);
     store<f32>(row, min<f32>(f32x4.extract_lane(look, 3), 6), OPACITY);
-
-    // A longer axis lowers the quadratic form by twice the square of the offset's part along it.
-    const axisX = v128.load(footprint, offsetof<Footprint>('axisX0'));
-    const axisY = v128.load(footprint, offsetof<Footprint>('axisY0'));
-    const u = f32x4.add(scaled(axisX, splat.xx), scaled(axisY, splat.xy));
-    const v = f32x4.add(scaled(axisX, splat.xy), scaled(axisY, splat.yy));
-    const bySize = multiplyAdd(
-      u,
-      f32x4.add(scaled(u, slopes.xx), scaled(v, 2 * slopes.xy)),
-      scaled(f32x4.mul(v, v), slopes.yy),
-    );
-    const change = scaled(
-      adam(moments + 32, f32x4.replace_lane(bySize, 3, 0), seen, job.noise, job.momentum),
-      job.sizeRate,
-    );
-    v128.store(row, f32x4.sub(v128.load(row, SCALE), f32x4.replace_lane(change, 3, 0)), SCALE);
-    store<f32>(moments, seen, 44);
+    stepShape(job, footprint, slopes, row, moments, fullness);
+    store<f32>(moments, fullness, 60);
     memory.fill(changetype<usize>(slopes), 0, offsetof<Slopes>());
   }
 }

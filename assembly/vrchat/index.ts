@@ -1,2 +1,2 @@
-export { centerGroups, sortGroups } from './orders';
+export { bytePlane, centerGroups, sortGroups } from './orders';
 export { packBlock } from './records';

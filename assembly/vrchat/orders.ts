@@ -97,3 +97,11 @@ export function sortGroups(record: usize, first: u32, count: u32, axis: usize, s
     store<u32>(place, group);
   }
 }
+
+/** Copies one byte of each of `count` words, and may write three more. */
+export function bytePlane(words: usize, count: u32, byte: u32, target: usize): void {
+  const picks = i8x16.add(i32x4(0x0c080400, 0x0c080400, 0x0c080400, 0x0c080400), i8x16.splat(<i8>byte));
+  for (const end = target + count; target < end; target += 4, words += 16) {
+    v128.store32_lane(target, i8x16.swizzle(v128.load(words), picks), 0);
+  }
+}

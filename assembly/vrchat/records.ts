@@ -12,7 +12,7 @@ class Packing {
   /** From one plane to the next. */
   planeBytes: u32;
   positionSteps: f32;
-  sizesAnOctave: f32;
+  sizeSteps: f32;
   sizeZero: f32;
   turnSteps: f32;
   opacitySteps: f32;
@@ -65,7 +65,7 @@ function frameBlock(packing: Packing, rows: usize, end: usize, block: usize): vo
   const sides = f32x4.sub(greatest, least);
   const extent = max(max(f32x4.extract_lane(sides, 0), f32x4.extract_lane(sides, 1)), f32x4.extract_lane(sides, 2));
   const typical = Mathf.exp(min<f32>(30, widths / <f32>((end - rows) / packing.stride))) / packing.positionSteps;
-  const forLongest = Mathf.exp(longest) / Mathf.pow(2, (255 - packing.sizeZero) / packing.sizesAnOctave);
+  const forLongest = Mathf.exp(longest) / Mathf.pow(2, (255 - packing.sizeZero) / packing.sizeSteps);
   v128.store(block, f32x4.replace_lane(least, 3, max(max(typical, forLongest), extent / 16e6)));
 }
 
@@ -93,7 +93,7 @@ export function packBlock(record: usize, rows: usize, count: u32, block: usize, 
   frameBlock(packing, rows, end, block);
   const origin = v128.load(block);
   const step = load<f32>(block, 12);
-  const sizeGain = packing.sizesAnOctave / Mathf.LN2;
+  const sizeGain = packing.sizeSteps / Mathf.LN2;
   const sizeBias = packing.sizeZero - Mathf.log(step) * sizeGain;
   for (let row = rows; row < end; row += packing.stride, target += 4) {
     const steps = i32x4.trunc_sat_f32x4_s(f32x4.nearest(scaled(f32x4.sub(v128.load(row), origin), 1 / step)));

@@ -1,5 +1,6 @@
 // What the shaders make of the written bytes, as layers for the renderer.
 
+import { mat4 } from 'gl-matrix';
 import { packCapture } from '../capture/pack-capture.ts';
 import { levelsFor } from '../capture/vrchat/levels.ts';
 import type { VrchatOptions } from '../capture/vrchat/options.ts';
@@ -10,7 +11,9 @@ import { tableSource } from '../data/splat/table.ts';
 import type { BakedSource } from '../formats/vrchat/baked-source.ts';
 import { decodeOrder, decodeSplats } from '../formats/vrchat/decode.ts';
 import type { Level } from '../formats/vrchat/layout.ts';
-import { type Layers, UPRIGHT } from '../render/scene.ts';
+import { levelOfMaterial } from '../formats/vrchat/material.ts';
+import { type Layers, type Matrix, UPRIGHT } from '../render/scene.ts';
+import type { EffectMaterial } from '../unity/project/effects.ts';
 import { swatchLayers } from './swatch-layers.ts';
 
 /** Splats that were read from a level. They keep its orders if they are `unchanged`. */
@@ -25,8 +28,18 @@ async function layersOf(source: SplatSource, level: Level, unchanged: boolean, c
   };
 }
 
-export const levelLayers = (level: Level, context: ReadContext): Promise<Layers> =>
+const levelLayers = (level: Level, context: ReadContext): Promise<Layers> =>
   layersOf(tableSource(decodeSplats(level)), level, true, context);
+
+/** What a material in a world draws, in its object's space on Unity's axes. */
+export async function materialLayers({ numbers, textures }: EffectMaterial, context: ReadContext): Promise<Layers> {
+  const { splats, gaussians } = await levelLayers(levelOfMaterial(numbers, textures, context), context);
+  const inUnity = <Layer extends { transform: Matrix }>(layer: Layer): Layer => ({
+    ...layer,
+    transform: [...mat4.multiply([], mat4.fromScaling([], [1, 1, -1]), layer.transform)],
+  });
+  return { splats: splats?.map(inUnity), gaussians: gaussians?.map(inUnity) };
+}
 
 /** The finest level that the job writes for its first platform. */
 export async function shippedLayers(capture: Capture, options: VrchatOptions, context: OutputContext): Promise<Layers> {

@@ -112,7 +112,7 @@ export class Player {
           ],
         },
         primitive: { cullMode: shader.culls ? 'back' : 'none' },
-        multisample: { count: samples },
+        multisample: { count: samples, alphaToCoverageEnabled: pass.alphaToMask && samples > 1 },
         depthStencil: {
           format: 'depth32float',
           depthWriteEnabled: pass.writesDepth,

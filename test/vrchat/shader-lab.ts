@@ -22,6 +22,7 @@ export function parseShader(text) {
       entries: { vert: /#pragma vertex (\w+)/.exec(pass)[1], frag: /#pragma fragment (\w+)/.exec(pass)[1] },
       isShadowCaster: pass.includes('"LightMode" = "ShadowCaster"'),
       blend: /Blend (\w+) (\w+)/.exec(pass)?.slice(1),
+      alphaToMask: pass.includes('AlphaToMask On'),
       writesDepth: !pass.includes('ZWrite Off'),
       writesColor: !pass.includes('ColorMask 0'),
     }));

@@ -3,6 +3,7 @@ export const UNITY_CG = `
 #define Texture2D_float Texture2D
 #define UNITY_BRANCH [branch]
 #define UNITY_LOOP [loop]
+#define UNITY_UNROLL [unroll]
 #define UNITY_INITIALIZE_OUTPUT(type, name) name = (type)0;
 float4x4 unity_ObjectToWorld, unity_WorldToObject;
 float4 _ScreenParams, _ProjectionParams, unity_FogColor, unity_FogParams;

@@ -32,6 +32,18 @@ for (const options of [['sh=true', 'brightness=1.3'], ['shader=stock', 'style=ob
   });
 }
 
+for (const platform of ['pc', 'quest']) {
+  test(`a world shows a vrchat prefab as it ships: ${platform}`, async () => {
+    const box = sandbox({ 'a.ply': sampleCapturePly(1500) });
+    const settings = [`platforms=${platform}`, 'fit=false', 'lods=1'].flatMap((option) => [
+      '--set',
+      `vrchat.${option}`,
+    ]);
+    await box.vrkiln('convert', 'a.ply', '--to', 'vrchat', '--out', 'Assets', ...settings);
+    await assertDrawnAsShipped(box, `a.ply.${platform}.prefab`, 'a.ply', ...settings);
+  });
+}
+
 test('a world shows a trail prefab, frames it, and says when it cannot be read', async () => {
   const stroke = (value, positions) => ({ color: { type: 'const', value: [value] }, width: 0.2, positions });
   const strokes = [

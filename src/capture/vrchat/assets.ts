@@ -7,6 +7,8 @@ import type { Collider } from './collider/collider.ts';
 import type { MadeLevel } from './level.ts';
 
 const VERTEX_BYTES = 12;
+/** Rising indices of four bytes pack to a fifth of what those of two do. */
+const INDEX_BYTES = 4;
 const PIECE_LENGTH = 2 ** 16;
 
 export const TEXTURE_NAMES = Object.keys(TEXEL_BYTES) as TextureName[];
@@ -16,8 +18,6 @@ export const inUnity = ({ min, max }: Bounds): Bounds => ({
   min: [min[0], -max[1], min[2]],
   max: [max[0], -min[1], max[2]],
 });
-
-const indexBytesFor = (vertexCount: number): 2 | 4 => (vertexCount < 2 ** 16 ? 2 : 4);
 
 export function levelTexture(name: string, level: Level, which: TextureName, data: Uint8Array): UnityAsset {
   const width = 2 ** widthBitsOf(level);
@@ -31,7 +31,7 @@ function* zeros(length: number): Generator<Uint8Array> {
 }
 
 function* rising(count: number): Generator<ArrayBufferView> {
-  const piece = new (indexBytesFor(count) === 2 ? Uint16Array : Uint32Array)(PIECE_LENGTH);
+  const piece = new Uint32Array(PIECE_LENGTH);
   for (let first = 0; first < count; first += PIECE_LENGTH) {
     for (let index = 0; index < PIECE_LENGTH; index++) piece[index] = first + index;
     yield piece.subarray(0, count - first);
@@ -44,13 +44,13 @@ function* rising(count: number): Generator<ArrayBufferView> {
  */
 export function levelMesh(name: string, level: MadeLevel): UnityAsset {
   const count = 3 * slotsOf(level);
-  const [bounds, indexBytes] = [inUnity(level.bounds), indexBytesFor(count)];
+  const bounds = inUnity(level.bounds);
   return meshAsset({
     name,
     vertices: { byteLength: VERTEX_BYTES * count, pieces: zeros(VERTEX_BYTES * count) },
     normals: false,
-    indices: { byteLength: indexBytes * count, pieces: rising(count) },
-    indexBytes,
+    indices: { byteLength: INDEX_BYTES * count, pieces: rising(count) },
+    indexBytes: INDEX_BYTES,
     submeshes: [{ topology: 'triangles', indexCount: count, firstVertex: 0, vertexCount: count, bounds }],
     bounds,
     isReadable: false,
@@ -60,15 +60,12 @@ export function levelMesh(name: string, level: MadeLevel): UnityAsset {
 /** The level's textures and mesh. */
 export function videoBytesOf(level: Level): number {
   const count = 3 * slotsOf(level);
-  return TEXTURE_NAMES.reduce(
-    (sum, name) => sum + (level[name]?.length ?? 0),
-    count * (VERTEX_BYTES + indexBytesFor(count)),
-  );
+  return TEXTURE_NAMES.reduce((sum, name) => sum + (level[name]?.length ?? 0), count * (VERTEX_BYTES + INDEX_BYTES));
 }
 
 export function colliderMesh(name: string, { positions, indices, bounds }: Collider): UnityAsset {
   const vertexCount = positions.length / 3;
-  const indexBytes = indexBytesFor(vertexCount);
+  const indexBytes = vertexCount < 2 ** 16 ? 2 : 4;
   return meshAsset({
     name,
     vertices: positions,

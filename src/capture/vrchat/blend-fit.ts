@@ -4,8 +4,7 @@
 import { setImmediate } from 'node:timers/promises';
 import type { BakedOrder } from '../../data/splat/baked-order.ts';
 import type { SplatTable } from '../../data/splat/table.ts';
-import type { View } from '../fit/views.ts';
-import { Comparison, type Rates } from './comparison.ts';
+import { Comparison, type Rates, type View } from './comparison.ts';
 
 const T = (name: string, value: number): number => Number(process.env[name] ?? value);
 /** The first views are drawn in the true order, so that they favour none of the baked ones. */
@@ -19,7 +18,8 @@ const RATES: Rates = {
   opacity: T('RO', 0.12),
   size: T('RS', 0.03),
   noise: T('NOISE', 0.01),
-  momentum: T('MOM', 0.5),
+  place: T('RP', 0.03),
+  turn: T('RT', 0.05),
 };
 
 /** PSNR in dB on the pixels that the capture covers. */
@@ -61,7 +61,14 @@ export async function fitForLinearLight(
       order = orders[scores.indexOf(Math.max(...scores))];
     }
     const share = Math.min(1, 2 * (1 - index / views.length));
-    const rates = { ...RATES, color: share * RATES.color, opacity: share * RATES.opacity, size: share * RATES.size };
+    const rates = {
+      ...RATES,
+      color: share * RATES.color,
+      opacity: share * RATES.opacity,
+      size: share * RATES.size,
+      place: share * RATES.place,
+      turn: share * RATES.turn,
+    };
     comparison.compare(view, BACKGROUNDS[index % BACKGROUNDS.length], order, rates);
     // A long fit still hears a signal.
     await setImmediate();

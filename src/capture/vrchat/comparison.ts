@@ -1,28 +1,33 @@
 import { vec3 } from 'gl-matrix';
+import type { Vec3 } from '../../core/geometry.ts';
 import { type BakedOrder, bakedOrderFor } from '../../data/splat/baked-order.ts';
 import { coefficientCount } from '../../data/splat/source.ts';
 import type { SplatTable } from '../../data/splat/table.ts';
 import { type BlendFitArena, openBlendFitKernels } from '../../kernels/blend-fit.ts';
 import { inSlices } from '../../kernels/swatch.ts';
-import type { View } from '../fit/views.ts';
+import type { View as PlainView } from '../fit/views.ts';
 
 /** The sizes of the kernels' records, in assembly/blend-fit. */
 const FOOTPRINT_BYTES = 68;
 const BOX_BYTES = 8;
 const QUEUE_BYTES = 12;
-const SLOPE_BYTES = 32;
+const SLOPE_BYTES = 40;
 const MOMENT_BYTES = 64;
 const TILE = 16;
 const TILE_BYTES = 16 * TILE * TILE;
 const LONGEST_SIDE = 1024;
 const MOST_TILES = (LONGEST_SIDE / TILE) ** 2;
 
+/** With an `aim`, it is the part round its target of a larger picture that looks there. */
+export type View = PlainView & { aim?: Vec3 };
+
 export interface Rates {
   color: number;
   opacity: number;
   size: number;
+  place: number;
+  turn: number;
   noise: number;
-  momentum: number;
 }
 
 interface Drawing {
@@ -69,7 +74,7 @@ export class Comparison implements Disposable {
     this.#order = arena.allocate(Uint32Array, most);
     this.#ends = arena.allocate(Uint32Array, MOST_TILES);
     this.#lists = arena.allocate(Uint32Array, listLength);
-    this.#camera = arena.allocate(Float32Array, 16);
+    this.#camera = arena.allocate(Float32Array, 18);
     this.#slopes = arena.zeros(Uint8Array, copy.count * SLOPE_BYTES).byteOffset;
     this.#truth = this.#adopt(truth, false);
     this.#copy = this.#adopt(copy, true);
@@ -78,7 +83,7 @@ export class Comparison implements Disposable {
     );
     const moments = arena.zeros(Uint8Array, copy.count * MOMENT_BYTES).byteOffset;
     const stepping = [this.#copy.rows.byteOffset, 4 * copy.stride, this.#footprints, this.#slopes, moments];
-    this.#stepping = arena.adopt(Uint32Array.of(...stepping, 0, 0, 0, 0, 0));
+    this.#stepping = arena.adopt(Uint32Array.of(...stepping, 0, 0, 0, 0, 0, 0));
   }
 
   /** The copy's rows as they now are. They last until this is disposed of. */
@@ -107,7 +112,7 @@ export class Comparison implements Disposable {
       kernels.compareTile(pass, tile, list, end),
     );
     if (rates) {
-      floatsOf(this.#stepping).set([rates.color, rates.opacity, rates.size, rates.noise, rates.momentum], 5);
+      floatsOf(this.#stepping).set([rates.color, rates.opacity, rates.size, rates.place, rates.turn, rates.noise], 5);
       inSlices(this.#copy.count, (first, length) => kernels.step(this.#stepping.byteOffset, first, length));
     }
     return { error: totals[6], covered: totals[7] };
@@ -121,16 +126,22 @@ export class Comparison implements Disposable {
     const padded = this.#arena.zeros(Float32Array, rows.length + 3 * stride);
     padded.set(rows);
     const how = [4 * stride, coefficientCount(shDegree), Number(antialiased ?? false), Number(isLinear)];
-    const record = this.#arena.adopt(Uint32Array.of(padded.byteOffset, ...how, this.#footprints, this.#boxes));
+    const record = this.#arena.adopt(Uint32Array.of(padded.byteOffset, ...how, this.#footprints, this.#boxes, 0));
+    floatsOf(record)[7] = antialiased ? 0.1 : 0.3;
     return { rows: padded.subarray(0, rows.length), count, record: record.byteOffset };
   }
 
-  #aim({ eye, target, fov }: View, side: number): void {
-    const forward = vec3.normalize([], vec3.subtract([], target, eye));
+  #aim({ eye, target, aim = target, fov }: View, side: number): void {
+    const forward = vec3.normalize([], vec3.subtract([], aim, eye));
     const right = vec3.normalize([], vec3.cross([], Math.abs(forward[1]) < 0.999 ? [0, 1, 0] : [0, 0, 1], forward));
     const focal = side / 2 / Math.tan((fov * Math.PI) / 360);
     const near = 0.02 * vec3.distance(eye, target);
-    this.#camera.set([...eye, ...right, ...vec3.cross([], forward, right), ...forward, focal, side, near]);
+    const down = vec3.cross([], forward, right);
+    const sight = vec3.subtract([], target, eye);
+    const shifts = [right, down].map((axis) => (focal * vec3.dot(sight, axis)) / vec3.dot(sight, forward));
+    const steepest = (1.3 * (side / 2 + Math.max(...shifts.map(Math.abs)))) / focal;
+    const middle = shifts.map((shift) => side / 2 - shift);
+    this.#camera.set([...eye, ...right, ...down, ...forward, focal, side, near, ...middle, steepest]);
   }
 
   /** Projects the splats, and queues those that are seen from front to back. It tells how many. */

@@ -10,10 +10,10 @@ import {
 } from '../../formats/vrchat/layout.ts';
 
 // Unity packs a world with LZMA. Its share of deflate's size, and the bytes of a triangle, are from real captures.
-const SHARE_OF_DEFLATE = 0.93;
+const SHARE_OF_DEFLATE = 0.85;
 const TRIANGLE_BYTES = 0.78;
 /** The mesh's head, the material, the prefab and the choices. */
-const FIXED_BYTES = 2000;
+export const FIXED_BYTES = 2000;
 const WINDOWS = 8;
 const WINDOW_BYTES = 4096;
 

@@ -1,41 +1,51 @@
 import type { ReadContext } from '../../core/context.ts';
 import { keyOf } from '../../core/key-of.ts';
-import type { Capture } from '../../data/splat/source.ts';
-import { readTable, type SplatTable, tableOf, tableSource } from '../../data/splat/table.ts';
+import { type Capture, plainLayout } from '../../data/splat/source.ts';
+import { spatialOrder } from '../../data/splat/spatial-index.ts';
+import { readShapes, readTable, type SplatTable, tableOf, tableSource } from '../../data/splat/table.ts';
 import { nothingToDraw } from './level.ts';
-import { MOST_SPLATS, type Recipe } from './options.ts';
-import { thinSplats } from './thin.ts';
+import { MOST_SPLATS } from './options.ts';
 
 /** The shader draws nothing fainter. */
 const FAINTEST = 1 / 255;
 
-/** What the levels are to look like: the capture, merged first if it is past the limit. */
-export function truthOf(capture: Capture, context: ReadContext): Promise<SplatTable> {
-  const minOpacity = capture.minOpacity ?? FAINTEST;
-  return context.once(`vrchat truth ${keyOf(capture)}`, (reading) =>
-    capture.count > MOST_SPLATS
-      ? thinSplats(capture, MOST_SPLATS, minOpacity, reading)
-      : reading.stage('read', () => readTable(capture, minOpacity, reading)),
-  );
-}
+const thin: typeof import('../thin.ts').thinSplats = async (...given) =>
+  (await import('../thin.ts')).thinSplats(...given);
 
-function withoutHarmonics(table: SplatTable): SplatTable {
-  const plain = tableOf(new Float32Array(), 0, table.antialiased);
-  const rows = new Float32Array(table.count * plain.stride);
+export function withoutHarmonics(table: SplatTable): SplatTable {
+  if (table.shDegree === 0) return table;
+  const { stride } = plainLayout(0);
+  const rows = new Float32Array(table.count * stride);
   for (let row = 0, to = 0; to < rows.length; row += table.stride) {
-    for (let column = 0; column < plain.stride; column++) rows[to++] = table.rows[row + column];
+    for (let column = 0; column < stride; column++) rows[to++] = table.rows[row + column];
   }
-  return { ...plain, rows, count: table.count };
+  return tableOf(rows, 0, table.antialiased);
 }
 
-/** The splats that a level starts from. */
+/** The capture in memory, merged first if it is past the limit. Its harmonics may be missing unless they are asked for. */
+export function wholeOf(capture: Capture, harmonics: boolean, context: ReadContext): Promise<SplatTable> {
+  const minOpacity = capture.minOpacity ?? FAINTEST;
+  const isMerged = capture.count > MOST_SPLATS;
+  const isFull = isMerged || harmonics || capture.shDegree === 0;
+  return context.once(`vrchat whole ${keyOf(capture)} ${isFull}`, async (reading) => {
+    const table = isMerged
+      ? await thin(capture, MOST_SPLATS, minOpacity, reading)
+      : await reading.stage('read', () => (isFull ? readTable : readShapes)(capture, minOpacity, reading));
+    if (table.count === 0) throw nothingToDraw();
+    return table;
+  });
+}
+
+/** The same, merged down to `most`, with its rows' numbers in spatial order. Leave both as they are. */
 export async function splatsFor(
   capture: Capture,
-  { most, harmonics }: Recipe,
+  { most, harmonics }: { most: number; harmonics: boolean },
   context: ReadContext,
-): Promise<SplatTable> {
-  const truth = await truthOf(capture, context);
-  if (truth.count === 0) throw nothingToDraw();
-  const table = harmonics || truth.shDegree === 0 ? truth : withoutHarmonics(truth);
-  return table.count > most ? thinSplats(tableSource(table), most, FAINTEST, context) : table;
+): Promise<{ table: SplatTable; numbers: Uint32Array }> {
+  const whole = await wholeOf(capture, harmonics, context);
+  const chosen = harmonics ? whole : withoutHarmonics(whole);
+  const table = chosen.count > most ? await thin(tableSource(chosen), most, FAINTEST, context) : chosen;
+  // Harmonics change neither the rows nor their order.
+  const key = `vrchat order ${keyOf(table === chosen ? capture : table)}`;
+  return { table, numbers: await context.once(key, () => context.stage('sort', () => spatialOrder(table))) };
 }

@@ -15,6 +15,7 @@ const AREAS = [
   'trails',
   'unity-read',
   'unity-write',
+  'vrchat',
 ];
 const EFFORT: Effort = { time: 120, iterations: 5 };
 /** Larger than a core's own caches, like the data that real assets bring. */

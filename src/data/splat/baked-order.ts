@@ -19,8 +19,11 @@ export interface BakedOrder {
   choices: Uint8Array;
   /** For each axis in turn: the groups of each cell, rising along it. */
   groups: Uint32Array;
+  /** Four bytes a splat, of which three are the lowest of its position. They put each group in order as it is drawn. */
+  places?: Uint8Array;
 }
 
+export const LARGEST_GROUP = 8;
 export const NODE_FLOATS = 8;
 export const CHOICE_SIDE = 64;
 
@@ -47,13 +50,40 @@ function towardsEye(offset: Vec3, half: Vec3): Vec3 {
   return offset.map((value, axis) => value - nearness * Math.min(half[axis], Math.max(-half[axis], value))) as Vec3;
 }
 
+const depths = new Float64Array(LARGEST_GROUP);
+
+/** Lists a group's splats at `next`, from back to front. They lie so close that their lowest bytes tell them apart. */
+function sortGroup(
+  places: Uint8Array,
+  lowest: number,
+  end: number,
+  [x, y, z]: Vec3,
+  into: Uint32Array,
+  next: number,
+): void {
+  const from = 4 * lowest;
+  for (let splat = lowest, at = from; splat < end; splat++, at += 4) {
+    const depth =
+      x * ((places[at] - places[from] + 128) & 255) +
+      y * ((places[at + 1] - places[from + 1] + 128) & 255) +
+      z * ((places[at + 2] - places[from + 2] + 128) & 255);
+    let rank = splat - lowest;
+    for (; rank > 0 && depths[rank - 1] > depth; rank--) {
+      depths[rank] = depths[rank - 1];
+      into[next + rank] = into[next + rank - 1];
+    }
+    depths[rank] = depth;
+    into[next + rank] = splat;
+  }
+}
+
 /** The splats from back to front, for an eye in their own axes. */
 export function bakedOrderFor(
   order: BakedOrder,
   eye: Vec3,
   into: Uint32Array = new Uint32Array(order.count),
 ): Uint32Array {
-  const { count, groupSize, nodes, choices, groups } = order;
+  const { count, groupSize, nodes, choices, groups, places } = order;
   const groupCount = Math.ceil(count / groupSize);
   let next = 0;
   function visit(node: number, first: number): void {
@@ -66,11 +96,15 @@ export function bakedOrderFor(
       if (!isEyeHigh) visit(node + 1, first);
       return;
     }
-    const choice = choices[choiceSquare(towardsEye(offset, [u, v, w]))];
+    const direction = towardsEye(offset, [u, v, w]);
+    const choice = choices[choiceSquare(direction)];
     const start = (choice >> 1) * groupCount + first;
     for (let rank = 0; rank < length; rank++) {
       const lowest = groupSize * groups[start + (choice & 1 ? length - 1 - rank : rank)];
-      for (let splat = lowest; splat < lowest + groupSize && splat < count; splat++) into[next++] = splat;
+      const end = Math.min(count, lowest + groupSize);
+      if (places) sortGroup(places, lowest, end, direction, into, next);
+      else for (let splat = lowest; splat < end; splat++) into[next + splat - lowest] = splat;
+      next += Math.max(0, end - lowest);
     }
   }
   visit(0, 0);

@@ -11,16 +11,14 @@ import {
   HARMONIC_STEPS,
   harmonicPlanes,
   type Level,
+  OCTAVES_BELOW_STEP,
   OPACITY_STEPS,
   orderBytes,
   orderPlanes,
   PLAIN_PLANES,
   PRECISION,
-  SIZE_ZERO,
-  SIZES_AN_OCTAVE,
   slotsOf,
   splatTexels,
-  TURN_STEPS,
 } from './layout.ts';
 
 const MOST_LOGIT = 12;
@@ -62,7 +60,7 @@ export function decodeSplats(level: Level): SplatTable {
   const blocks = floatsOf(level).subarray(0, 4 * blockCountOf(level));
   const isSound = blocks.every((value, at) => Math.abs(value) < 1e17 && (at % 4 < 3 || value > 0));
   if (blocks.length < 4 * blockCountOf(level) || !isSound) throw damaged('tables');
-  const { colorZero, colorSteps } = PRECISION[level.look];
+  const { sizeSteps, turnSteps, colorZero, colorSteps } = PRECISION[level.look];
   const { stride, scale, rotation, color, opacity, harmonics } = plainLayout(shDegree);
   const rows = new Float32Array(count * stride);
   const plane = 4 * slotsOf(level);
@@ -74,8 +72,8 @@ export function decodeSplats(level: Level): SplatTable {
     for (let axis = 0; axis < 3; axis++) {
       const steps = splats[at + axis] + 256 * splats[at + plane + axis] + 65536 * splats[at + (axis + 1) * plane + 3];
       rows[row + axis] = blocks[block + axis] + steps * step;
-      rows[row + scale[axis]] = logStep + ((splats[at + 2 * plane + axis] - SIZE_ZERO) * Math.LN2) / SIZES_AN_OCTAVE;
-      const turn = (splats[at + 3 * plane + axis] - 128) / TURN_STEPS;
+      rows[row + scale[axis]] = logStep + (splats[at + 2 * plane + axis] / sizeSteps - OCTAVES_BELOW_STEP) * Math.LN2;
+      const turn = (splats[at + 3 * plane + axis] - 128) / turnSteps;
       rows[row + rotation[axis + 1]] = turn;
       restSquared -= turn * turn;
       const shade = (splats[at + 4 * plane + axis] + (axis === 1 ? 0 : splats[at + 4 * plane + 1] + 128)) & 255;
@@ -110,5 +108,6 @@ export function decodeOrder(level: Level): BakedOrder {
     for (let entry = 0; entry < groups.length; entry++) groups[entry] |= bytes[entry] << (8 * plane);
   }
   if (choices.some((choice) => choice >> 1 >= axisCount)) throw damaged('orders');
-  return { count, groupSize, nodes: nodes.slice(0, NODE_FLOATS * nodeCount), choices, groups };
+  const places = groupSize > 1 ? Uint8Array.from(level.splats.subarray(0, 4 * count)) : undefined;
+  return { count, groupSize, nodes: nodes.slice(0, NODE_FLOATS * nodeCount), choices, groups, places };
 }

@@ -11,20 +11,18 @@ import {
   harmonicPlanes,
   type Level,
   type LevelShape,
+  OCTAVES_BELOW_STEP,
   OPACITY_STEPS,
   orderBytes,
   orderPlanes,
   PLAIN_PLANES,
   PRECISION,
-  SIZE_ZERO,
-  SIZES_AN_OCTAVE,
   slotsOf,
   splatTexels,
-  TURN_STEPS,
 } from './layout.ts';
 
-/** Splats that are in the arena at one time. */
-const SLICE = 8 * BLOCK;
+/** Splats, and entries of an order, that are in the arena at one time. */
+const [SLICE, ENTRY_SLICE] = [8 * BLOCK, 2 ** 14];
 
 function packSplats({ rows, stride }: SplatTable, shape: LevelShape, splats: Uint8Array, blocks: Float32Array): void {
   const planeCount = PLAIN_PLANES + harmonicPlanes(shape.shDegree);
@@ -32,8 +30,8 @@ function packSplats({ rows, stride }: SplatTable, shape: LevelShape, splats: Uin
   const slice = arena.allocate(Float32Array, SLICE * stride);
   const planes = arena.allocate(Uint8Array, 4 * SLICE * planeCount);
   const block = arena.allocate(Float32Array, 4);
-  const { positionSteps, colorZero, colorSteps } = PRECISION[shape.look];
-  const steps = [positionSteps, SIZES_AN_OCTAVE, SIZE_ZERO, TURN_STEPS, OPACITY_STEPS, HARMONIC_STEPS];
+  const { positionSteps, sizeSteps, turnSteps, colorZero, colorSteps } = PRECISION[shape.look];
+  const steps = [positionSteps, sizeSteps, OCTAVES_BELOW_STEP * sizeSteps, turnSteps, OPACITY_STEPS, HARMONIC_STEPS];
   const floats = new Uint32Array(Float32Array.of(...steps, colorZero, colorSteps).buffer);
   const packing = arena.adopt(Uint32Array.of(4 * stride, coefficientCount(shape.shDegree), 4 * SLICE, ...floats));
   for (let first = 0; first < shape.count; first += SLICE) {
@@ -56,9 +54,15 @@ function packSplats({ rows, stride }: SplatTable, shape: LevelShape, splats: Uin
 function packOrder({ choices, groups }: BakedOrder, shape: LevelShape): Uint8Array {
   const bytes = blankTexture(shape, 'orders', orderBytes(shape));
   bytes.set(choices);
-  for (let plane = 0; plane < orderPlanes(shape); plane++) {
-    const target = bytes.subarray(CHOICE_BYTES + plane * groups.length);
-    for (let entry = 0; entry < groups.length; entry++) target[entry] = groups[entry] >> (8 * plane);
+  using arena = openVrchatKernels(5 * ENTRY_SLICE);
+  const [words, picked] = [arena.allocate(Uint32Array, ENTRY_SLICE), arena.allocate(Uint8Array, ENTRY_SLICE)];
+  for (let first = 0; first < groups.length; first += ENTRY_SLICE) {
+    const slice = groups.subarray(first, first + ENTRY_SLICE);
+    words.set(slice);
+    for (let plane = 0; plane < orderPlanes(shape); plane++) {
+      arena.kernels.bytePlane(words.byteOffset, slice.length, plane, picked.byteOffset);
+      bytes.set(picked.subarray(0, slice.length), CHOICE_BYTES + plane * groups.length + first);
+    }
   }
   return bytes;
 }

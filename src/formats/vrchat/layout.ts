@@ -37,23 +37,29 @@ export const PLAIN_PLANES = 5;
 export const DEEPEST_NODE = 16;
 export const CHOICE_BYTES = CHOICE_SIDE ** 2;
 
-/** A size is its block's step times two to the power (byte - SIZE_ZERO) / SIZES_AN_OCTAVE. */
-export const SIZES_AN_OCTAVE = 12;
-export const SIZE_ZERO = 60;
-/** A quaternion's x, y or z is (byte - 128) / TURN_STEPS. */
-export const TURN_STEPS = 180;
 /** An opacity is (byte / OPACITY_STEPS)². */
 export const OPACITY_STEPS = 63;
 /** A harmonic is (byte - 128) / HARMONIC_STEPS, as brightness, orange and green. */
 export const HARMONIC_STEPS = 48;
 
-/**
- * A colour is (byte - zero) / steps, and positions have so many steps to a typical splat's width. Gaussians may be
- * brighter than white, and swatches that lie on each other must keep their depths.
- */
-export const PRECISION: Record<Look, { colorZero: number; colorSteps: number; positionSteps: number }> = {
-  gaussian: { colorZero: 32, colorSteps: 128, positionSteps: 8 },
-  swatch: { colorZero: 0, colorSteps: 255, positionSteps: 128 },
+interface Precision {
+  /** Steps of position to the width of a block's typical splat. */
+  positionSteps: number;
+  /** A size is its block's step times two to the power byte / sizeSteps - OCTAVES_BELOW_STEP. */
+  sizeSteps: number;
+  /** A quaternion's x, y or z is (byte - 128) / turnSteps. */
+  turnSteps: number;
+  /** A colour is (byte - colorZero) / colorSteps. */
+  colorZero: number;
+  colorSteps: number;
+}
+
+export const OCTAVES_BELOW_STEP = 5;
+
+/** Gaussians are soft, and may be brighter than white. Swatches have edges, and lie close on each other. */
+export const PRECISION: Record<Look, Precision> = {
+  gaussian: { positionSteps: 6, sizeSteps: 8, turnSteps: 128, colorZero: 32, colorSteps: 100 },
+  swatch: { positionSteps: 128, sizeSteps: 14, turnSteps: 180, colorZero: 0, colorSteps: 255 },
 };
 
 /** Four coefficients of one channel share a plane. */

@@ -1,4 +1,4 @@
-import { basename, dirname } from 'node:path';
+import { basename, dirname, join, parse } from 'node:path';
 import type { ReadContext } from '../../core/context.ts';
 import { AssetError } from '../../core/errors.ts';
 import { tableSource } from '../../data/splat/table.ts';
@@ -14,6 +14,7 @@ import type { Look, Platform } from './names.ts';
 
 const VERSION = 1;
 const TEXTURE_CLASS = 28;
+const PACKAGE_DEPTH = 32;
 
 /** A level, with the names of its textures' files. */
 export type LevelEntry = Omit<LevelShape, 'antialiased'> &
@@ -26,23 +27,24 @@ export interface PlatformEntry {
   levels: LevelEntry[];
 }
 
-export function sidecarText(platforms: PlatformEntry[]): string {
-  return `${JSON.stringify({ vrchatSplats: VERSION, platforms }, null, 2)}\n`;
+/** `unitypackage` names the file that holds the rest, if one does. */
+export function sidecarText(platforms: PlatformEntry[], unitypackage?: string): string {
+  return `${JSON.stringify({ vrchatSplats: VERSION, unitypackage, platforms }, null, 2)}\n`;
 }
 
-export function readPixels(path: string, context: ReadContext): Buffer {
+function readPixels(path: string, context: ReadContext): Buffer {
   const document = splitDocuments(context.read(path)).find(({ classId }) => classId === TEXTURE_CLASS);
   const pixels = document && decodeHex(hexOf(parseDocument(document)._typelessdata));
   if (pixels) return pixels;
   throw new AssetError('damaged', `${basename(path)} is not a texture saved as text. Build the vrchat output again.`);
 }
 
-function readLevel(fields: JsonFields, folder: string, context: ReadContext): Level {
+export function readLevel(fields: JsonFields, locate: (name: string) => string, context: ReadContext): Level {
   const within = (key: string, least: number, most: number): number => {
     if (fields.count(key) < least || fields.count(key) > most) throw fields.wrong(key, `from ${least} to ${most}`);
     return fields.count(key);
   };
-  const texture = (name: TextureName): Buffer => readPixels(namedPath(fields.fileName(name), folder, context), context);
+  const texture = (name: TextureName): Buffer => readPixels(locate(fields.fileName(name)), context);
   const look = fields.text('look', /^(gaussian|swatch)$/, 'gaussian or swatch') as Look;
   return {
     look,
@@ -63,7 +65,15 @@ export function readSidecar(path: string, context: ReadContext): BakedSource {
   if (sidecar.count('vrchatSplats') !== VERSION) {
     throw new AssetError('unsupported-version', 'A later vrkiln wrote this .vrchat.json. Update vrkiln to read it.');
   }
-  const level = readLevel(sidecar.child('platforms').child('0').child('levels').child('0'), dirname(path), context);
+  function locate(name: string): string {
+    if (!sidecar.has('unitypackage')) return namedPath(name, dirname(path), context);
+    const archive = namedPath(sidecar.fileName('unitypackage'), dirname(path), context);
+    return (
+      context.findFiles(archive, { stem: parse(name).name, extensions: ['.asset'], depth: PACKAGE_DEPTH })[0] ??
+      join(archive, name)
+    );
+  }
+  const level = readLevel(sidecar.child('platforms').child('0').child('levels').child('0'), locate, context);
   const source = tableSource(decodeSplats(level), 'vrchat');
   return { ...source, baked: { level, open: source.open } };
 }

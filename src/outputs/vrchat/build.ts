@@ -40,6 +40,9 @@ export async function build(capture: Capture, options: VrchatOptions, context: O
     };
   }
   await files.finish();
-  await context.write('.vrchat.json', sidecarText(entries));
+  await context.write(
+    '.vrchat.json',
+    sidecarText(entries, options.unitypackage ? `${context.name}.unitypackage` : undefined),
+  );
   context.addStats({ platforms, ...(collider && { colliderTriangles: collider.indices.length / 3 }) });
 }

@@ -90,5 +90,5 @@ function trailOf({ mesh, materials }: Effect, context: ReadContext): Layers {
 export async function layersOfEffect(effect: Effect, context: ReadContext): Promise<Layers> {
   if (effect.kind === 'trail') return trailOf(effect, context);
   if (effect.kind === 'slapsplat') return swatchesOf(effect, context);
-  return {};
+  return (await import('../vrchat-layers.ts')).materialLayers(effect.materials[0], context);
 }

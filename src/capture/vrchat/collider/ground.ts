@@ -29,7 +29,11 @@ export function fillFloor(voxels: Voxels): void {
     const column = x + radius + (z + radius) * columns;
     lowest[column] = Math.max(lowest[column], y);
   }
-  const ground = spread(spread(lowest, columns, radius, Math.max), columns, radius, Math.min);
+  // The fringe of a wall is no floor, and must not be carried across a doorway.
+  const level = lowest.map((y, column) =>
+    [-1, 1, -columns, columns].every((step) => Math.abs(lowest[column + step] - y) < 1) ? y : -Infinity,
+  );
+  const ground = spread(spread(level, columns, radius, Math.max), columns, radius, Math.min);
   for (const [column, y] of ground.entries()) {
     if (!(y - lowest[column] > RISE / size)) continue;
     const [x, z] = [(column % columns) - radius, Math.floor(column / columns) - radius];

@@ -4,7 +4,6 @@ import type { Vec3 } from '../../../core/geometry.ts';
 import { type Capture, withoutHarmonics } from '../../../data/splat/source.ts';
 import { readTable } from '../../../data/splat/table.ts';
 import { subjectOf } from '../../subject/subject.ts';
-import { isPlace } from '../cells.ts';
 import { packedSize } from '../download-size.ts';
 import type { Collider } from './collider.ts';
 import { fillFloor } from './ground.ts';
@@ -42,7 +41,7 @@ export async function makeCollider(capture: Capture, context: ReadContext): Prom
   await MeshoptSimplifier.ready;
   return context.stage('transform', () => {
     const voxels = voxelize(table, subject.bounds);
-    if (isPlace(subject)) fillFloor(voxels);
+    fillFloor(voxels);
     if (voxels.solid.size === 0) return null;
     const skin = skinOf(voxels);
     const indices = simplify(skin.positions, skin.indices, TOLERANCE * voxels.size);

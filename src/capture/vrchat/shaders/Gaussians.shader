@@ -69,12 +69,36 @@ Shader "vrkiln/Gaussians"
             return OrderByte(at.y * 64u + at.x);
         }
 
+        // Which of a group of eight is this far from its back. They lie so close that their lowest bytes tell them apart.
+        uint InGroup(uint lowest, uint rank, float3 direction)
+        {
+            float3 origin = Bytes(lowest, 0u).xyz - 128.0;
+            float3 unit = direction * rsqrt(max(dot(direction, direction), 1e-30));
+            float depths[8];
+            UNITY_UNROLL for (uint member = 0u; member < 8u; member++)
+            {
+                float3 offset = Bytes(lowest + member, 0u).xyz - origin;
+                // Whole numbers that all differ, so that each splat has one rank.
+                depths[member] = 8.0 * floor(256.0 * dot(offset - 256.0 * floor(offset / 256.0), unit)) + (float)member;
+            }
+            float4 low = float4(depths[0], depths[1], depths[2], depths[3]);
+            float4 high = float4(depths[4], depths[5], depths[6], depths[7]);
+            uint found = 0u;
+            UNITY_UNROLL for (uint other = 0u; other < 8u; other++)
+            {
+                float ahead = dot(step(depths[other], low) + step(depths[other], high), float4(1, 1, 1, 1));
+                found = (uint)ahead + rank == 8u ? other : found;
+            }
+            return found;
+        }
+
         // The splat that is this far from the back. A tree of planes leads to a cell, which is sorted along several axes.
         uint SplatAt(uint place)
         {
             float3 viewer = Viewer();
-            uint groupSize = (uint)_GroupSize, groupCount = (uint)_Slots / groupSize, root = ((uint)_Slots + 255u) >> 8;
-            uint rank = place / groupSize, first = 0u, count = groupCount, node = root;
+            uint groupBits = _GroupSize > 1.0 ? 3u : 0u, groupCount = (uint)_Slots >> groupBits;
+            uint root = ((uint)_Slots + 255u) >> 8;
+            uint rank = place >> groupBits, first = 0u, count = groupCount, node = root;
             float4 origin = Table(node), extent = Table(node + 1u);
             UNITY_LOOP for (uint depth = 0u; depth < 16u && origin.w > 0.0; depth++)
             {
@@ -94,12 +118,15 @@ Shader "vrkiln/Gaussians"
             // A viewer who is close looks at the part of the cell that is beside them.
             float3 offset = viewer - origin.xyz;
             float nearness = clamp(1.6 - length(offset) / max(length(extent.xyz), 1e-20), 0.0, 0.8);
-            uint choice = ChoiceFor(offset - nearness * clamp(offset, -extent.xyz, extent.xyz));
+            float3 direction = offset - nearness * clamp(offset, -extent.xyz, extent.xyz);
+            uint choice = ChoiceFor(direction);
             uint entry = 4096u + (choice >> 1) * groupCount + first + ((choice & 1u) == 0u ? rank : count - 1u - rank);
             uint plane = (uint)_Axes * groupCount;
             uint group = OrderByte(entry) + (OrderByte(entry + plane) << 8);
             UNITY_BRANCH if (groupCount > 65536u) group += OrderByte(entry + 2u * plane) << 16;
-            return group * groupSize + place % groupSize;
+            uint splat = group << groupBits;
+            UNITY_BRANCH if (groupBits > 0u) splat += InGroup(splat, place & 7u, direction);
+            return splat;
         }
 
         // How a splat's axis moves a point on the screen, and in depth. As in training, the slant has a limit.
@@ -122,15 +149,16 @@ Shader "vrkiln/Gaussians"
             float3 up = float3(first.y, second.y, third.y) * halfScreen.y;
             float3 away = float3(first.z, second.z, third.z);
 
-            // Captures are trained with each splat 0.3 square pixels wider.
+            // Captures are trained with each splat so many square pixels wider.
+            float widening = _Antialiased > 0.0 ? 0.1 : 0.3;
             float3 normal = cross(across, up);
             float sharpArea = dot(normal, normal);
-            float area = sharpArea + 0.3 * (dot(across, across) + dot(up, up) + 0.3);
+            float area = sharpArea + widening * (dot(across, across) + dot(up, up) + widening);
             if (_Antialiased > 0.0) opacity *= sqrt(sharpArea / area);
             float edge = min(9.0, 2.0 * log(max(opacity / faintest, 1.0)));
 
             // The Cholesky factor of its covariance takes the unit circle to its outline.
-            float width = sqrt(dot(across, across) + 0.3);
+            float width = sqrt(dot(across, across) + widening);
             float shear = dot(across, up) / width, height = sqrt(area) / width;
             // Each pixel lies where its ray is densest, so that a floor does not cut what stands on it.
             float2 tilt;
@@ -158,10 +186,10 @@ Shader "vrkiln/Gaussians"
             UNITY_INITIALIZE_OUTPUT(Corner, corner);
             UNITY_INITIALIZE_VERTEX_OUTPUT_STEREO(corner);
             uint index = SplatAt(source.number / 3u);
-            Splat splat = ReadSplat(index);
+            Splat splat = ReadSplat(index, 8.0, 128.0);
             float4 stored = ReadColor(index);
             Outline(splat, source.number, stored.a * _Opacity, 1.0 / 255.0, corner);
-            float3 display = max((stored.rgb - 32.0) / 128.0 + Harmonics(index, splat.center - Eye()), 0.0);
+            float3 display = max((stored.rgb - 32.0) / 100.0 + Harmonics(index, splat.center - Eye()), 0.0);
             float3 color = lerp(display / 12.92, pow((display + 0.055) / 1.055, 2.4), step(0.04045, display));
             corner.color.rgb = Fogged(color * _Brightness, DepthOf(ToWorld(splat.center, 1)));
             return corner;
@@ -183,7 +211,7 @@ Shader "vrkiln/Gaussians"
             uint index = source.number / 3u;
             float opacity = ReadColor(index).a * _Opacity;
             corner.position = NOWHERE;
-            UNITY_BRANCH if (opacity > _SolidAbove) Outline(ReadSplat(index), source.number, opacity, _SolidAbove, corner);
+            UNITY_BRANCH if (opacity > _SolidAbove) Outline(ReadSplat(index, 8.0, 128.0), source.number, opacity, _SolidAbove, corner);
             return corner;
         }
 

@@ -49,13 +49,13 @@ float3 Rotate(float3 direction, float4 turn)
     return direction + 2.0 * cross(turn.xyz, cross(turn.xyz, direction) + turn.w * direction);
 }
 
-Splat ReadSplat(uint index)
+Splat ReadSplat(uint index, float sizeSteps, float turnSteps)
 {
     float4 block = Table(index >> 8);
     float4 middle = Bytes(index, 1u), sizes = Bytes(index, 2u), turn = Bytes(index, 3u);
     float3 steps = Bytes(index, 0u).xyz + 256.0 * middle.xyz + 65536.0 * float3(middle.w, sizes.w, turn.w);
-    float3 size = block.w * exp2((sizes.xyz - 60.0) / 12.0);
-    turn.xyz = (turn.xyz - 128.0) / 180.0;
+    float3 size = block.w * exp2(sizes.xyz / sizeSteps - 5.0);
+    turn.xyz = (turn.xyz - 128.0) / turnSteps;
     turn.w = sqrt(saturate(1.0 - dot(turn.xyz, turn.xyz)));
 
     Splat splat;

@@ -25,9 +25,11 @@ Shader "vrkiln/Swatches"
         struct Corner
         {
             float4 position : SV_POSITION;
-            // In half-sizes from the centre.
-            float2 offset : TEXCOORD0;
-            float3 color : TEXCOORD1;
+            // In half-sizes from the centre. It is taken at a covered sample, or small swatches would vanish.
+            centroid float2 offset : TEXCOORD0;
+            // The same at the pixel's centre, for its slope.
+            float2 steady : TEXCOORD1;
+            float3 color : TEXCOORD2;
             UNITY_VERTEX_OUTPUT_STEREO
         };
 
@@ -38,9 +40,10 @@ Shader "vrkiln/Swatches"
             UNITY_INITIALIZE_OUTPUT(Corner, corner);
             UNITY_INITIALIZE_VERTEX_OUTPUT_STEREO(corner);
             uint index = source.number / 3u;
-            Splat splat = ReadSplat(index);
+            Splat splat = ReadSplat(index, 14.0, 180.0);
             // The outline is a little squarer than a circle, and a half-size is 2.5 standard deviations.
             corner.offset = CornerOf(source.number % 3u) * 1.025;
+            corner.steady = corner.offset;
             float3 position = splat.center + 2.5 * (corner.offset.x * splat.axis0 + corner.offset.y * splat.axis1);
             corner.position = mul(UNITY_MATRIX_VP, ToWorld(position, 1));
             #if defined(UNITY_PASS_SHADOWCASTER)
@@ -52,16 +55,35 @@ Shader "vrkiln/Swatches"
             return corner;
         }
 
+        // About how far a point is inside the outline, in half-sizes.
+        float Margin(float2 offset)
+        {
+            float2 powers = pow(abs(offset) + 1e-6, 2.2);
+            return (0.9835 - powers.x - powers.y) / 2.0;
+        }
+
+        // MSAA smooths the outline, by whole samples. A swatch of a pixel or two gets all or nothing, since a part
+        // of a pixel always means the same samples, and a crowd of such swatches would stay hazy.
         float4 Shade(Corner corner) : SV_Target
         {
-            float2 powers = pow(abs(corner.offset), 2.2);
-            clip(0.9835 - powers.x - powers.y);
-            return float4(corner.color, 1);
+            float2 pixel = fwidth(corner.steady);
+            float outward = max(pixel.x, pixel.y) > 0.7 ? 0.0 : 0.8 * dot(pixel, abs(corner.offset));
+            float coverage = floor(4.0 * saturate(0.5 + Margin(corner.offset) / (outward + 1e-6)) + 0.5) / 4.0;
+            clip(coverage - 0.1);
+            return float4(corner.color, coverage);
+        }
+
+        float4 Solid(Corner corner) : SV_Target
+        {
+            clip(Margin(corner.offset));
+            return float4(0, 0, 0, 0);
         }
         ENDCG
 
         Pass
         {
+            AlphaToMask On
+
             CGPROGRAM
             #pragma target 3.5
             #pragma vertex Place
@@ -79,7 +101,7 @@ Shader "vrkiln/Swatches"
             CGPROGRAM
             #pragma target 3.5
             #pragma vertex Place
-            #pragma fragment Shade
+            #pragma fragment Solid
             #pragma multi_compile_instancing
             #pragma multi_compile_shadowcaster
             ENDCG
