@@ -1,6 +1,7 @@
 import type { ReadContext } from '../core/context.ts';
 import { AssetError } from '../core/errors.ts';
-import type { Material, Model } from '../data/model/model.ts';
+import type { Material, Model, TextureUse } from '../data/model/model.ts';
+import { replaceImages } from '../data/model/shading.ts';
 import { importSettingsOf } from '../unity/project/import-settings.ts';
 import { noSuchName } from './no-such-name.ts';
 import type { AvatarOptions } from './options.ts';
@@ -36,11 +37,15 @@ function withTexture(material: Material, path: string, context: ReadContext): Ma
     );
   }
   const { texture, color } = material;
+  const image = { names: [path] };
+  // Toon shaders often read the same image again, for the shade or the outline.
+  const swap = (use: TextureUse): TextureUse => (use.image === texture?.image ? { ...use, image } : use);
   return {
     ...material,
+    shading: replaceImages(material.shading, 'image', swap),
     // An untextured material's colour stood in for a texture, so it is no tint.
     color: texture ? color : [1, 1, 1, color[3]],
-    texture: { uvSet: 0, wrap: ['repeat', 'repeat'], ...texture, image: { names: [path] } },
+    texture: { uvSet: 0, wrap: ['repeat', 'repeat'], ...texture, image },
   };
 }
 

@@ -1,8 +1,12 @@
 import { mat4 } from 'gl-matrix';
+import { boundsOf } from '../data/model/bounds.ts';
 import { type Size, viewProjection } from './camera.ts';
-import type { Layers, Orbit } from './scene.ts';
+import type { Layers, Orbit, SceneMesh } from './scene.ts';
 
 const BAND_PIXELS = 2 ** 22;
+const STRIP_ROWS = 32;
+/** What drawing one more area takes, in pixels of the same cost: all the geometry is gone through again. */
+const AREA_COST = { pixels: 50_000, perTriangle: 8 };
 
 /** A rectangle of a picture, in pixels from its top left. */
 export interface Area extends Size {
@@ -10,51 +14,96 @@ export interface Area extends Size {
   top: number;
 }
 
-/**
- * The part of the picture in which anything can be drawn. A software adapter pays for every pixel that it
- * clears, resolves and reads back, and a standing figure covers a third of them.
- */
-export function screenArea(scene: Layers, orbit: Orbit, size: Size): Area {
-  const whole = { left: 0, top: 0, width: size.width, height: size.height };
-  const { meshes = [], ...otherLayers } = scene;
-  if (Object.values(otherLayers).some((layers) => layers?.length)) return whole;
-  let [leastX, leastY, mostX, mostY] = [1, 1, -1, -1];
-  let padding = 0;
-  for (const { positions, transform, batches } of meshes) {
-    if (transform && transform.length > 16) return whole;
-    let nearest = Infinity;
-    const toClip = viewProjection(orbit, size);
-    if (transform) mat4.multiply(toClip, toClip, transform);
-    for (let at = 0; at < positions.length; at += 3) {
-      const x = positions[at];
-      const y = positions[at + 1];
-      const z = positions[at + 2];
-      const depth = toClip[3] * x + toClip[7] * y + toClip[11] * z + toClip[15];
-      if (depth <= 0) return whole;
-      if (depth < nearest) nearest = depth;
-      const screenX = (toClip[0] * x + toClip[4] * y + toClip[8] * z + toClip[12]) / depth;
-      const screenY = (toClip[1] * x + toClip[5] * y + toClip[9] * z + toClip[13]) / depth;
-      if (screenX < leastX) leastX = screenX;
-      if (screenX > mostX) mostX = screenX;
-      if (screenY < leastY) leastY = screenY;
-      if (screenY > mostY) mostY = screenY;
-    }
-    const unitsToScreen = Math.hypot(toClip[1], toClip[5], toClip[9]) / nearest;
-    for (const { material } of batches) {
-      const { width: { scale = 0 } = {}, onScreen } = material.shading?.outline ?? {};
-      padding = Math.max(padding, Math.abs(scale) * (onScreen ? 1 : unitsToScreen) * size.height);
-    }
+/** Each vertex's column and row in the picture. Null if one is behind the eye. */
+function project(positions: Float32Array, toClip: Float64Array, width: number, height: number): Float32Array | null {
+  const points = new Float32Array(positions.length);
+  for (let at = 0; at < positions.length; at += 3) {
+    const x = positions[at];
+    const y = positions[at + 1];
+    const z = positions[at + 2];
+    const depth = toClip[3] * x + toClip[7] * y + toClip[11] * z + toClip[15];
+    if (depth <= 0) return null;
+    points[at] = (0.5 + (toClip[0] * x + toClip[4] * y + toClip[8] * z + toClip[12]) / depth / 2) * width;
+    points[at + 1] = (0.5 - (toClip[1] * x + toClip[5] * y + toClip[9] * z + toClip[13]) / depth / 2) * height;
+    points[at + 2] = depth;
   }
-  const [left, width] = pixelSpan(leastX, mostX, size.width, padding);
-  const [top, height] = pixelSpan(-mostY, -leastY, size.height, padding);
-  return width > 0 && height > 0 ? { left, top, width, height } : whole;
+  return points;
 }
 
-/** `padding` is in pixels, for outlines, which stand outside the vertices. */
-function pixelSpan(least: number, most: number, pixels: number, padding: number): [start: number, length: number] {
-  const start = Math.max(0, Math.floor(((least + 1) / 2) * pixels - padding) - 1);
-  const end = Math.min(pixels, Math.ceil(((most + 1) / 2) * pixels + padding) + 1);
-  return [start, end - start];
+/** Widens `spans`, the left and the right end of each strip of rows, to hold the triangles and `padding` around them. */
+function cover(spans: Float32Array, points: Float32Array, indices: Uint32Array, padding: number): void {
+  for (let at = 0; at < indices.length; at += 3) {
+    const first = indices[at] * 3;
+    const second = indices[at + 1] * 3;
+    const third = indices[at + 2] * 3;
+    const left = Math.min(points[first], points[second], points[third]) - padding;
+    const right = Math.max(points[first], points[second], points[third]) + padding;
+    const top = Math.max(Math.min(points[first + 1], points[second + 1], points[third + 1]) - padding, 0);
+    const bottom = Math.max(points[first + 1], points[second + 1], points[third + 1]) + padding;
+    for (
+      let span = Math.floor(top / STRIP_ROWS) * 2;
+      span < spans.length && span * STRIP_ROWS <= bottom * 2;
+      span += 2
+    ) {
+      if (left < spans[span]) spans[span] = left;
+      if (right > spans[span + 1]) spans[span + 1] = right;
+    }
+  }
+}
+
+/** False where the mesh may be anywhere. */
+function coverMesh(spans: Float32Array, mesh: SceneMesh, orbit: Orbit, size: Size): boolean {
+  const { positions, indices, transform, batches } = mesh;
+  if ((transform && transform.length > 16) || batches.some(({ topology }) => topology)) return false;
+  const toClip = Float64Array.from(viewProjection(orbit, size));
+  if (transform) mat4.multiply(toClip, toClip, transform);
+  const points = project(positions, toClip, size.width, size.height);
+  if (!points) return false;
+  // Outlines stand outside the vertices.
+  const outlines = batches.flatMap(({ material }) => material.shading?.outline ?? []);
+  const unitsToScreen =
+    outlines.length > 0 ? Math.hypot(toClip[1], toClip[5], toClip[9]) / boundsOf([points]).min[2] : 0;
+  const widths = outlines.map(
+    ({ width: { scale = 1, offset = 0 }, onScreen }) => Math.abs(scale + offset) * (onScreen ? 1 : unitsToScreen),
+  );
+  cover(spans, points, indices, 1.5 + widths.reduce((most, width) => Math.max(most, width), 0) * size.height * 0.75);
+  return true;
+}
+
+/** The cheapest areas that hold all the strips, where each area costs `overhead` pixels more than its own. */
+function areasOver(spans: Float32Array, { width, height }: Size, overhead: number): Area[] {
+  const best = [{ cost: 0, areas: [] as Area[] }];
+  for (let end = 1; end <= spans.length / 2; end++) {
+    const isEmpty = spans[end * 2 - 1] <= 0 || spans[end * 2 - 2] >= width;
+    best[end] = isEmpty ? best[end - 1] : { cost: Infinity, areas: [] };
+    let [left, right] = [width, 0];
+    for (let start = end - 1; start >= 0 && !isEmpty; start--) {
+      left = Math.max(Math.min(left, Math.floor(spans[start * 2])), 0);
+      right = Math.min(Math.max(right, Math.ceil(spans[start * 2 + 1])), width);
+      const top = start * STRIP_ROWS;
+      const area = { left, top, width: right - left, height: Math.min(end * STRIP_ROWS, height) - top };
+      const cost = best[start].cost + overhead + area.width * area.height;
+      if (cost < best[end].cost) best[end] = { cost, areas: [...best[start].areas, area] };
+    }
+  }
+  return best[best.length - 1].areas;
+}
+
+/**
+ * The parts of the picture in which anything can be drawn. A software adapter pays for every pixel that it
+ * clears, resolves and reads back, and a standing figure covers a sixth of them.
+ */
+export function screenAreas({ meshes = [], ...otherLayers }: Layers, orbit: Orbit, size: Size): Area[] {
+  const whole = { left: 0, top: 0, width: size.width, height: size.height };
+  const spans = Float32Array.from({ length: Math.ceil(size.height / STRIP_ROWS) * 2 }, (_, at) =>
+    at % 2 ? -Infinity : Infinity,
+  );
+  const isBounded =
+    !Object.values(otherLayers).some((layers) => layers?.length) &&
+    meshes.every((mesh) => coverMesh(spans, mesh, orbit, size));
+  const triangles = meshes.reduce((sum, { indices }) => sum + indices.length / 3, 0);
+  const areas = isBounded ? areasOver(spans, size, AREA_COST.pixels + triangles * AREA_COST.perTriangle) : [];
+  return (areas.length > 0 ? areas : [whole]).flatMap(bandsOf);
 }
 
 /** Maps a picture's clip space to that of a target which holds just `area` of it. */
@@ -67,7 +116,7 @@ export function cropMatrix(area: Area, { width, height }: Size): mat4 {
 }
 
 /** Slices an area so that a poster needs no more of the GPU's memory than a screenful: 32 bytes a pixel. */
-export function bandsOf(area: Area): Area[] {
+function bandsOf(area: Area): Area[] {
   const rows = Math.floor(BAND_PIXELS / area.width);
   return Array.from({ length: Math.ceil(area.height / rows) }, (_, band) => ({
     ...area,

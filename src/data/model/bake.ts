@@ -2,10 +2,21 @@ import { mat4 } from 'gl-matrix';
 import type { Influences, Matrix, Mesh, Model, ModelNode, Skin } from './model.ts';
 import { multiplyMatrices } from './nodes.ts';
 
+/** What a move changes. One shape of object, with no field missing, keeps the loops below compiled. */
+type Vertices = Record<'positions' | 'normals' | 'tangents', Float32Array>;
+
+const NONE = new Float32Array();
+
+const verticesOf = ({ positions, normals = NONE, tangents = NONE }: Mesh): Vertices => ({
+  positions,
+  normals,
+  tangents,
+});
+
 /** Moves a run of `source`'s vertices into `target`. Normals go by the cofactors, which suit uneven scales. */
 function moveVertices(
-  source: Mesh,
-  target: Mesh,
+  source: Vertices,
+  target: Vertices,
   first: number,
   end: number,
   matrix: Matrix,
@@ -30,7 +41,7 @@ function moveVertices(
     movedPositions[at + 1] = xy * x + yy * y + zy * z + matrix[13];
     movedPositions[at + 2] = xz * x + yz * y + zz * z + matrix[14];
   }
-  for (let at = first * 3; normals && movedNormals && at < end * 3; at += 3) {
+  for (let at = first * 3; at < end * 3 && at < normals.length; at += 3) {
     const x = normals[at] * handedness;
     const y = normals[at + 1] * handedness;
     const z = normals[at + 2] * handedness;
@@ -42,7 +53,7 @@ function moveVertices(
       (yx * zy - yy * zx) * x + (zx * xy - zy * xx) * y + (xx * yy - xy * yx) * z,
     );
   }
-  for (let at = first * 4; tangents && movedTangents && at < end * 4; at += 4) {
+  for (let at = first * 4; at < end * 4 && at < tangents.length; at += 4) {
     const x = tangents[at];
     const y = tangents[at + 1];
     const z = tangents[at + 2];
@@ -85,7 +96,7 @@ export function transformMesh(mesh: Mesh, matrix: Matrix): Mesh {
   if (matrix.every((value, at) => value === (at % 5 === 0 ? 1 : 0))) return { ...mesh, blendShapes: [] };
   const handedness = handednessOf(matrix);
   const moved = movedCopy(mesh, handedness);
-  moveVertices(mesh, moved, 0, mesh.positions.length / 3, matrix, handedness);
+  moveVertices(verticesOf(mesh), verticesOf(moved), 0, mesh.positions.length / 3, matrix, handedness);
   return moved;
 }
 
@@ -98,13 +109,19 @@ function weighAlike({ offsets, joints, weights }: Influences, first: number, sec
   return true;
 }
 
-/** Moves each vertex by the weighted mean of its joints' matrices, or by `unweighted` if it has none. */
-function skinMesh(mesh: Mesh, influences: Influences, jointMatrices: Matrix[], unweighted: Matrix): Mesh {
+/** Moves each vertex by the weighted mean of its joints' matrices. The last matrix is for those that have none. */
+function skinVertices(
+  source: Vertices,
+  target: Vertices,
+  influences: Influences,
+  matrices: Float64Array,
+  handedness: number,
+): void {
   const { offsets, joints, weights } = influences;
-  const handedness = handednessOf(jointMatrices[joints[0]] ?? unweighted);
-  const moved = movedCopy(mesh, handedness);
+  const last = matrices.length / 16 - 1;
+  const unweighted = matrices.subarray(last * 16);
   const blend = new Float64Array(16);
-  const count = mesh.positions.length / 3;
+  const count = source.positions.length / 3;
   for (let vertex = 0, end = 1; vertex < count; vertex = end++) {
     // Neighbours often have the very same weights, as all of a head has, and can then share one matrix.
     while (end < count && weighAlike(influences, vertex, end)) end++;
@@ -113,12 +130,25 @@ function skinMesh(mesh: Mesh, influences: Influences, jointMatrices: Matrix[], u
     for (let cell = 0; cell < 15; cell++) blend[cell] = 0;
     for (let entry = offsets[vertex]; entry < offsets[vertex + 1]; entry++) {
       if (weights[entry] === 0) continue;
-      const matrix = jointMatrices[joints[entry]] ?? unweighted;
+      const first = Math.min(joints[entry], last) * 16;
       const share = weights[entry] / total;
-      for (let cell = 0; cell < 15; cell++) blend[cell] += matrix[cell] * share;
+      for (let cell = 0; cell < 15; cell++) blend[cell] += matrices[first + cell] * share;
     }
-    moveVertices(mesh, moved, vertex, end, total > 0 ? blend : unweighted, handedness);
+    moveVertices(source, target, vertex, end, total > 0 ? blend : unweighted, handedness);
   }
+}
+
+function skinMesh(
+  mesh: Mesh,
+  { offsets, joints, weights }: Influences,
+  jointMatrices: Matrix[],
+  unweighted: Matrix,
+): Mesh {
+  const handedness = handednessOf(jointMatrices[joints[0]] ?? unweighted);
+  const moved = movedCopy(mesh, handedness);
+  const matrices = new Float64Array((jointMatrices.length + 1) * 16);
+  for (const [index, matrix] of [...jointMatrices, unweighted].entries()) matrices.set(matrix, index * 16);
+  skinVertices(verticesOf(mesh), verticesOf(moved), { offsets, joints, weights }, matrices, handedness);
   return moved;
 }
 

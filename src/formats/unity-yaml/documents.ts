@@ -92,3 +92,9 @@ export function parseUnityYaml(bytes: Buffer): UnityMap {
 export function parseDocument(document: UnityDocument): UnityMap {
   return mapOf(Object.values(parseUnityYaml(document.body))[0]);
 }
+
+/** An object's fields from the one named on, or all of them where it has none of that name. */
+export function parseFieldsFrom(document: UnityDocument, name: string): UnityMap {
+  const start = document.body.lastIndexOf(`\n  ${name}:`);
+  return start < 0 ? parseDocument(document) : parseUnityYaml(document.body.subarray(start + 1));
+}

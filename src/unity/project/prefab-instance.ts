@@ -7,7 +7,8 @@ import type { AssetLink } from './project.ts';
 /** A PrefabInstance whose source's objects have been copied into a hierarchy, from `offset` on. */
 export interface Instance {
   fileId: string;
-  modification: UnityMap;
+  /** Parsed when it is applied, since all of a large scene's together would be most of its memory. */
+  modification(): UnityMap;
   source: Hierarchy;
   offset: number;
 }
@@ -71,7 +72,8 @@ function guessRootIds({ source }: Instance, changes: UnityMap[]): Map<string, Ta
 
 /** Overrides that match nothing are left over from an earlier version of the source, and Unity ignores them too. */
 export function applyModification(instance: Instance, objects: GameObject[], scope: OverrideScope): void {
-  const { modification, source, offset } = instance;
+  const { source, offset } = instance;
+  const modification = instance.modification();
   const changes = changesOf(modification);
   let guesses: Map<string, Target> | undefined;
   for (const change of changes) {

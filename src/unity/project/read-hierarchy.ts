@@ -1,4 +1,4 @@
-import { parseDocument, type UnityDocument } from '../../formats/unity-yaml/documents.ts';
+import { parseDocument, parseFieldsFrom, type UnityDocument } from '../../formats/unity-yaml/documents.ts';
 import { flagOf, mapOf, referenceOf, textOf, type UnityMap } from '../../formats/unity-yaml/values.ts';
 import { componentTypeOf } from './avatar-components.ts';
 import { addComponent, readFields } from './component.ts';
@@ -102,11 +102,11 @@ class HierarchyReader {
   }
 
   async #addInstance(document: UnityDocument): Promise<void> {
-    const fields = parseDocument(document);
+    const fields = parseFieldsFrom(document, 'm_SourcePrefab');
     if (flagOf(fields.m_IsPrefabParent ?? fields.m_IsPrefabAsset, false)) return;
-    const modification = mapOf(fields.m_Modification);
+    const modification = (): UnityMap => mapOf(parseDocument(document).m_Modification);
     const link = linkOf(fields.m_SourcePrefab ?? fields.m_ParentPrefab, this.path);
-    const found = link && (await this.sources.hierarchyOf(link, () => instanceName(modification)));
+    const found = link && (await this.sources.hierarchyOf(link, () => instanceName(modification())));
     const source = found && found.root >= 0 ? found : missingPrefab(link);
     const offset = this.#objects.length;
     this.sources.countObjects(
