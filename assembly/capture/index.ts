@@ -1,4 +1,5 @@
 export { selectRows } from '../common/splat-rows';
+export { orderChunks } from './chunk-order';
 export { tallyValues, weighRows } from './codebook';
 export { decodeCompressedPly, stretchHarmonicEnds } from './compressed-ply';
 export { rearrangeRows } from './copy-rows';

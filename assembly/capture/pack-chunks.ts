@@ -4,9 +4,8 @@ import { sigmoid4 } from '../common/exp-log';
 import { clampLanes } from '../common/lanes';
 import { COLOR, HARMONICS, POSITION, ROTATION, SCALE, SH_C0, store3, toBytes, unitQuaternion } from '../common/rows';
 import { dot } from '../common/vectors';
+import { CHUNK } from './chunk-order';
 import { largestOf, threeOthers } from './rotations';
-
-const CHUNK: u32 = 256;
 
 function valuesAt(row: usize, field: usize): v128 {
   const values = v128.load(row + field);

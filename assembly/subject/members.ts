@@ -6,7 +6,6 @@ import { SPOT_BYTES, Spot } from './spots';
 
 /** A grid round the middle, in which spots of neighbouring cells touch. Lengths are in median distances. */
 const SIDE = 64;
-const CELLS_A_MEDIAN: f32 = 3;
 /** What lies further off than this is a sky, and does not count as scenery. */
 const SKY: f32 = 50;
 /** Of a subject that runs on into scenery, this much is kept. */
@@ -30,6 +29,7 @@ class Finding {
   median: f32;
   /** 1 if the subject is not cut out of its surroundings. */
   runsOn: f32;
+  cellsAMedian: f32;
 }
 
 function distanceTo(spot: usize, middle: v128): f32 {
@@ -57,7 +57,7 @@ function findMiddle(spots: usize, count: u32, step: u32, finding: Finding, spare
 /** 0 for a point beyond the grid, whose outermost cells stay empty. */
 function cellOf(point: v128, finding: Finding): u32 {
   const offset = f32x4.sub(point, v128.load(changetype<usize>(finding)));
-  const place = f32x4.mul(offset, f32x4.splat(CELLS_A_MEDIAN / finding.median));
+  const place = f32x4.mul(offset, f32x4.splat(finding.cellsAMedian / finding.median));
   if ((i32x4.bitmask(f32x4.lt(f32x4.abs(place), f32x4.splat(<f32>SIDE / 2 - 1.01))) & 7) !== 7) return 0;
   return <u32>(
     dot(f32x4.add(f32x4.floor(place), f32x4.splat(<f32>SIDE / 2)), f32x4(1, <f32>SIDE, <f32>(SIDE * SIDE), 0))
@@ -95,6 +95,8 @@ function isMember(spot: usize, finding: Finding, grid: usize): bool {
 export function findMembers(spots: usize, count: u32, step: u32, grid: usize, result: usize, members: usize): u32 {
   const finding = changetype<Finding>(result);
   findMiddle(spots, count, step, finding, members);
+  // A larger sample has smaller gaps.
+  finding.cellsAMedian = count > 4096 ? 3.5 : 2;
   const middle = v128.load(result);
   const tallies = grid + SIDE * SIDE * SIDE;
   const end = spots + count * SPOT_BYTES;

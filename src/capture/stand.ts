@@ -45,7 +45,7 @@ export async function standSubject(
   const [subject, survey] = [await subjectOf(levelled, context), await surveySplats(levelled, context)];
   if (!subject || !survey.bounds) return upright;
 
-  const { min, max } = subjectBounds(subject.spots, survey.bounds);
+  const { min, max } = subjectBounds(subject.spots, survey.bounds, subject.kind === 'room');
   const bottom = floor ? footOf(subject, turnVector(level.turn, floor.point)[1], { min, max }) : max[1];
   const translation: Vec3 = place ? [-(min[0] + max[0]) / 2, -bottom, -(min[2] + max[2]) / 2] : [0, 0, 0];
   if (height && !(bottom > min[1]))

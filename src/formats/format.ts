@@ -44,7 +44,9 @@ export const textOf = (head: Buffer): string =>
 
 const opensWith = (head: Buffer, pattern: RegExp): boolean => pattern.test(textOf(head.subarray(0, 4096)));
 
-export const isJsonObject = (head: Buffer): boolean => opensWith(head, /^\s*\{/);
+/** A binary file may start with a brace too, but does not go on as text. */
+export const isJsonObject = (head: Buffer): boolean =>
+  opensWith(head, /^\s*\{/) && head.subarray(0, 512).every((byte) => byte >= 9);
 
 export const isYaml = (head: Buffer): boolean => opensWith(head, /^%YAML/);
 

@@ -9,6 +9,8 @@ const [MOST_TILT, TILT_STEP] = [1.1, 0.05];
 const [SEARCHED, LAYER, LAYERS] = [3000, 0.08, 200];
 /** A floor holds at least this share of the weight, over and above what lies just off it and what chance gives. */
 const LEAST_SUPPORT = 0.035;
+/** Some plane fits any handful of points. */
+const LEAST_SPOTS = 50;
 /** Floats a point: its offset from the middle, its normal and its weight. */
 const POINT = 7;
 
@@ -120,7 +122,7 @@ export function findFloor(spots: Spots): Floor | null {
       if (layer.score > best.score) best = { up, ...layer };
     }
   }
-  if (best.support < LEAST_SUPPORT + Math.sqrt(POINT / few.length)) return null;
+  if (few.length < POINT * LEAST_SPOTS || best.support < LEAST_SUPPORT + Math.sqrt(POINT / few.length)) return null;
   let floor = { up: best.up, point: vec3.scale([], best.up, best.height) as Vec3 };
   for (let round = 0; round < 16; round++) floor = refit(all, floor, round < 8 ? LAYER : LAYER / 2);
   return { up: floor.up, point: vec3.scaleAndAdd([], spots.middle, floor.point, spots.median) as Vec3 };

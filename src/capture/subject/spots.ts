@@ -11,10 +11,10 @@ import { openSubjectKernels, type SubjectArena } from '../../kernels/subject.ts'
 export const SPOT = { size: 3, cover: 4, opacity: 7, normal: 8, grain: 13, floats: 16 };
 
 /** How many splats a look takes. Every job pays for a glance; a study is for work that reads all of them anyway. */
-export const [GLANCE, STUDY] = [4096, 32768];
+export const [GLANCE, STUDY] = [2048, 32768];
 
-/** Quantiles need no more spots than this share of a glance. */
-export const stepFor = (count: number): number => (count <= GLANCE ? Math.ceil(count / 1024) : 1);
+/** A glance takes its quantiles from one spot of each run or so. */
+export const stepFor = (count: number): number => (count <= GLANCE ? Math.ceil(count / 512) : 1);
 
 const GRID_BYTES = 3 * 64 ** 3;
 /** Fainter splats show next to nothing. */
@@ -46,7 +46,7 @@ function membersOf(arena: SubjectArena, spots: Float32Array): Spots {
   const count = spots.length / SPOT.floats;
   const members = arena.allocate(Float32Array, spots.length);
   const grid = arena.zeros(Uint8Array, GRID_BYTES).byteOffset;
-  const finding = arena.zeros(Float32Array, 5);
+  const finding = arena.zeros(Float32Array, 6);
   const { findMembers } = arena.kernels;
   const found = findMembers(spots.byteOffset, count, stepFor(count), grid, finding.byteOffset, members.byteOffset);
   const [x, y, z, median, runsOn] = finding;
@@ -94,11 +94,9 @@ const looksAt = (source: SplatSource): Map<number, Promise<Spots | null>> =>
 
 /** Looks at about `wanted` of a source's splats, once. Null if it has none. */
 export const readSpots = (source: SplatSource, wanted: number, context: ReadContext): Promise<Spots | null> =>
-  cached(looksAt(source), Math.min(wanted, source.count), () => findSpots(source.unthinned ?? source, wanted, context));
+  cached(looksAt(source), wanted, () => findSpots(source.unthinned ?? source, wanted, context));
 
-/** The study of a source if one was made, and else a look at `wanted` splats. */
-export const bestSpots = (source: SplatSource, wanted: number, context: ReadContext): Promise<Spots | null> =>
-  looksAt(source).get(Math.min(STUDY, source.count)) ?? readSpots(source, wanted, context);
+export const isStudied = (source: SplatSource): boolean => looksAt(source).has(STUDY);
 
 export function boundsOfSpots(spots: Float32Array): Bounds {
   using arena = openSubjectKernels(spots.byteLength);

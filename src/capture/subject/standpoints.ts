@@ -37,6 +37,8 @@ const RAYS = Array.from({ length: COLUMNS * ROWS }, (_, ray) =>
 
 const AXIS_RAYS = [0, 1, 2].flatMap((axis) => [1, -1].map((sign) => [0, 0, 0].with(axis, sign) as Vec3));
 
+const DOWN_RAYS = Array.from({ length: COLUMNS / 2 }, (_, ray) => rayAt(2 * ray, 1.5 + (ray % 3)));
+
 const sum = (values: number[] | Float32Array): number =>
   (values as number[]).reduce((total, value) => total + value, 0);
 
@@ -83,9 +85,13 @@ function judge(haze: Haze, hidden: Float32Array, eye: Vec3, height: number): Jud
   for (const ray of pictures[riches.indexOf(Math.max(...riches))])
     vec3.scaleAndAdd(forward, forward, RAYS[ray], roots[ray]);
   vec3.normalize(forward, forward);
-  // Most captures begin by looking along z, at what matters most.
-  const pivot = pivotOf(haze, eye, forward) ?? clearance / 4;
-  return { eye, forward, clearance, pivot, score: sum(roots) * clearance ** 2 * (4 + forward[2]) };
+  // Where no camera walked, as between two rooms' walls, the floor has no detail.
+  const underfoot = (DOWN_RAYS.filter((ray) => haze.trace(eye, ray, haze.shares).met > 0).length + 4) ** 1.5;
+  const pivot = pivotOf(haze, eye, forward);
+  // A thing that stands alone is likely what the capture is of, and most captures begin by looking along z at that.
+  const interest = (pivot ? 2 : 1) * (4 + forward[2]);
+  const score = sum(roots) * underfoot * clearance ** 2 * interest;
+  return { eye, forward, clearance, pivot: pivot ?? clearance / 4, score };
 }
 
 /** Where to stand in a capture that can be seen only from within, best first. None for any other. */

@@ -48,5 +48,5 @@ export function rewriteSplats(
       sample: cursor.sample,
     };
   }
-  return { ...source, layout, open, lighter: undefined };
+  return { ...source, layout, open, lighter: undefined, unthinned: undefined };
 }

@@ -1,5 +1,5 @@
 /** A sample takes short runs of rows, since each run is one read of the disk. */
-const RUN_ROWS = 8;
+const RUN_ROWS = 4;
 
 /** Where a pass is among a source's rows. It takes all of them, or a sample. */
 export class Runs {

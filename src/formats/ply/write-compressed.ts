@@ -4,6 +4,8 @@ import { type Encoded, holdRows } from '../splat-rows/held-rows.ts';
 import { CHUNK_SPLATS, RANGES, WORDS } from './compressed-splats.ts';
 import { headerStart } from './write-splats.ts';
 
+const ORDERING_BYTES = 2 ** 17;
+
 function headerOf(source: SplatSource, count: number): string {
   const element = (name: string, length: number, type: string, names: string[]): string[] =>
     names.length > 0 ? [`element ${name} ${length}`, ...names.map((each) => `property ${type} ${each}`)] : [];
@@ -23,7 +25,7 @@ export async function encodeCompressedPly(
   context: ReadContext,
 ): Promise<Encoded> {
   const harmonicsBytes = 3 * coefficientCount(source.shDegree);
-  using held = await holdRows(source, minOpacity, source.count * (21 + harmonicsBytes), context);
+  using held = await holdRows(source, minOpacity, source.count * (21 + harmonicsBytes) + ORDERING_BYTES, context);
   const { arena, rows, rowBytes, count } = held;
   const ranges = arena.allocate(Uint8Array, 4 * RANGES.length * Math.ceil(count / CHUNK_SPLATS));
   const records = arena.allocate(Uint8Array, 4 * WORDS.length * count);
@@ -31,6 +33,8 @@ export async function encodeCompressedPly(
   const errorOf = ({ byteOffset }: Uint32Array): number =>
     arena.kernels.packChunkPositions(rows, rowBytes, byteOffset, count, ranges.byteOffset, records.byteOffset);
 
+  const spare = arena.allocate(Uint8Array, ORDERING_BYTES).byteOffset;
+  arena.kernels.orderChunks(rows, rowBytes, held.order.byteOffset, count, spare);
   // Splats that come from such a file lose nothing in their own order.
   const own = arena.allocate(Uint32Array, count);
   for (let index = 0; index < count; index++) own[index] = index;

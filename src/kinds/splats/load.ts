@@ -2,7 +2,7 @@ import { uprightBounds } from '../../capture/axes.ts';
 import type { SplatJobOptions } from '../../capture/options.ts';
 import { prepareCapture } from '../../capture/prepare.ts';
 import { subjectBounds } from '../../capture/subject/bounds.ts';
-import { bestSpots, GLANCE, STUDY } from '../../capture/subject/spots.ts';
+import { GLANCE, isStudied, readSpots } from '../../capture/subject/spots.ts';
 import type { ReadContext } from '../../core/context.ts';
 import { expectMemory } from '../../core/expect-memory.ts';
 import type { Bounds } from '../../core/geometry.ts';
@@ -42,9 +42,22 @@ export async function surveyCapture(capture: Capture, context: ReadContext): Pro
   return bounds;
 }
 
+/** A run that only streams its splats makes do with a glance. */
+async function boxOfSubject(
+  capture: Capture,
+  whole: Bounds,
+  isHurried: boolean,
+  context: ReadContext,
+): Promise<Bounds | null> {
+  const subject = isHurried
+    ? null
+    : await (await import('../../capture/subject/subject.ts')).subjectOf(capture, context);
+  const spots = subject?.spots ?? (await readSpots(capture, GLANCE, context));
+  return spots && uprightBounds(subjectBounds(spots, whole, subject?.kind === 'room'));
+}
+
 export async function describe(capture: Capture, context: ReadContext): Promise<Stats> {
-  // With no output to hurry for, the subject is worth a longer look.
-  const spots = await bestSpots(capture, knownSurvey(capture) ? GLANCE : STUDY, context);
+  const isHurried = knownSurvey(capture) !== undefined && !isStudied(capture);
   const bounds = await surveyCapture(capture, context);
   return {
     kind: 'splats',
@@ -54,6 +67,6 @@ export async function describe(capture: Capture, context: ReadContext): Promise<
     bounds,
     uprightBounds: bounds && uprightBounds(bounds),
     up: capture.up,
-    subjectBounds: spots && bounds && uprightBounds(subjectBounds(spots, bounds)),
+    subjectBounds: bounds && (await boxOfSubject(capture, bounds, isHurried, context)),
   };
 }

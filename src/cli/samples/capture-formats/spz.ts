@@ -1,25 +1,12 @@
-import { gunzipSync } from 'node:zlib';
-import { HEADER_BYTES, streamWidths } from '../../../formats/spz/format.ts';
-import { loadZstd } from '../../../formats/spz/zstd.ts';
+import { ZSTD_HEADER_BYTES } from '../../../formats/spz/format.ts';
 import { encodeSplats, type Splats } from '../../../library/splats.ts';
 
 /** An SPZ of version 4. `coordinateSystem` labels its axes, and changes no coordinate. */
 export async function spzVersion4Of(splats: Splats, coordinateSystem?: number): Promise<Buffer> {
-  const { compress } = await loadZstd();
-  const plain = gunzipSync(await encodeSplats(splats, 'spz'));
-  const sizes = streamWidths(4, splats.shDegree)
-    .map((width) => width * plain.readUInt32LE(8))
-    .filter(Boolean);
-  let end = HEADER_BYTES;
-  const frames = sizes.map((size) => {
-    end += size;
-    return compress(plain.subarray(end - size, end), 3);
-  });
-  const extension = Uint32Array.from(coordinateSystem ? [0xadbe0003, 4, coordinateSystem] : []);
-  const header = Buffer.alloc(32);
-  plain.copy(header, 0, 0, HEADER_BYTES);
-  header[4] = 4;
-  header.set([coordinateSystem ? 2 : 0, frames.length, header.length + extension.byteLength], 14);
-  const table = Uint32Array.from(frames.flatMap(({ length }, index) => [length, 0, sizes[index], 0]));
-  return Buffer.concat([header, Buffer.from(extension.buffer), Buffer.from(table.buffer), ...frames]);
+  const file = await encodeSplats(splats, 'spz-4');
+  if (!coordinateSystem) return file;
+  const extension = Buffer.from(Uint32Array.of(0xadbe0003, 4, coordinateSystem).buffer);
+  file[14] |= 2;
+  file.writeUInt32LE(ZSTD_HEADER_BYTES + extension.length, 16);
+  return Buffer.concat([file.subarray(0, ZSTD_HEADER_BYTES), extension, file.subarray(ZSTD_HEADER_BYTES)]);
 }
