@@ -1,24 +1,24 @@
-# A catalogue of avatars: a portrait and a turntable of each, with its estimated rank in the gallery.
+# A catalogue of avatars: a portrait and a turntable of each, a spreadsheet of their ranks, and an atlas for a world.
 # It runs on the samples from "npm start". Point "models" at your own folder.
 out: ../out/avatars
 
 defaults:
-  png: { width: 600, height: 800 }
   turntable: { width: 300, height: 400 }
 
 jobs:
   portraits:
     models:
-      - ../samples/avatars/**/*.{fbx,vrm,glb,unitypackage}
+      - ../samples/avatars/**/*.{fbx,vrm,glb,unitypackage,zip}
       - "!../samples/avatars/**/old/**"
-    outputs: [png, turntable]
+    outputs: [portrait, turntable, csv, atlas]
     overrides:
       ../samples/avatars/mika.fbx:
         outputs:
-          png: { view: front, background: transparent }
+          portrait: { frame: body, background: transparent }
 
   in-the-world:
     models: ../samples/avatars/**/*.{fbx,vrm,glb}
     world: ../samples/Island
+    pose: relaxed
     outputs:
       png: { width: 960, height: 720 }

@@ -4,15 +4,18 @@ out: ../out/demo
 jobs:
   splats:
     splats: ../samples/captures/*.ply
+    maxSplats: 20000 # so that fitting it takes seconds, even with no GPU
+    budget: 10MB
     outputs:
-      slapsplat: { sh: true }
-      spz: {}
+      vrchat: {}
+      sog: {}
       png: {}
 
   painted:
     splats: ../samples/captures/*.ply
     outputs:
-      png: { style: brush, background: "#f4efe6" }
+      slapsplat: { style: brush }
+      png: { background: "#f4efe6" }
 
   avatars:
     models: ../samples/avatars/*.{fbx,vrm}

@@ -7,12 +7,14 @@ namespace: my-world
 jobs:
   library:
     splats: ../samples/captures/**/*.{ply,spz,sog,splat,ksplat}
-    maxSplats: 1500000
+    removeFloaters: true
+    budget: 80MB
     outputs:
-      slapsplat: { compact: true }
+      vrchat: { maxDownload: 20MB }
+      sog: {} # for web viewers
       png: { width: 512, height: 512 }
     overrides:
       ../samples/captures/bonsai.ply:
         rotate: [0, 90, 0]
         outputs:
-          slapsplat: { sh: true }
+          vrchat: { collider: true }
