@@ -32,6 +32,7 @@ export class Haze {
       const x = Math.floor((spots[at] - bounds.min[0]) / this.cell);
       const y = Math.floor((spots[at + 1] - bounds.min[1]) / this.cell);
       const z = Math.floor((spots[at + 2] - bounds.min[2]) / this.cell);
+      if (x < 0 || y < 0 || z < 0 || x >= width || y >= height || z >= depth) continue;
       if (spots[at + SPOT.grain] <= usualGrain) this.shares[this.indexOf(x, y, z)] += spots[at + SPOT.opacity];
       const cover = Math.hypot(spots[at + SPOT.cover], spots[at + SPOT.cover + 1], spots[at + SPOT.cover + 2]);
       // A flat splat spills only along its own plane.

@@ -107,6 +107,7 @@ export function boundsOfSpots(spots: Float32Array): Bounds {
 
 /** The value that `share` of the spots do not exceed in this column. */
 export function quantileOf(spots: Float32Array, column: number, share: number): number {
-  const values = new Float32Array(spots.length / SPOT.floats).map((_, index) => spots[index * SPOT.floats + column]);
+  const values = new Float32Array(spots.length / SPOT.floats);
+  for (let index = 0; index < values.length; index++) values[index] = spots[index * SPOT.floats + column];
   return values.sort()[Math.round((values.length - 1) * share)];
 }

@@ -9,7 +9,7 @@ const [COLUMNS, ROWS] = [24, 5];
 const PICTURE_COLUMNS = 6;
 const [TRIES, KEPT] = [600, 96];
 /** A capture is a room if this share of its detail cannot be seen from outside. */
-const LEAST_HIDDEN = 0.07;
+const LEAST_HIDDEN = 0.05;
 /** A room surrounds whoever stands in it. */
 const LEAST_ENCLOSED = 0.7;
 /** And one sees this far in it on average, against its height, which one does not in a bush or a pot. */
@@ -96,10 +96,14 @@ function judge(haze: Haze, hidden: Float32Array, eye: Vec3, height: number): Jud
 
 /** Where to stand in a capture that can be seen only from within, best first. None for any other. */
 export function findStandpoints({ values }: Spots): Standpoint[] {
-  const haze = new Haze(values, boundsOfSpots(values));
+  const [least, most] = [0.03, 0.97].map((share) => [0, 1, 2].map((axis) => quantileOf(values, axis, share)));
+  // Stragglers must not make the grid coarse.
+  const whole = boundsOfSpots(values);
+  const min = least.map((value, axis) => Math.max(whole.min[axis], value - (most[axis] - value) / 4)) as Vec3;
+  const max = most.map((value, axis) => Math.min(whole.max[axis], value + (value - least[axis]) / 4)) as Vec3;
+  const haze = new Haze(values, { min, max });
   const hidden = haze.hiddenShares();
   if (sum(hidden) < LEAST_HIDDEN) return [];
-  const [least, most] = [0.03, 0.97].map((share) => [0, 1, 2].map((axis) => quantileOf(values, axis, share)));
   const found: Judged[] = [];
   for (let index = 0; index < TRIES && found.length < KEPT; index++) {
     const eye = spreadPoint(index).map((share, axis) => least[axis] + (most[axis] - least[axis]) * share) as Vec3;
