@@ -1,4 +1,5 @@
 import { spawnSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
 import sharp from 'sharp';
 import * as assert from 'uvu/assert';
 import { sandbox } from '../support/sandbox.ts';
@@ -22,7 +23,7 @@ export async function built(files, options) {
   return { ...box, out: box.path('out'), stats: assets[0].stats };
 }
 
-export const pixelsOf = (path) => sharp(path).removeAlpha().raw().toBuffer();
+export const pixelsOf = (path) => sharp(readFileSync(path)).removeAlpha().raw().toBuffer();
 
 /** What `vrkiln render` shows of a file from an exact camera, on black. */
 export async function preview(box, name, { eye, target, fov = 45, size }, ...more) {

@@ -1,0 +1,55 @@
+// How like its capture a prefab is when its own shader draws it, against the shared material's likeness.mjs.
+//   node --import tsx test/vrchat/measure.ts SOURCE.ply OUT NAME.pc.prefab [X,Y,Z]
+// The views circle the object. Given an eye, they turn on that spot.
+
+import { execFileSync } from 'node:child_process';
+import { resolve } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { vec3 } from 'gl-matrix';
+import { sandbox } from '../support/sandbox.ts';
+import { shared } from '../support/shared.ts';
+import { likeness, viewFrom } from './player.ts';
+import { readPrefab } from './prefab.ts';
+import { pixelsOf } from './support.ts';
+import { player } from './with-player.ts';
+
+const SIZE = 512;
+const PITCHES = [5, 25, -5, 40, 15, 30];
+
+const directionsOf = (pitches) =>
+  pitches.map((degrees, index) => {
+    const [yaw, pitch] = [0.4 + (2 * Math.PI * index) / pitches.length, (degrees * Math.PI) / 180];
+    return [Math.cos(yaw) * Math.cos(pitch), Math.sin(pitch), Math.sin(yaw) * Math.cos(pitch)];
+  });
+
+export function viewsAround({ min, max }, count = PITCHES.length) {
+  const target = vec3.lerp([], min, max, 0.5);
+  const distance = 1.25 * Math.max(...vec3.subtract([], max, min));
+  const eyeAt = (direction) => vec3.scaleAndAdd([], target, direction, distance);
+  return directionsOf(PITCHES.slice(0, count)).map((direction) => ({ eye: eyeAt(direction), target, fov: 45 }));
+}
+
+const viewsFrom = (eye) =>
+  directionsOf(PITCHES.map(() => -8)).map((direction) => ({ eye, target: vec3.scaleAndAdd([], eye, direction, 2), fov: 60 }));
+
+/** PSNR in dB over all the views, on black. Swatches are drawn with 4x MSAA, as on Quest. */
+export async function measure(source, { renderers: [finest] }, views) {
+  const picture = sandbox().path('truth.png');
+  const [expected, got] = [[], []];
+  for (const { eye, target, fov } of views) {
+    const camera = [`--eye=${eye}`, `--target=${target}`, `--fov=${fov}`, `--size=${SIZE}`];
+    execFileSync(process.execPath, [shared('tools/likeness.mjs'), source, '--draw', picture, ...camera]);
+    expected.push(await pixelsOf(picture));
+    const samples = finest.textures._Orders ? 1 : 4;
+    got.push(Buffer.from(await player.draw([finest], { size: SIZE, fov, samples, views: [viewFrom(eye, target)] })));
+  }
+  return likeness(Buffer.concat(expected), Buffer.concat(got));
+}
+
+if (import.meta.url === pathToFileURL(process.argv[1]).href) {
+  const [source, out, prefab, eye] = process.argv.slice(2);
+  const { stdout } = await sandbox().vrkiln('inspect', resolve(source), '--json', '--set', 'up=-y');
+  const views = eye ? viewsFrom(eye.split(',').map(Number)) : viewsAround(JSON.parse(stdout).subjectBounds);
+  console.log(`${(await measure(source, readPrefab(out, prefab), views)).toFixed(1)} dB`);
+  process.exit();
+}
