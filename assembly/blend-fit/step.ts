@@ -9,6 +9,14 @@ import { Footprint, linearSlope, Slopes, toDisplay } from './records';
  * turn. The last lane says how full those means are.
  */
 const MOMENT_BYTES: u32 = 64;
+/** The usual step of each value. Opacity is a logit, a size a logarithm, and a place in standard deviations. */
+const COLOR_RATE: f32 = 0.009;
+const OPACITY_RATE: f32 = 0.12;
+const SIZE_RATE: f32 = 0.03;
+const PLACE_RATE: f32 = 0.03;
+const TURN_RATE: f32 = 0.05;
+/** A smaller slope is taken for noise, so that a splat that hardly shows hardly moves. */
+const NOISE: f32 = 0.006;
 const KEPT: f32 = 0.98;
 /** The colours that can be stored. */
 const DARKEST: f32 = -0.32;
@@ -21,21 +29,13 @@ class Stepping {
   footprints: usize;
   slopes: usize;
   moments: usize;
-  colorRate: f32;
-  opacityRate: f32;
-  sizeRate: f32;
-  /** In the splat's own standard deviations. */
-  placeRate: f32;
-  turnRate: f32;
-  /** A slope smaller than this is taken for noise, so that a splat that hardly shows hardly moves. */
-  noise: f32;
 }
 
 /** The slope against its usual size, as in RMSProp. */
-function evened(moments: usize, slope: v128, fullness: f32, noise: f32): v128 {
+function evened(moments: usize, slope: v128, fullness: f32): v128 {
   const square = f32x4.add(scaled(v128.load(moments), KEPT), scaled(f32x4.mul(slope, slope), 1 - KEPT));
   v128.store(moments, square);
-  return f32x4.div(slope, plus(f32x4.sqrt(scaled(square, 1 / fullness)), noise));
+  return f32x4.div(slope, plus(f32x4.sqrt(scaled(square, 1 / fullness)), NOISE));
 }
 
 function threeOf(vector: v128): v128 {
@@ -65,7 +65,7 @@ function move(row: usize, shift: v128, angles: v128): void {
   v128.store(row, v128.shuffle<f32>(next, next, 3, 0, 1, 2), ROTATION);
 }
 
-function stepShape(job: Stepping, footprint: usize, slopes: Slopes, row: usize, moments: usize, fullness: f32): void {
+function stepShape(pace: f32, footprint: usize, slopes: Slopes, row: usize, moments: usize, fullness: f32): void {
   const splat = changetype<Footprint>(footprint);
   // Each axis through the inverse covariance: its dot with an offset is the offset's part along that axis.
   const axisX = threeOf(v128.load(footprint, offsetof<Footprint>('axisX0')));
@@ -85,17 +85,17 @@ function stepShape(job: Stepping, footprint: usize, slopes: Slopes, row: usize, 
   const byTurn = f32x4.mul(shears, f32x4.div(f32x4.sub(squares, nextOf(squares)), sums));
   const turnUnits = f32x4.div(f32x4.mul(sizes, nextOf(sizes)), sums);
 
-  v128.store(row, f32x4.sub(logSizes, scaled(evened(moments + 16, bySize, fullness, job.noise), job.sizeRate)), SCALE);
-  const shift = f32x4.mul(scaled(sizes, -job.placeRate), evened(moments + 32, byPlace, fullness, job.noise));
-  const angles = f32x4.mul(scaled(turnUnits, -job.turnRate), evened(moments + 48, byTurn, fullness, job.noise));
+  v128.store(row, f32x4.sub(logSizes, scaled(evened(moments + 16, bySize, fullness), pace * SIZE_RATE)), SCALE);
+  const shift = f32x4.mul(scaled(sizes, -pace * PLACE_RATE), evened(moments + 32, byPlace, fullness));
+  const angles = f32x4.mul(scaled(turnUnits, -pace * TURN_RATE), evened(moments + 48, byTurn, fullness));
   move(row, shift, nextOf(angles));
 }
 
 /** Moves each splat that showed against its slopes, and clears those. */
-export function step(record: usize, first: u32, count: u32): void {
+export function step(record: usize, first: u32, count: u32, pace: f32): void {
   const job = changetype<Stepping>(record);
-  const colorRate = job.colorRate / SH_C0;
-  const rates = f32x4(colorRate, colorRate, colorRate, job.opacityRate);
+  const colorRate: f32 = (pace * COLOR_RATE) / SH_C0;
+  const rates = f32x4(colorRate, colorRate, colorRate, pace * OPACITY_RATE);
   for (let index = first; index < first + count; index++) {
     const slopes = changetype<Slopes>(job.slopes + index * offsetof<Slopes>());
     if (slopes.shown === 0) continue;
@@ -107,10 +107,10 @@ export function step(record: usize, first: u32, count: u32): void {
     const linear = v128.load(footprint, offsetof<Footprint>('red'));
     const byColor = f32x4.mul(v128.load(changetype<usize>(slopes)), linearSlope(linear, toDisplay(linear)));
     const byLook = f32x4.replace_lane(byColor, 3, slopes.alpha * (1 - changetype<Footprint>(footprint).opacity));
-    const look = f32x4.sub(v128.load(row, COLOR), f32x4.mul(rates, evened(moments, byLook, fullness, job.noise)));
+    const look = f32x4.sub(v128.load(row, COLOR), f32x4.mul(rates, evened(moments, byLook, fullness)));
     v128.store(row, clampLanes(look, (DARKEST - 0.5) / SH_C0, (BRIGHTEST - 0.5) / SH_C0), COLOR);
     store<f32>(row, min<f32>(f32x4.extract_lane(look, 3), 6), OPACITY);
-    stepShape(job, footprint, slopes, row, moments, fullness);
+    stepShape(pace, footprint, slopes, row, moments, fullness);
     store<f32>(moments, fullness, 60);
     memory.fill(changetype<usize>(slopes), 0, offsetof<Slopes>());
   }

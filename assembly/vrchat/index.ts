@@ -1,2 +1,3 @@
+export { scatterRows } from './arrange';
 export { bytePlane, centerGroups, sortGroups } from './orders';
 export { packBlock } from './records';

@@ -18,7 +18,10 @@ withAll('a real plant reaches 30 dB in its own shader, within 20 bytes a splat',
   assert.ok(score >= 30, `${score} dB`);
   const { splats, downloadBytes } = stats.platforms.pc;
   const packed = lzmaSize(payloadOf(prefab));
-  assert.ok(packed <= 20 * splats && Math.abs(downloadBytes / packed - 1) < 0.15, `${packed} bytes, for ${downloadBytes}`);
+  assert.ok(
+    packed <= 20 * splats && Math.abs(downloadBytes / packed - 1) < 0.15,
+    `${packed} bytes, for ${downloadBytes}`,
+  );
 });
 
 test.run();

@@ -30,7 +30,11 @@ export function viewsAround({ min, max }, count = PITCHES.length) {
 }
 
 const viewsFrom = (eye) =>
-  directionsOf(PITCHES.map(() => -8)).map((direction) => ({ eye, target: vec3.scaleAndAdd([], eye, direction, 2), fov: 60 }));
+  directionsOf(PITCHES.map(() => -8)).map((direction) => ({
+    eye,
+    target: vec3.scaleAndAdd([], eye, direction, 2),
+    fov: 60,
+  }));
 
 /** PSNR in dB over all the views, on black. Swatches are drawn with 4x MSAA, as on Quest. */
 export async function measure(source, { renderers: [finest] }, views) {

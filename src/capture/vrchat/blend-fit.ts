@@ -1,26 +1,16 @@
 // Captures are trained blending display colours, and VRChat blends linear light, in orders that are only near the
-// true one. The fit changes each splat's colour, opacity and sizes until the two pictures agree again.
+// true one. The fit changes each splat's colour, opacity and shape until the two pictures agree again.
 
 import { setImmediate } from 'node:timers/promises';
 import type { BakedOrder } from '../../data/splat/baked-order.ts';
 import type { SplatTable } from '../../data/splat/table.ts';
-import { Comparison, type Rates, type View } from './comparison.ts';
+import { Comparison, type View } from './comparison.ts';
 
-const T = (name: string, value: number): number => Number(process.env[name] ?? value);
 /** The first views are drawn in the true order, so that they favour none of the baked ones. */
-const EXACT_VIEWS = T('EXACT', 16);
+const EXACT_VIEWS = 16;
 const TRIAL_VIEWS = 16;
-export const FITTED_VIEWS = T('VIEWS', 160);
 /** What lies behind a capture in a world is unknown. A halo shows most on black. */
 const BACKGROUNDS = [0, 0.1, 0, 0.35, 0.7];
-const RATES: Rates = {
-  color: T('RC', 0.012),
-  opacity: T('RO', 0.12),
-  size: T('RS', 0.03),
-  noise: T('NOISE', 0.01),
-  place: T('RP', 0.03),
-  turn: T('RT', 0.05),
-};
 
 /** PSNR in dB on the pixels that the capture covers. */
 async function likenessIn(comparison: Comparison, order: BakedOrder, views: View[]): Promise<number> {
@@ -57,19 +47,11 @@ export async function fitForLinearLight(
     if (index === EXACT_VIEWS) {
       const scores: number[] = [];
       for (const each of orders) scores.push(await likenessIn(comparison, each, views.slice(-TRIAL_VIEWS)));
-      if (process.env.DBG) console.log(scores);
       order = orders[scores.indexOf(Math.max(...scores))];
     }
-    const share = Math.min(1, 2 * (1 - index / views.length));
-    const rates = {
-      ...RATES,
-      color: share * RATES.color,
-      opacity: share * RATES.opacity,
-      size: share * RATES.size,
-      place: share * RATES.place,
-      turn: share * RATES.turn,
-    };
-    comparison.compare(view, BACKGROUNDS[index % BACKGROUNDS.length], order, rates);
+    // The steps shrink over the second half, so that the last views do not count for more than the rest.
+    const pace = Math.min(1, 2 * (1 - index / views.length));
+    comparison.compare(view, BACKGROUNDS[index % BACKGROUNDS.length], order, pace);
     // A long fit still hears a signal.
     await setImmediate();
   }

@@ -21,15 +21,6 @@ const MOST_TILES = (LONGEST_SIDE / TILE) ** 2;
 /** With an `aim`, it is the part round its target of a larger picture that looks there. */
 export type View = PlainView & { aim?: Vec3 };
 
-export interface Rates {
-  color: number;
-  opacity: number;
-  size: number;
-  place: number;
-  turn: number;
-  noise: number;
-}
-
 interface Drawing {
   rows: Float32Array;
   count: number;
@@ -83,7 +74,7 @@ export class Comparison implements Disposable {
     );
     const moments = arena.zeros(Uint8Array, copy.count * MOMENT_BYTES).byteOffset;
     const stepping = [this.#copy.rows.byteOffset, 4 * copy.stride, this.#footprints, this.#slopes, moments];
-    this.#stepping = arena.adopt(Uint32Array.of(...stepping, 0, 0, 0, 0, 0, 0));
+    this.#stepping = arena.adopt(Uint32Array.from(stepping));
   }
 
   /** The copy's rows as they now are. They last until this is disposed of. */
@@ -93,15 +84,15 @@ export class Comparison implements Disposable {
 
   /**
    * The squared error of one view on a grey, and the pixels that the capture covers. With no `order` the copy is
-   * sorted exactly. With `rates` it learns from the view.
+   * sorted exactly. With a `pace`, of up to 1, it learns from the view.
    */
-  compare(view: View, background: number, order: BakedOrder | null, rates?: Rates): { error: number; covered: number } {
+  compare(view: View, background: number, order: BakedOrder | null, pace = 0): { error: number; covered: number } {
     const { kernels } = this.#arena;
     const columns = Math.ceil(Math.min(view.side, LONGEST_SIDE) / TILE);
     this.#aim(view, columns * TILE);
     const pass = this.#pass.byteOffset;
     const totals = floatsOf(this.#pass);
-    this.#pass[2] = rates ? this.#slopes : 0;
+    this.#pass[2] = pace > 0 ? this.#slopes : 0;
     this.#pass[4] = columns;
     totals.set([background, 0, 0], 5);
 
@@ -111,9 +102,8 @@ export class Comparison implements Disposable {
     this.#eachTile(this.#queueUp(this.#copy, view, order), columns, (tile, list, end) =>
       kernels.compareTile(pass, tile, list, end),
     );
-    if (rates) {
-      floatsOf(this.#stepping).set([rates.color, rates.opacity, rates.size, rates.place, rates.turn, rates.noise], 5);
-      inSlices(this.#copy.count, (first, length) => kernels.step(this.#stepping.byteOffset, first, length));
+    if (pace > 0) {
+      inSlices(this.#copy.count, (first, length) => kernels.step(this.#stepping.byteOffset, first, length, pace));
     }
     return { error: totals[6], covered: totals[7] };
   }

@@ -1,45 +1,33 @@
 import type { ReadContext } from '../../core/context.ts';
 import { keyOf } from '../../core/key-of.ts';
-import { gaussiansOf } from '../../data/splat/gaussians.ts';
 import type { Capture } from '../../data/splat/source.ts';
-import { pickRows, tableSource } from '../../data/splat/table.ts';
 import { isBaked } from '../../formats/vrchat/baked-source.ts';
 import { decodeOrder, decodeSplats } from '../../formats/vrchat/decode.ts';
 import { encodeLevel } from '../../formats/vrchat/encode.ts';
-import { chooseViews } from '../fit/views.ts';
 import { subjectOf } from '../subject/subject.ts';
-import { FITTED_VIEWS, fitForLinearLight, measureLikeness } from './blend-fit.ts';
+import { arrangeRows } from './arrange.ts';
+import { fitForLinearLight, measureLikeness } from './blend-fit.ts';
 import { cutIntoCells, isPlace } from './cells.ts';
 import { type MadeLevel, madeLevel } from './level.ts';
 import type { Recipe } from './options.ts';
 import { affordableOrder, GROUP_SIZES } from './order-budget.ts';
 import { splatsFor, wholeOf } from './splats.ts';
-
-const CHECKED_VIEWS = 12;
+import { viewsOf } from './views.ts';
 
 async function makeLevel(capture: Capture, recipe: Recipe, context: ReadContext): Promise<MadeLevel> {
   // Splats that were read from a level have been fitted already.
   const fit = recipe.fit && !isBaked(capture);
   const chosen = await splatsFor(capture, recipe, context);
   const subject = await subjectOf(capture, context);
-  const { table, orders, aim } = context.stage('sort', () => {
-    const numbers = chosen.numbers.slice();
-    const root = cutIntoCells(chosen.table, numbers, subject && isPlace(subject) ? subject.bounds : null);
-    const stored = pickRows(chosen.table, numbers);
-    const groupSizes = fit ? GROUP_SIZES : GROUP_SIZES.slice(0, 1);
-    return {
-      table: stored,
-      aim: root.halves ? undefined : root.center,
-      orders: groupSizes.map((size) => affordableOrder(stored, root, size)),
-    };
-  });
+  const numbers = chosen.numbers.slice();
+  const root = cutIntoCells(chosen.table, numbers, subject && isPlace(subject) ? subject.bounds : null);
+  const table = arrangeRows(chosen.table, numbers);
+  const groupSizes = fit ? GROUP_SIZES : GROUP_SIZES.slice(0, 1);
+  const orders = context.stage('sort', () => groupSizes.map((size) => affordableOrder(table, root, size)));
   if (!fit) return context.stage('pack', () => madeLevel(table, encodeLevel(table, orders[0])));
 
   const truth = await wholeOf(capture, true, context);
-  const gaussians = await gaussiansOf(tableSource(truth), context);
-  const [views, checks] = [FITTED_VIEWS, CHECKED_VIEWS].map((count, seed) =>
-    chooseViews(gaussians, subject, count, seed).map((view) => ({ ...view, aim })),
-  );
+  const [views, checks] = await viewsOf(truth, subject, root, context);
   const asShipped = orders.map((order) => decodeOrder(encodeLevel(table, order)));
   const fitted = await context.stage('transform', () => fitForLinearLight(truth, table, asShipped, views));
   const level = context.stage('pack', () => encodeLevel(fitted.table, fitted.order));

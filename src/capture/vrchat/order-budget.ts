@@ -11,7 +11,7 @@ import { withoutHarmonics } from './splats.ts';
  * Thin, crisp layers need each splat in its place. Broad, flat faces change with a slight turn, and need many axes,
  * which splats that move in groups can afford.
  */
-export const GROUP_SIZES = process.env.G ? [Number(process.env.G)] : [1, LARGEST_GROUP];
+export const GROUP_SIZES = [1, LARGEST_GROUP];
 
 /** What a splat adds to a download, harmonics aside. The orders get all that its own values leave. */
 const BYTES_A_SPLAT = 19.4;

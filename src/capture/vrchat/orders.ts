@@ -67,7 +67,7 @@ export function bakeOrder(table: SplatTable, root: Cell, { groupSize, axisCount 
   const gauged = arena.allocate(Float32Array, 4);
   const [nodes, leaves]: [number[], Cell[]] = [[], []];
   listNodes(root, groupSize, nodes, leaves);
-  const { axes, choices } = chooseAxes(axisCount);
+  const { axes, choices } = chooseAxes(table, axisCount);
   const groups = new Uint32Array(axisCount * groupCount);
   for (const [index, axis] of axes.entries()) {
     for (const cell of leaves) {

@@ -15,7 +15,7 @@ const LEAST_OPACITY = 0.1;
 /** In voxels: how far simplifying may always move the surface. */
 const TOLERANCE = 0.1;
 /** It is simplified further to stay within these, which give a larger place more. */
-const [ROOM_TRIANGLES, MOST_TRIANGLES, SHARE_KEPT] = [19_000, 60_000, 1 / 30];
+const [ROOM_TRIANGLES, MOST_TRIANGLES, SHARE_KEPT] = [19_000, 80_000, 1 / 15];
 const UNUSED = 2 ** 32 - 1;
 
 function simplify(positions: Float32Array, indices: Uint32Array, tolerance: number): Uint32Array {

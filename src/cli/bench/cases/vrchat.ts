@@ -37,9 +37,8 @@ export const cases: BenchCase[] = [
   }),
   tableCase('kernel/blend-fit', (table) => {
     const comparison = new Comparison(table, table);
-    const rates = { color: 0.01, opacity: 0.1, size: 0.03, place: 0.03, turn: 0.05, noise: 0.01 };
     return {
-      run: () => comparison.compare({ eye: [1, -1, -2], target: [0, -0.6, 0], fov: 45, side: 128 }, 0, null, rates),
+      run: () => comparison.compare({ eye: [1, -1, -2], target: [0, -0.6, 0], fov: 45, side: 128 }, 0, null, 1),
       dispose: () => comparison[Symbol.dispose](),
     };
   }),
