@@ -42,7 +42,7 @@ async function timeInstances(scratch: string): Promise<void> {
   printFigure('2,000 prefab instances', times.few, 'ms');
   printFigure('20,000 prefab instances', times.many, 'ms');
   printFigure('their ratio (target: at most 12)', times.many / times.few, 'x');
-  printFigure('peak memory for 20,000', await peakMegabytes(many), 'MB');
+  printFigure('peak memory for 20,000 (target: 500)', await peakMegabytes(many), 'MB');
 }
 
 export const suite: Suite = {

@@ -31,8 +31,8 @@ const RESULTS = {
   multiply: 'vec4f(1.0 - saturate(color), 0.0) * alpha',
 };
 
-const USES_NORMAL = /\bnormal\b|\b(softLight|withMetal|withSpecular|matcapUv|rim)\(/;
-const USES_EYE = /\b(withMetal|withSpecular|matcapUv|rim)\(/;
+const USES_NORMAL = /\bnormal\b|\b(softLight|withMetal|withSpecular|matcapUv)\(/;
+const USES_EYE = /\btoEye\b|\b(withMetal|withSpecular|matcapUv)\(/;
 
 export const shadingOf = ({ shading, unlit }: SceneMaterial): Shading<SceneImage> =>
   shading ?? (unlit ? {} : { light: { kind: 'soft' } });

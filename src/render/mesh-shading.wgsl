@@ -86,8 +86,8 @@ fn encoded(linear: vec3f) -> vec3f {
   return select(1.055 * pow(max(linear, vec3f(1e-9)), vec3f(1.0 / 2.4)) - 0.055, linear * 12.92, linear < vec3f(0.0031308));
 }
 
-fn rim(power: f32, lift: f32) -> f32 {
-  return pow(clamp(1.0 - abs(dot(normal, toEye)) + lift, 1e-6, 1.0), power);
+fn rim(facing: f32, power: f32, lift: f32) -> f32 {
+  return pow(clamp(1.0 - facing + lift, 1e-6, 1.0), power);
 }
 
 // A wide key light beside the camera, and a fill that is brighter from above.

@@ -50,7 +50,9 @@ function writeLayer(shader: ShaderWriter, layer: Layer<SceneImage>): void {
   if (byLight) strengths.push(`mix(1.0, litness, ${shader.number(byLight)})`);
   if (rim) {
     const shape = shader.vector(rim.power, rim.lift ?? 0, ...(rim.edge ?? []));
-    const glance = `rim(${shape}.x, ${shape}.y)`;
+    // The shaders that give a rim an edge also treat both sides alike.
+    const facing = rim.edge ? 'abs(dot(normal, toEye))' : 'dot(normal, toEye)';
+    const glance = `rim(${facing}, ${shape}.x, ${shape}.y)`;
     strengths.push(rim.edge ? `slope(${glance}, ${shape}.zw)` : glance);
   }
   mixIn(shader, BLENDS[layer.blend](shader.let(colors.join(' * '))), strengths, layer.mask);

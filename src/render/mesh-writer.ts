@@ -5,6 +5,8 @@ import type { SceneImage, SceneMesh } from './mesh-scene.ts';
 export type Attribute = 'positions' | 'normals' | 'uvs' | 'secondUvs' | 'colors';
 
 const CHANNELS = 'rgba';
+/** Always the finer of two mipmaps: the coarser blurs a face whose UVs are stretched one way. */
+const SHARPER = -0.5;
 
 /** Whether one binding serves both. */
 const readsAlike = (first: SceneImage, second: SceneImage): boolean =>
@@ -86,7 +88,7 @@ export class ShaderWriter {
   }
 
   texel(image: SceneImage, uv = this.uv(image)): string {
-    return this.let(`textureSample(${this.#binding(image)}, ${uv})`);
+    return this.let(`textureSampleBias(${this.#binding(image)}, ${uv}, ${SHARPER})`);
   }
 
   /** For ramps, which are read at full size wherever they lie. */
@@ -101,6 +103,6 @@ export class ShaderWriter {
   amount({ texture, channel = 0, scale = 1, offset = 0 }: Amount<SceneImage>, read = this.texel): string {
     if (!texture) return this.number(scale + offset);
     const line = this.vector(scale, offset);
-    return `(${read.call(this, texture)}.${CHANNELS[channel]} * ${line}.x + ${line}.y)`;
+    return `(${read.call(this, texture)}.${CHANNELS[channel] ?? 'r'} * ${line}.x + ${line}.y)`;
   }
 }

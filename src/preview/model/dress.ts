@@ -1,13 +1,14 @@
 import { cached } from '../../core/cached.ts';
 import type { ReadContext } from '../../core/context.ts';
 import { flatColorOf } from '../../data/model/flat-color.ts';
-import type { ImageSource, Material, TextureUse } from '../../data/model/model.ts';
+import type { ImageSource, TextureUse } from '../../data/model/model.ts';
 import { replaceImages, type Shading, type Step } from '../../data/model/shading.ts';
 import type { SceneImage, SceneMaterial, SceneMesh, SceneTexture } from '../../render/mesh-scene.ts';
 import type { MaterialRun, MergedGeometry } from './merge.ts';
 import { drawnTextures, lookUpTextures, type Surface, surfaceOf } from './surface.ts';
 import { type Sample, sampleRun, sideNeeded, type TextureDetail } from './texture-need.ts';
 import { loadTextures } from './textures.ts';
+import { warnOfUndrawn } from './undrawn.ts';
 
 /** A texture with no solid texel erases what it covers. That was not meant if it covers this much of the model. */
 const NEARLY_ALL = 0.9;
@@ -17,7 +18,6 @@ const LOOK_UP_SIDE = 256;
 const LIGHTING_DETAIL = 0.5;
 /** How much of clear glass is drawn, so that it neither hides what is behind it nor vanishes. */
 const GLASS_ALPHA = 0.25;
-const MOST_NAMED = 3;
 
 type Textures = Map<ImageSource, SceneTexture | null>;
 
@@ -91,23 +91,6 @@ function dressMaterial(
     frontOnly: material.cullsBack,
     backOnly: material.cullsFront,
   };
-}
-
-function warnOfUndrawn(materials: Material[], context: ReadContext): void {
-  const users = new Map<string, Set<string>>();
-  for (const material of materials) {
-    for (const feature of surfaceOf(material).undrawn)
-      cached(users, feature, () => new Set()).add(`"${material.name}"`);
-  }
-  if (users.size === 0) return;
-  const listed = [...users].map(([feature, names]) => {
-    const more = names.size > MOST_NAMED ? ` and ${names.size - MOST_NAMED} more` : '';
-    return `${feature} (${[...names].slice(0, MOST_NAMED).join(', ')}${more})`;
-  });
-  context.warn(
-    'undrawn-feature',
-    `Some materials look different in Unity or VRChat, since pictures leave out ${listed.join('; ')}.`,
-  );
 }
 
 const areaOf = (samples: Sample[]): number => samples.reduce((sum, { area }) => sum + area, 0);

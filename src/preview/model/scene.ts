@@ -2,6 +2,7 @@ import { materialsOf } from '../../avatar/materials.ts';
 import type { ModelSource } from '../../avatar/source.ts';
 import type { ReadContext } from '../../core/context.ts';
 import { boundsOf } from '../../data/model/bounds.ts';
+import { isInvisible } from '../../data/model/invisible.ts';
 import { joinArrays } from '../../data/model/join-arrays.ts';
 import { nothingDrawn } from '../../data/model/nothing-drawn.ts';
 import { fitCamera } from '../../render/camera.ts';
@@ -12,13 +13,19 @@ import { withinView } from './in-view.ts';
 import { type MergedGeometry, mergeGeometry } from './merge.ts';
 import { withOutlinesCulled } from './outlines.ts';
 import { detailFrom, FULL_DETAIL, type LookOptions, type TextureDetail } from './texture-need.ts';
+import { warnOfUndrawn } from './undrawn.ts';
 import { wireGeometries } from './wires.ts';
+
+/** In a close look no texel may be larger than a pixel, where a whole view takes the nearest size. */
+const CLOSE_MARGIN = Math.SQRT2;
 
 /** Chooses the camera, given the vertices that are drawn. */
 export type Framer = (positions: Float32Array) => Framing;
 
 async function surfacesOf(source: ModelSource, context: ReadContext): Promise<MergedGeometry> {
   const materials = await materialsOf(source, context);
+  // A material that is nothing but fur, say, never reaches the picture.
+  warnOfUndrawn(materials.filter(isInvisible), context);
   return context.stage('transform', () => withOutlinesCulled(mergeGeometry({ ...source.model, materials })));
 }
 
@@ -68,7 +75,11 @@ async function modelScene(
   const orbit = fitCamera(framing, options);
   // A turntable goes round, and trails widen the frame afterwards.
   const moves = options.frames !== undefined || options.trails !== undefined;
-  return dressed(moves ? surfaces : withinView(surfaces, orbit, options), detailFrom(orbit, options, moves));
+  const seen = detailFrom(orbit, options, moves);
+  return dressed(
+    moves ? surfaces : withinView(surfaces, orbit, options),
+    (centre, radius) => seen(centre, radius) * CLOSE_MARGIN,
+  );
 }
 
 /** A still picture must then be taken with the camera that `fitCamera` gives for the scene's framing. */

@@ -65,13 +65,22 @@ function changesNothing(step: Step<TextureUse>): boolean {
   return strength === 0 || ((step.blend === 'add' || step.blend === 'screen') && Math.max(red, green, blue) <= 0);
 }
 
+/** An image that is read in two ways counts twice. */
+function bindingsOf(surface: Surface): number {
+  const uses = drawnTextures(surface);
+  const images = uses.map(({ image }) => image);
+  return new Set(
+    uses.map(({ image, wrap, linear, pixelated }) => `${images.indexOf(image)} ${wrap} ${linear} ${pixelated}`),
+  ).size;
+}
+
 function makeSurface(material: Material): Surface {
   const shading = { ...(material.shading ?? standardShading(material)) };
   shading.paint = shading.paint?.filter((step) => !changesNothing(step));
   shading.finish = shading.finish?.filter((step) => !changesNothing(step));
   const normal = shading.light || shading.finish?.length ? material.normal : undefined;
   const surface = { texture: material.texture, normal, shading, undrawn: material.undrawn ?? [] };
-  while (drawnTextures(surface).length > MOST_IMAGES && (shading.finish?.pop() ?? shading.paint?.pop())) {
+  while (bindingsOf(surface) > MOST_IMAGES && (shading.finish?.pop() ?? shading.paint?.pop())) {
     surface.undrawn = [...surface.undrawn, `layers past ${MOST_IMAGES} textures`];
   }
   return surface;

@@ -13,7 +13,7 @@ import { simpleMobileLook, toonStandardLook } from './vrchat-mobile.ts';
 export interface Profile {
   /** Matches the shader's name. */
   name: RegExp;
-  /** Where the name is not known: properties that no other shader has, of which a material needs one. */
+  /** Where the name is not known: properties that mark its materials, of which one is enough. */
   marks?: string[];
   look(values: SavedValues): Look;
   /** Its texture slots, where its source is not at hand. By default, they are those that `look` reads. */
@@ -24,8 +24,8 @@ const ANY = /./;
 
 /** The first that matches is used. */
 const PROFILES: Profile[] = [
-  { name: /(lilToon|Poiyomi).*Fake ?Shadow/i, marks: ['_FakeShadowVector'], look: fakeShadowLook },
-  { name: /Poiyomi/i, marks: ['shader_master_label', '_ShaderOptimizerEnabled'], look: poiyomiLook, slots: ANY },
+  { name: /(lilToon|Poiyomi).*Fake ?Shadow/i, look: fakeShadowLook },
+  { name: /Poiyomi/i, marks: ['shader_master_label'], look: poiyomiLook, slots: ANY },
   {
     name: /lilToon/,
     marks: ['_lilToonVersion', '_MainTexHSVG'],
