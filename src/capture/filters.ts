@@ -35,5 +35,3 @@ export function markedSplats(source: SplatSource, allMarks: Uint8Array): SplatSo
   // Marks go by a splat's place in the file, so a pass can skip none.
   return { ...marked, open: async (context) => ({ read: (await marked.open(context, 0)).read }) };
 }
-
-export { limitSplats } from './thin.ts';

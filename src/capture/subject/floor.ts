@@ -9,6 +9,8 @@ const [MOST_TILT, TILT_STEP] = [1.1, 0.05];
 const [SEARCHED, LAYER, LAYERS] = [3000, 0.08, 200];
 /** A floor holds at least this share of the weight, over and above what lies just off it and what chance gives. */
 const LEAST_SUPPORT = 0.035;
+/** A steep plane is as likely a face of the subject, so it needs this much more, times its tilt's squared tangent. */
+const TILT_DOUBT = 0.08;
 /** Some plane fits any handful of points. */
 const LEAST_SPOTS = 50;
 /** Floats a point: its offset from the middle, its normal and its weight. */
@@ -119,7 +121,9 @@ export function findFloor(spots: Spots): Floor | null {
       if (Math.hypot(along, across) > MOST_TILT) continue;
       const up = tilted(ROW_UP, sides, along, across);
       const layer = bestLayer(few, up);
-      if (layer.score > best.score) best = { up, ...layer };
+      const doubt = TILT_DOUBT * (along ** 2 + across ** 2);
+      if (layer.score - doubt > best.score)
+        best = { ...layer, up, score: layer.score - doubt, support: layer.support - doubt };
     }
   }
   if (few.length < POINT * LEAST_SPOTS || best.support < LEAST_SUPPORT + Math.sqrt(POINT / few.length)) return null;
