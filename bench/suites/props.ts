@@ -64,7 +64,7 @@ async function againstGltfTransform(peer: string, originals: string[], scratch: 
   const models = Array.from({ length: MODELS }, (_, index) => join(scratch, 'in', `${index}.glb`));
   for (const [index, path] of models.entries()) cpSync(originals[index % originals.length], path);
   const job = { models: 'in/*.glb', maxTexture: TEXTURE_SIDE, outputs: ['glb'], overrides: await halves(models) };
-  const off = ['compress', 'flatten', 'instance', 'join', 'palette', 'resample', 'sparse'].flatMap((step) => [
+  const off = ['compress', 'flatten', 'instance', 'join', 'palette', 'prune', 'resample', 'sparse'].flatMap((step) => [
     `--${step}`,
     'false',
   ]);
@@ -91,6 +91,15 @@ async function againstGltfTransform(peer: string, originals: string[], scratch: 
   const times = await race({ ours: () => runManifest(scratch, 'ours', job), theirs }, { rounds: 1, reset });
   printFigure(`${MODELS} models to half their triangles and ${TEXTURE_SIDE}-pixel textures`, times.ours / 1000, 's');
   printFigure('  against glTF-Transform, a process for each core', times.theirs / times.ours, 'x');
+  const trianglesIn = async (paths: string[]): Promise<number> =>
+    (await Promise.all(paths.map((path) => inspect(path)))).reduce((sum, { triangles }) => sum + Number(triangles), 0);
+  const distinct = models.slice(0, originals.length);
+  const theirOwn = distinct.map((path) => join(scratch, `peer-${basename(path)}`));
+  printFigure(
+    '  of the triangles, glTF-Transform kept',
+    (100 * (await trianglesIn(theirOwn))) / (await trianglesIn(distinct)),
+    '%',
+  );
 }
 
 export const suite: Suite = {

@@ -104,7 +104,7 @@ export function pathBetween({ model, depths }: Skeleton, top: number, bottom: nu
   return node === top ? path.reverse() : [];
 }
 
-export const positionOf = ({ world }: ModelNode): Vec3 => [world[12], world[13], world[14]];
+export const positionOf = ({ world }: Pick<ModelNode, 'world'>): Vec3 => [world[12], world[13], world[14]];
 
 /** A node and all below it, parents first. */
 export function subtreeOf({ children }: Skeleton, top: number): number[] {

@@ -72,6 +72,8 @@ export interface OutputDescriptor {
   wholeJob?: { stem: string };
   /** Whether it needs `context.gpuPort` with these options, although it is no picture. */
   wantsGpu?(options: Options): boolean;
+  /** It gets `context.gpuPort` too, but needs it so seldom that the GPU process is not started ahead. */
+  mayWantGpu?: boolean;
   /** What it wants of a pass over the input that outputs share, so that one pass can serve them all. */
   needs?(options: Options): string[];
   /** Peak bytes on top of the kind's. */

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { now } from '../core/clock.ts';
 import { codeOf, type Diagnostic, messageOf, UsageError } from '../core/errors.ts';
 import type { GpuHost } from '../render/gpu/host.ts';
-import { wantsGpu } from './catalog.ts';
+import { outputs, wantsGpu } from './catalog.ts';
 import { defaultMemoryBudget, estimateMemory, isHeavy, standingMemory } from './memory.ts';
 import { bytesInUse, bytesOf, openLanes, type Share, takeShare } from './shares.ts';
 import { discard } from './store/remove.ts';
@@ -169,7 +169,7 @@ export class Pool implements Runner {
       if (!isQueued) timer.refresh();
     };
     try {
-      const gpu = staleSteps(task).some(wantsGpu) ? await this.#startGpu() : undefined;
+      const gpu = await this.#gpuFor(task);
       const thread = await this.#threadOf(share.lane);
       // The main thread must stay free to hear a signal. Cores beyond `workers` may be another process's.
       const hasSpareCore =
@@ -208,12 +208,12 @@ export class Pool implements Runner {
     await (await gpu)?.close();
   }
 
-  #startGpu(): Promise<GpuHost> {
-    this.#gpu ??= import('../render/gpu/host.ts').then(({ GpuHost }) => {
-      const gpu = new GpuHost();
-      gpu.start();
-      return gpu;
-    });
-    return this.#gpu;
+  async #gpuFor(task: Task): Promise<GpuHost | undefined> {
+    const steps = staleSteps(task);
+    if (!steps.some((step) => wantsGpu(step) || outputs[step.output]?.mayWantGpu)) return undefined;
+    this.#gpu ??= import('../render/gpu/host.ts').then(({ GpuHost }) => new GpuHost());
+    const gpu = await this.#gpu;
+    if (steps.some(wantsGpu)) gpu.start();
+    return gpu;
   }
 }

@@ -1,7 +1,7 @@
 import type { ReadContext } from '../core/context.ts';
 import type { ImageSource, Material, Model, TextureUse } from '../data/model/model.ts';
 import { encodePixels, pixelsOf } from './pixels.ts';
-import { trianglesByMaterial } from './settled-materials.ts';
+import { changeDrawn } from './settled-materials.ts';
 
 /** Rewrites the texel at `at`. */
 type Repack = (pixels: Uint8Array, at: number) => void;
@@ -43,8 +43,5 @@ export async function withGltfMaps(model: Model, maxSide: number | undefined, co
     return { ...material, metallicRoughness, occlusion };
   }
 
-  const materials = [...model.materials];
-  for (const index of trianglesByMaterial(model).keys())
-    if (materials[index]) materials[index] = await converted(materials[index]);
-  return { ...model, materials };
+  return changeDrawn(model, converted);
 }

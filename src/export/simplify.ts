@@ -86,12 +86,26 @@ function protectedSeams({ positions, attributes, slotOfVertex }: Joined, uvSeams
   return flags;
 }
 
-/** The outermost triangles stay, so that the model keeps its size. Some avatars set their bounds with unseen ones. */
+/** Toward the faces, edges and corners of a cube. */
+const OUTWARD = Array.from({ length: 27 }, (_, at) =>
+  [at % 3, Math.floor(at / 3) % 3, Math.floor(at / 9)].map((step) => step - 1),
+).filter((way) => way.some(Boolean));
+
+/**
+ * The outermost vertices stay, so that the model keeps its size and outline. Along the axes their triangles do too,
+ * since some avatars set their bounds with unseen ones.
+ */
 function lockExtremes({ positions, indices }: Joined, flags: Uint8Array): void {
-  const { min, max } = boundsOf([positions]);
-  for (const [side, extreme] of [...min, ...max].entries()) {
-    const corner = indices.findIndex((vertex) => positions[vertex * 3 + (side % 3)] === extreme);
-    for (const vertex of indices.subarray(corner - (corner % 3), corner - (corner % 3) + 3)) flags[vertex] |= LOCK;
+  for (const [x, y, z] of OUTWARD) {
+    let [outermost, most] = [0, -Infinity];
+    for (let at = 0; at < positions.length; at += 3) {
+      const reach = positions[at] * x + positions[at + 1] * y + positions[at + 2] * z;
+      if (reach > most) [outermost, most] = [at / 3, reach];
+    }
+    flags[outermost] |= LOCK;
+    if (Math.hypot(x, y, z) > 1) continue;
+    const first = Math.floor(indices.indexOf(outermost) / 3) * 3;
+    for (const vertex of indices.subarray(first, first + 3)) flags[vertex] |= LOCK;
   }
 }
 
@@ -107,12 +121,11 @@ function lockBadges({ slots }: Joined, flags: Uint8Array): void {
 function cutTo(joined: Joined, triangles: number): Uint32Array {
   const { indices, positions, attributes } = joined;
   const target = triangles * 3;
-  for (const keepsSeams of [true, false]) {
+  for (const keeps of ['seams', 'outline', 'nothing']) {
+    const keepsSeams = keeps === 'seams';
     const seams = protectedSeams(joined, keepsSeams);
-    if (keepsSeams) {
-      lockExtremes(joined, seams);
-      lockBadges(joined, seams);
-    }
+    if (keeps !== 'nothing') lockExtremes(joined, seams);
+    if (keepsSeams) lockBadges(joined, seams);
     const [kept] = MeshoptSimplifier.simplifyWithAttributes(
       indices,
       positions,

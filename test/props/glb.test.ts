@@ -156,7 +156,7 @@ withPillow(withShared(test))("the corpus's textures keep 35 dB, and the loader r
     if ((image.width | image.height) % 4 === 0) assert.ok(decibels(image) > 35, `${decibels(image)} dB`);
   }
   const box = sandbox();
-  const settings = ['--set', 'glb.for=vrchat', '--set', 'maxTexture=64'];
+  const settings = ['--set', 'glb.for=vrchat', '--set', 'maxTexture=128'];
   const { code, stderr } = await box.vrkiln('convert', ...find('**/*.{glb,vrm,fbx,gltf}'), '--to', 'glb', ...settings);
   assert.is(code, 0, stderr);
   for (const { outputs } of box.json('out/report.json').assets) assertLoaderReads(box.read(`out/${outputs[0].path}`));

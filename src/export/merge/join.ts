@@ -47,12 +47,13 @@ function joinShapes(pieces: Piece[], bases: number[]): BlendShape[] {
 
 /** One set of weights for all. A vertex with none follows the node that drew it. */
 function joinInfluences(model: Model, pieces: Piece[]): { influences: Influences; joints: number[] } {
+  const numbers = new Map(model.nodes.map((node, index) => [node, index]));
   const places = new Map<number, number>();
   const placeOf = (node: number): number => cached(places, node, () => places.size);
   const [offsets, joints, weights]: number[][] = [[0], [], []];
   for (const piece of pieces) {
     const { node, mesh } = piece;
-    const own = model.nodes.indexOf(node);
+    const own = numbers.get(node) as number;
     const from = node.skin && mesh.influences;
     for (let vertex = 0; vertex < vertexCountOf(piece); vertex++) {
       for (let entry = from?.offsets[vertex] ?? 0; from && entry < from.offsets[vertex + 1]; entry++) {
@@ -84,14 +85,17 @@ function joinInfluences(model: Model, pieces: Piece[]): { influences: Influences
  */
 export function joinPieces(model: Model, pieces: Piece[], materials: Material[]): Model {
   let vertices = 0;
-  const lists = new Map<number, Uint32Array[]>();
   const bases = pieces.map((piece) => {
-    const base = vertices;
-    for (const { material, indices } of piece.surfaces)
-      cached(lists, material, () => []).push(indices.map((vertex) => vertex + base));
     vertices += vertexCountOf(piece);
-    return base;
+    return vertices - vertexCountOf(piece);
   });
+  const lists = new Map<number, Uint32Array[]>();
+  const drawn = pieces.flatMap(({ surfaces }, index) =>
+    surfaces.map((surface) => ({ ...surface, base: bases[index] })),
+  );
+  // Triangles of one material are drawn as they are listed, so an eye's highlight must come after its iris.
+  for (const { material, indices, base } of drawn.sort((a, b) => a.renderOrder - b.renderOrder))
+    cached(lists, material, () => []).push(indices.map((vertex) => vertex + base));
   const groups = [...lists.values()].map((list) => joinArrays(Uint32Array, list));
   const mesh: Mesh = {
     name: pieces[0].mesh.name,

@@ -1,33 +1,17 @@
 import { cached } from '../../core/cached.ts';
 import type { ReadContext } from '../../core/context.ts';
-import { srgbToLinear } from '../../core/srgb.ts';
 import type { ImageSource, Material, Model } from '../../data/model/model.ts';
 import { nothingDrawn } from '../../data/model/nothing-drawn.ts';
-import { showsColors } from '../../data/model/vertex-colors.ts';
 import { encodePixels } from '../pixels.ts';
+import { withSolidsOpaque } from '../settled-materials.ts';
 import { joinPieces } from './join.ts';
+import { litLike } from './lighting.ts';
 import { moveUvs, packTiles } from './pack.ts';
 import { paintSheet } from './paint.ts';
-import { NO_MATERIAL, type Piece, piecesOf, type Surface } from './pieces.ts';
+import { NO_MATERIAL, piecesOf, type Surface } from './pieces.ts';
 import { gatherIslands, type Tile, tileOf } from './tiles.ts';
 
 const SHEET_NAMES = { opaque: 'Opaque', mask: 'Cutout', blend: 'Transparent', unstated: 'Opaque' };
-
-/** Leaves each vertex the linear colour that its material shows, which is white where it shows none. */
-function settleVertexColors({ mesh, surfaces }: Piece, materialOf: (surface: Surface) => Material): void {
-  const { colors } = mesh;
-  const shown = surfaces.map((surface) => showsColors(materialOf(surface), mesh));
-  if (!colors || !shown.includes(true)) {
-    mesh.colors = undefined;
-    return;
-  }
-  for (const [index, surface] of surfaces.entries()) {
-    const own = colors.subarray(surface.firstVertex * 4, surface.endVertex * 4);
-    if (!shown[index]) own.fill(1);
-    else if (!materialOf(surface).vertexColors)
-      own.set(own.map((value, at) => (at % 4 === 3 ? value : srgbToLinear(value))));
-  }
-}
 
 /** Whether a surface's faces look inward, as an outline's shell does. Drawn from both sides, it would hide the model. */
 function isInsideOut({ mesh: { positions, normals }, firstVertex, endVertex }: Surface): boolean {
@@ -51,45 +35,37 @@ async function sheetMaterial(tiles: Tile[], side: number, context: ReadContext):
       : 'png';
   const sheet = await paintSheet(layout, context);
   const bytes = await context.stage('encode', () => encodePixels(sheet, format, alphaMode !== 'opaque'));
-  const areaOf = (chosen: Tile[]): number => chosen.reduce((sum, { area }) => sum + area, 0);
-  return {
+  const all = tiles.map(({ material }) => material);
+  const image = { names: [SHEET_NAMES[alphaMode]], bytes };
+  return litLike(tiles, {
     name: SHEET_NAMES[alphaMode],
     color: [1, 1, 1, 1],
-    texture: { image: { names: [SHEET_NAMES[alphaMode]], bytes }, uvSet: 0, wrap: ['clamp', 'clamp'] },
-    vertexColors: 'linear',
+    texture: { image, uvSet: 0, wrap: ['clamp', 'clamp'] },
+    vertexColors: tiles.some(({ surfaces }) => surfaces.some(({ showsColors }) => showsColors)) ? 'linear' : 'ignored',
     alphaMode,
-    unlit: areaOf(tiles.filter(({ material }) => material.unlit)) > areaOf(tiles) / 2,
-    cullsBack: tiles.some(({ material }) => material.cullsBack === false)
+    cullsBack: all.some(({ cullsBack }) => cullsBack === false)
       ? false
-      : tiles.every(({ material }) => material.cullsBack) || undefined,
-  };
+      : all.every(({ cullsBack }) => cullsBack) || undefined,
+  });
 }
 
 /** A material that keeps its own texture. Its UVs have been worked out, so its other maps no longer fit them. */
-function leftAlone(material: Material): Material {
-  const { name, color, flatColor, texture, alphaMode, alphaCutoff, unlit, cullsBack } = material;
-  const plain = texture && { image: texture.image, wrap: texture.wrap, uvSet: 0 as const };
-  return {
-    name,
-    color,
-    flatColor,
-    texture: plain,
-    alphaMode,
-    alphaCutoff,
-    unlit,
-    cullsBack,
-    vertexColors: 'linear',
-  };
+function leftAlone(material: Material, { showsColors }: Surface): Material {
+  const { name, color, flatColor, texture, alphaMode, alphaCutoff, cullsBack } = material;
+  const plain = texture && { ...texture, uvSet: 0 as const, uvTransform: undefined };
+  const vertexColors = showsColors ? 'linear' : 'ignored';
+  const own = { name, color, flatColor, texture: plain, alphaMode, alphaCutoff, cullsBack, vertexColors } as const;
+  return litLike([{ material, area: 1 }], own);
 }
 
 /** The model as one mesh, with one material and one sheet for each alpha mode. What tiles keeps its own. */
-export async function mergeModel(model: Model, side: number, context: ReadContext): Promise<Model> {
+export async function mergeModel(given: Model, side: number, context: ReadContext): Promise<Model> {
+  const model = await withSolidsOpaque(given, context);
   const pieces = context.stage('transform', () => piecesOf(model));
   const surfaces = pieces.flatMap((piece) => piece.surfaces);
   if (surfaces.length === 0) throw nothingDrawn();
   const originals = new Map(surfaces.map((surface) => [surface, model.materials[surface.material] ?? NO_MATERIAL]));
   const materialOf = (surface: Surface): Material => originals.get(surface) as Material;
-  for (const piece of pieces) settleVertexColors(piece, materialOf);
 
   const materials: Material[] = [];
   const alone = new Map<Material, number>();
@@ -100,7 +76,7 @@ export async function mergeModel(model: Model, side: number, context: ReadContex
     const material = materialOf(surface);
     const { texture, color, alphaMode, alphaCutoff, emission } = material;
     if (texture && !gatherIslands(surface, texture)) {
-      surface.material = cached(alone, material, () => materials.push(leftAlone(material)) - 1);
+      surface.material = cached(alone, material, () => materials.push(leftAlone(material, surface)) - 1);
       continue;
     }
     const look = [

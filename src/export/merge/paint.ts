@@ -1,8 +1,8 @@
 import type { ReadContext } from '../../core/context.ts';
 import { linearToSrgb, srgbToLinear } from '../../core/srgb.ts';
-import type { Material, TextureUse, Wrap } from '../../data/model/model.ts';
+import type { Material, TextureUse } from '../../data/model/model.ts';
 import type { RgbaImage } from '../../kernels/image.ts';
-import { makeOpaque, pixelsOf, resized } from '../pixels.ts';
+import { makeOpaque, pixelsOf, readsAlike, resized, wrapped } from '../pixels.ts';
 import { withoutTexture } from '../portable-images.ts';
 import type { Layout, Placed } from './pack.ts';
 
@@ -12,13 +12,6 @@ const SRGB_STEPS = 4095;
 const SRGB = Uint8Array.from({ length: SRGB_STEPS + 1 }, (_, step) =>
   Math.round(linearToSrgb(step / SRGB_STEPS) * 255),
 );
-
-function wrapped(texel: number, size: number, wrap: Wrap | undefined): number {
-  if (wrap === 'clamp') return Math.min(Math.max(texel, 0), size - 1);
-  const period = wrap === 'mirror' ? size * 2 : size;
-  const within = ((texel % period) + period) % period;
-  return within < size ? within : period - 1 - within;
-}
 
 /** A cut-out's alpha is bent so that its own cutoff lands on the sheet's, a half. */
 function alphaTable({ alphaMode, alphaCutoff = 0.5, color }: Material): Uint8ClampedArray {
@@ -38,13 +31,9 @@ async function scaledImage(
   context: ReadContext,
 ): Promise<RgbaImage | null> {
   const image = await pixelsOf(texture.image, context);
-  // Resizing weighs colours by their alpha, which means nothing here.
   if (image && isOpaque) makeOpaque(image);
   return image && resized(image, scaled.width, scaled.height);
 }
-
-const readsAlike = (one: TextureUse, other: TextureUse | undefined): boolean =>
-  one.uvSet === other?.uvSet && String(one.uvTransform) === String(other.uvTransform);
 
 /** The sheet has no emission of its own, so a glow is added to the colour. */
 async function glowOf(material: Material, place: Placed, context: ReadContext): Promise<RgbaImage | null> {

@@ -1,10 +1,13 @@
+import { srgbToLinear } from '../../core/srgb.ts';
 import { bakeMesh } from '../../data/model/bake.ts';
+import { isInvisible } from '../../data/model/invisible.ts';
 import type { BlendShape, Material, Mesh, Model, ModelNode } from '../../data/model/model.ts';
 import { withNormals } from '../../data/model/normals.ts';
 import { selectVertices } from '../../data/model/select-vertices.ts';
 import { separateSlots } from '../../data/model/separate-slots.ts';
 import { indexListsOf } from '../../data/model/submeshes.ts';
 import { withTextureUvs } from '../../data/model/texture-uvs.ts';
+import { showsColors } from '../../data/model/vertex-colors.ts';
 
 export const NO_MATERIAL: Material = { name: 'Default', color: [1, 1, 1, 1], alphaMode: 'opaque' };
 
@@ -22,6 +25,8 @@ export interface Surface {
   indices: Uint32Array;
   firstVertex: number;
   endVertex: number;
+  showsColors: boolean;
+  renderOrder: number;
 }
 
 /** The shape's offsets in world space: how far each vertex lands from where it does without the shape. */
@@ -43,12 +48,32 @@ function placedShape(model: Model, node: ModelNode, mesh: Mesh, placed: Mesh, in
   };
 }
 
-/** Every drawn mesh as it stands, with normals, and with its blend shapes not yet applied. */
+/** Leaves each vertex the linear colour that its material shows, which is white where it shows none. */
+function settleVertexColors(mesh: Mesh, surfaces: Surface[], materials: Material[]): void {
+  if (!surfaces.some((surface) => surface.showsColors)) mesh.colors = undefined;
+  for (const surface of surfaces) {
+    const own = mesh.colors?.subarray(surface.firstVertex * 4, surface.endVertex * 4);
+    if (!surface.showsColors) own?.fill(1);
+    else if (!materials[surface.material]?.vertexColors)
+      own?.set(own.map((value, at) => (at % 4 === 3 ? 1 : srgbToLinear(value))));
+  }
+}
+
+/** All that can be seen of each mesh as it stands, with normals, and with its blend shapes not yet applied. */
 export function piecesOf(model: Model): Piece[] {
   return model.nodes.flatMap((node) => {
     if (node.mesh === undefined || node.hidden) return [];
-    const textures = node.materials.map((material) => model.materials[material]?.texture);
-    const { mesh: own, vertexEnds } = separateSlots(withTextureUvs(withNormals(model.meshes[node.mesh]), textures));
+    const used = model.meshes[node.mesh].submeshes.map(
+      (_, slot) => model.materials[node.materials[slot]] ?? NO_MATERIAL,
+    );
+    const whole = withTextureUvs(
+      withNormals(model.meshes[node.mesh]),
+      used.map(({ texture }) => texture),
+    );
+    const seen = indexListsOf(whole.indices, whole.submeshes).map((list, slot) =>
+      isInvisible(used[slot]) ? new Uint32Array() : list,
+    );
+    const { mesh: own, vertexEnds } = separateSlots(whole, seen);
     const placed = bakeMesh(model, node, { ...own, blendShapes: [] });
     const mesh = {
       ...placed,
@@ -61,7 +86,10 @@ export function piecesOf(model: Model): Piece[] {
       indices,
       firstVertex: vertexEnds[slot - 1] ?? 0,
       endVertex: vertexEnds[slot],
+      showsColors: showsColors(used[slot], mesh),
+      renderOrder: used[slot].alphaMode === 'blend' ? (used[slot].renderOrder ?? 0) : -Number.MAX_SAFE_INTEGER,
     }));
+    settleVertexColors(mesh, surfaces, model.materials);
     return [{ node, mesh, surfaces: surfaces.filter(({ indices }) => indices.length > 0) }];
   });
 }

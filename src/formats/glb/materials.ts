@@ -1,6 +1,9 @@
 import type { GLTF } from '@gltf-transform/core';
+import { asMToon, isToon } from '../../data/model/as-mtoon.ts';
 import type { Material, TextureUse } from '../../data/model/model.ts';
+import type { MToon } from '../../data/model/mtoon.ts';
 import type { GlbBuilder } from './builder.ts';
+import { MTOON, mtoonExtension, toonMapsOf } from './mtoon.ts';
 import { type EncodedImages, RAW_TEXELS, TextureList, WEBP } from './textures.ts';
 
 const UNLIT = 'KHR_materials_unlit';
@@ -9,14 +12,17 @@ const MATTE = { metallic: 0, roughness: 0.9 };
 
 const fraction = (value: number): number => (value > 0 ? Math.min(value, 1) : 0);
 
+/** MToon takes no vertex colours, so a toon material that shows them is written as unlit. */
+const toonOf = (material: Material): MToon | undefined =>
+  material.vertexColors === 'linear' ? undefined : asMToon(material);
+
 /** The textures that a GLB can hold as they are. */
-export function mapsOf({
-  texture,
-  normal,
-  emission,
-  metallicRoughness,
-  occlusion,
-}: Material): (TextureUse | undefined)[] {
+export function mapsOf(material: Material): (TextureUse | undefined)[] {
+  const toon = toonOf(material);
+  return [...coreMapsOf(material), ...(toon ? toonMapsOf(toon) : [])];
+}
+
+function coreMapsOf({ texture, normal, emission, metallicRoughness, occlusion }: Material): (TextureUse | undefined)[] {
   return [
     texture,
     normal?.texture,
@@ -32,7 +38,6 @@ function materialOf(material: Material, textures: TextureList): GLTF.IMaterial {
     color,
     texture,
     alphaCutoff,
-    unlit,
     cullsBack,
     normal,
     emission,
@@ -40,7 +45,7 @@ function materialOf(material: Material, textures: TextureList): GLTF.IMaterial {
     metallicRoughness,
     specularGlossiness,
   } = material;
-  const [baseColorTexture, normalTexture, emissiveTexture, metallicRoughnessTexture, occlusionTexture] = mapsOf(
+  const [baseColorTexture, normalTexture, emissiveTexture, metallicRoughnessTexture, occlusionTexture] = coreMapsOf(
     material,
   ).map((use) => textures.infoOf(use, texture));
   const alphaMode = material.alphaMode === 'unstated' ? 'opaque' : material.alphaMode;
@@ -51,7 +56,10 @@ function materialOf(material: Material, textures: TextureList): GLTF.IMaterial {
   const { metallic, roughness } = surface || glossy || MATTE;
   const glow = emission && (emissiveTexture || !emission.texture) ? emission.color : [0, 0, 0];
   const strength = Math.max(1, ...glow.filter(Number.isFinite));
+  const toon = toonOf(material);
+  const unlit = !toon && (material.unlit || isToon(material));
   const extensions = {
+    ...(toon && { [MTOON]: mtoonExtension(toon, material, textures) }),
     ...(unlit ? { [UNLIT]: {} } : strength > 1 && { [EMISSIVE_STRENGTH]: { emissiveStrength: strength } }),
   };
   for (const extension of Object.keys(extensions)) textures.extensions.add(extension);

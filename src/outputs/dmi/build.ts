@@ -3,7 +3,7 @@ import type { OutputContext } from '../../core/context.ts';
 import { partInfix } from '../../core/parts.ts';
 import type { Material } from '../../data/model/model.ts';
 import { nothingDrawn } from '../../data/model/nothing-drawn.ts';
-import { downloadsOf, exportedModel } from '../../export/exported-model.ts';
+import { downloadsOf, exportedModel, SHEET_SIDE } from '../../export/exported-model.ts';
 import { triangleCountOf } from '../../export/settled-materials.ts';
 import { type TextureFiles, writeTextureFiles } from '../../export/texture-files.ts';
 import { dmiLayoutOf, encodeDmi } from '../../formats/dmi/codec.ts';
@@ -23,7 +23,12 @@ function describeSubmesh(material: Material | undefined, indices: number, textur
 }
 
 export async function build(source: ModelSource, options: DmiOptions, context: OutputContext): Promise<void> {
-  const exported = await exportedModel(source, context);
+  const { mergeMaterials, maxTexture = SHEET_SIDE } = source.reduction ?? {};
+  let exported = await exportedModel(source, context);
+  if (mergeMaterials) {
+    const { withColorCells } = await import('../../export/color-cells.ts');
+    exported = await withColorCells(exported, Math.min(maxTexture, SHEET_SIDE), context);
+  }
   const parts = context.stage('transform', () => dmiPartsOf(exported, options));
   if (parts.length === 0) throw nothingDrawn();
   const textures = await writeTextureFiles(exported, source.reduction ?? {}, context);

@@ -16,5 +16,6 @@ export type DmiOptions = z.output<typeof options>;
 export const dmi: OutputDescriptor = {
   kinds: ['models'],
   options,
+  mayWantGpu: true,
   body: () => import('./build.ts'),
 };

@@ -1,5 +1,5 @@
 import type { ModelSource } from '../../avatar/source.ts';
-import type { OutputContext, ReadContext } from '../../core/context.ts';
+import type { OutputContext } from '../../core/context.ts';
 import { AssetError } from '../../core/errors.ts';
 import { formatSize } from '../../core/sizes.ts';
 import type { Model } from '../../data/model/model.ts';
@@ -17,7 +17,7 @@ const MOST_DOWNLOAD_BYTES = 100e6;
 
 async function standardContent(
   source: ModelSource,
-  context: ReadContext,
+  context: OutputContext,
 ): Promise<{ model: Model; images: EncodedImages }> {
   const side = source.reduction?.maxTexture;
   const model = await withGltfMaps(await exportedModel(source, context), side, context);

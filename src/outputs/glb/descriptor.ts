@@ -19,5 +19,6 @@ export type GlbOptions = z.output<typeof options>;
 export const glb: OutputDescriptor = {
   kinds: ['models'],
   options,
+  mayWantGpu: true,
   body: () => import('./build.ts'),
 };

@@ -1,12 +1,14 @@
 import { cached } from '../../core/cached.ts';
+import type { ReadContext } from '../../core/context.ts';
 import { applyBlendShapes } from '../../data/model/bake.ts';
 import { islandsOf } from '../../data/model/islands.ts';
 import { joinArrays } from '../../data/model/join-arrays.ts';
 import type { Mesh, Model } from '../../data/model/model.ts';
-import { createNode, identityMatrix } from '../../data/model/nodes.ts';
+import { createNode } from '../../data/model/nodes.ts';
 import { nothingDrawn } from '../../data/model/nothing-drawn.ts';
 import { separateSlots } from '../../data/model/separate-slots.ts';
 import { indexListsOf } from '../../data/model/submeshes.ts';
+import { withColorCells } from '../../export/color-cells.ts';
 import { joinPieces } from '../../export/merge/join.ts';
 import { NO_MATERIAL, piecesOf } from '../../export/merge/pieces.ts';
 
@@ -48,25 +50,32 @@ function withBackFaces(mesh: Mesh): Mesh {
   };
 }
 
-/**
- * The model as it stands, as one still mesh for each material that it draws, in that order. The loader has no
- * bones, shapes or vertex colours, makes nodes slowly, and copies all of a mesh's vertices for each primitive.
- */
-export function flattenForLoader(model: Model): Model {
+/** The model as it stands, as one still mesh. The loader has no bones or shapes. */
+function stillModel(model: Model): Model {
   const pieces = piecesOf(model).map(({ node, mesh, surfaces }) => {
-    const { name, positions, normals, indices, submeshes } = applyBlendShapes(mesh);
-    return { node, surfaces, mesh: { name, positions, normals, uv0: mesh.uv0, indices, submeshes, blendShapes: [] } };
+    const still = { ...applyBlendShapes(mesh), uv0: mesh.uv0, uv1: undefined, influences: undefined };
+    return { node, surfaces, mesh: still };
   });
   if (!pieces.some(({ surfaces }) => surfaces.length > 0)) throw nothingDrawn();
-  const {
-    meshes: [joined],
-    nodes: [node],
-  } = joinPieces(model, pieces, model.materials);
-  const materials = node.materials.map((index) => model.materials[index] ?? NO_MATERIAL);
+  return joinPieces(model, pieces, model.materials);
+}
+
+/**
+ * A still mesh for each material that the model draws, in that order. The loader makes nodes slowly, and copies
+ * all of a mesh's vertices for each primitive.
+ */
+export async function flattenForLoader(model: Model, side: number, context: ReadContext): Promise<Model> {
+  const still = await withColorCells(
+    context.stage('transform', () => stillModel(model)),
+    side,
+    context,
+  );
+  const [joined] = still.meshes;
+  const materials = still.nodes[0].materials.map((index) => still.materials[index] ?? NO_MATERIAL);
   const meshes = indexListsOf(joined.indices, joined.submeshes).map((list, slot) => {
     const mesh = { ...separateSlots(joined, [list]).mesh, name: materials[slot].name };
-    return materials[slot].cullsBack === false ? withBackFaces(mesh) : mesh;
+    return materials[slot].cullsBack === false ? context.stage('transform', () => withBackFaces(mesh)) : mesh;
   });
   const nodes = meshes.map(({ name }, index) => createNode({ name, mesh: index, materials: [index] }));
-  return { format: model.format, metresPerUnit: model.metresPerUnit, root: identityMatrix(), nodes, meshes, materials };
+  return { ...still, nodes, meshes, materials };
 }

@@ -11,5 +11,6 @@ export type UnityMeshOptions = z.output<typeof options>;
 export const unitymesh: OutputDescriptor = {
   kinds: ['models'],
   options,
+  mayWantGpu: true,
   body: () => import('./build.ts'),
 };
