@@ -48,8 +48,8 @@ withShared(test)('every avatar keeps its triangles, facing, UVs and silhouette t
       models[name + suffix] = await loadModel(box.path(`there/${name}${suffix}`));
       const back = await coverOf(`back/${name}${suffix}.png`);
       const difference = back.reduce((sum, alpha, at) => sum + Math.abs(alpha - cover[at]), 0) / area;
-      // Without their textures, hair and labels are not cut out.
-      const allowed = suffix.startsWith('.unm') ? 0.1 : 0.005;
+      // Without their textures, hair and labels are not cut out. An EXR has no toon outline.
+      const allowed = suffix.startsWith('.unm') ? 0.1 : suffix === '.exr' ? 0.01 : 0.005;
       assert.ok(difference < allowed, `${name}${suffix}: the silhouette differs by ${difference}`);
     }
     assertSameSurface(await loadModel(path), models);
