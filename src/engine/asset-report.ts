@@ -1,6 +1,6 @@
 import type { Diagnostic } from '../core/errors.ts';
 import { type AssetReport, type OutputReport, titleOf } from '../core/report.ts';
-import { type Asset, type AssetRecord, STATS_STEP } from './task/task.ts';
+import { type Asset, type AssetRecord, type Member, STATS_STEP } from './task/task.ts';
 
 export interface Outcome {
   status: AssetReport['status'];
@@ -9,6 +9,8 @@ export interface Outcome {
   record?: AssetRecord;
   /** Its name, if the asset is its input's first member. */
   member?: string;
+  /** Those of its input, if it listed them. */
+  members?: Member[];
   warnings?: Diagnostic[];
   error?: Diagnostic | null;
 }

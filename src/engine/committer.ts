@@ -5,16 +5,18 @@ import type { Outcome } from './asset-report.ts';
 import { jobAssetsOf } from './job/job-assets.ts';
 import type { Journal } from './journal.ts';
 import { weighInput } from './plan/assets.ts';
+import { memberSeed } from './plan/members.ts';
 import { inputsInsideOut, type Plan } from './plan/plan.ts';
 import type { Session } from './session.ts';
 import { applyCommit } from './store/commit.ts';
-import { type Handover, handOver } from './store/hand-over.ts';
-import { originsOf } from './store/ownership.ts';
+import { type Handover, handOver, moveAsset } from './store/hand-over.ts';
+import { keepSeed, originsOf } from './store/ownership.ts';
 import { writeRecord } from './store/records.ts';
 import { discardTask } from './store/remove.ts';
 import { SharedFiles } from './store/shared-files.ts';
 import { diagnose, writingIn } from './task/diagnose.ts';
-import type { Asset, AssetRecord, Task, TaskResult } from './task/task.ts';
+import { freeInfix } from './task/member-names.ts';
+import type { Asset, AssetRecord, Member, Task, TaskResult } from './task/task.ts';
 
 function errorOf(change: () => void): Diagnostic | undefined {
   try {
@@ -52,6 +54,7 @@ export class Committer {
       staging: `${staging}/${runId}-${this.#taskCount++}`,
       force: this.force,
       inputsInTheWay: this.#inputsInTheWay.get(fold(asset.assetPath)) ?? [],
+      members: this.journal.membersOf(asset),
     };
   }
 
@@ -77,6 +80,30 @@ export class Committer {
       this.journal.failures.clear(asset.assetPath);
       asset.assetPath = handover.to;
     });
+  }
+
+  /**
+   * The input's own name goes to the first of `listed`, since the member that had it has left. Each of the two
+   * takes its files and GUIDs along.
+   */
+  promote(asset: Asset, listed: Member[]): { members: Member[]; error?: Diagnostic } {
+    const { holdings } = this.journal;
+    const { assetPath } = asset;
+    const [first, ...others] = listed;
+    const members = [{ ...first, infix: '' }, ...others];
+    const move = (from: string, to: string, record: AssetRecord): void =>
+      moveAsset(this.plan.index.folders, holdings, from, { to, record }, this.session.temporary);
+    const error = errorOf(() => {
+      const [left, heir] = [assetPath, assetPath + first.infix].map((name) => holdings.get(name));
+      const isTaken = (infix: string): boolean =>
+        listed.some((member) => fold(member.infix) === infix) || holdings.get(assetPath + infix) !== undefined;
+      if (left) move(assetPath, assetPath + freeInfix(left.member ?? '', isTaken), { ...left, members: undefined });
+      asset.guidSeed = memberSeed(asset, first);
+      if (!heir) return;
+      move(assetPath + first.infix, assetPath, { ...heir, members });
+      keepSeed(asset, heir);
+    });
+    return { members, error };
   }
 
   /** When a job is renamed, its own outputs go with the first of its assets. */

@@ -11,7 +11,7 @@ import type { Held, Holdings } from './store/holdings.ts';
 import { sourceFromOut } from './store/ownership.ts';
 import { lastRuns } from './store/runs.ts';
 import { writingIn } from './task/diagnose.ts';
-import type { Asset } from './task/task.ts';
+import type { Asset, Member } from './task/task.ts';
 
 /** What one run has to tell: to its caller as it goes, and at its end in the report and the page. */
 export class Journal {
@@ -62,10 +62,16 @@ export class Journal {
         error,
         time: new Date().toISOString(),
         mayReplace,
+        members: outcome.members ?? this.membersOf(asset),
       });
       this.hasFailure = true;
     }
     this.settings.onProgress?.({ type: 'asset', asset: report, bytes });
+  }
+
+  /** The members of an asset's input as they were last listed, whether or not that build went well. */
+  membersOf({ assetPath }: Asset): Member[] | undefined {
+    return this.failures.all.get(assetPath)?.members ?? this.holdings.get(assetPath)?.members;
   }
 
   /** Forgets the manifest's failures but those of these assets. */

@@ -111,7 +111,7 @@ export class Pass {
   }
 
   #findSiblingsWork(first: Asset, members: Member[]): Promise<Task[]> {
-    const siblings = siblingsOf(first, members);
+    const siblings = siblingsOf(first, members, this.#journal.holdings);
     this.#siblings.set(first, siblings);
     return this.#findWork(siblings);
   }
@@ -124,7 +124,13 @@ export class Pass {
     const interrupt = (): void => runner.stop({ running: true });
     signal?.addEventListener('abort', interrupt);
     const runTask = async (task: Task): Promise<void> => {
-      const result = this.#stop ? null : await runner.run(task);
+      let result = this.#stop ? null : await runner.run(task);
+      if (result?.members?.[0]?.infix) {
+        const { members, error } = this.#committer.promote(task.asset, result.members);
+        const outputs = task.asset.steps.map(({ output }) => output);
+        if (!error) return runTask({ ...this.#committer.taskFor(task.asset, outputs), members });
+        result = { ...result, error, members: undefined };
+      }
       if (result) this.#settle(task, result);
       if (this.#stop) runner.stop({ running: false });
       else if (result?.members?.length) {
@@ -137,13 +143,13 @@ export class Pass {
   #settle(task: Task, result: TaskResult): void {
     const { asset, stale } = task;
     const { error = null, ...committed } = this.#committer.commit(task, result);
-    const { lane, start, end, spans } = result;
+    const { lane, start, end, spans, members } = result;
     this.#journal.adapter ??= result.adapter;
     if (this.settings.trace) this.#traced.push({ input: asset.input, lane, start, end, spans, error });
     this.settings.onResult?.(asset, { ...result, error });
     const status = buildsOutputs(asset, stale) ? 'built' : 'cached';
-    const member = result.members?.[0]?.name;
-    this.#finish(asset, { ...committed, status, error, member, ms: end - start }, asset.inputBytes);
+    const member = members?.[0]?.name;
+    this.#finish(asset, { ...committed, status, error, member, members, ms: end - start }, asset.inputBytes);
   }
 
   /** A job's own outputs are made here, from committed files, so a queue's workers have no part in them. */

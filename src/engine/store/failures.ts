@@ -1,6 +1,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Diagnostic } from '../../core/errors.ts';
+import type { Member } from '../task/task.ts';
 import { failuresFolder } from './layout.ts';
 import { namesBelow, readJson } from './records.ts';
 import { removeWithEmptyFolders } from './remove.ts';
@@ -18,6 +19,8 @@ export interface Failure {
   time: string;
   /** For an input that has never been built: the assets of its job that were gone when it came. */
   mayReplace?: string[];
+  /** As in a record, which a first member that has never been built lacks. */
+  members?: Member[];
 }
 
 /** The assets of one output folder whose last build failed, by asset path. */

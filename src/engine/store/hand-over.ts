@@ -48,6 +48,26 @@ function renamed(record: AssetRecord, from: string, to: string): AssetRecord {
   return { ...record, steps: Object.fromEntries(steps) };
 }
 
+/** Moves one asset's files and record. */
+export function moveAsset(
+  folders: Folders,
+  holdings: Holdings,
+  from: string,
+  { to, record: held }: Handover,
+  temporary: string,
+): void {
+  const { out } = folders;
+  const record = renamed(held, from, to);
+  writingIn(posix.dirname(to), () => {
+    if (from !== to) moveFiles(folders, held, from, to);
+    writeRecord(out, to, record, temporary);
+    const old = recordPath(out, from);
+    if (!isSameFile(old, recordPath(out, to))) removeWithEmptyFolders(old, recordsFolder(out));
+  });
+  holdings.set(from, undefined);
+  holdings.set(to, record);
+}
+
 /**
  * Moves an input's files and records, with those of its further members. Its own record goes last, so if this is
  * cut short the next run recognises the input again, and moves the rest.
@@ -59,20 +79,10 @@ export function handOver(
   handover: Handover,
   temporary: string,
 ): void {
-  const { out } = folders;
   const { job, input, source, members = [] } = handover.record;
   for (const infix of [...members.slice(1).map((member) => member.infix), '']) {
-    const [before, after] = [from + infix, handover.to + infix];
-    const held = infix ? holdings.get(before) : handover.record;
-    if (!held) continue;
-    const record = renamed({ ...held, job, input, source }, before, after);
-    writingIn(posix.dirname(after), () => {
-      if (before !== after) moveFiles(folders, held, before, after);
-      writeRecord(out, after, record, temporary);
-      const old = recordPath(out, before);
-      if (!isSameFile(old, recordPath(out, after))) removeWithEmptyFolders(old, recordsFolder(out));
-    });
-    holdings.set(before, undefined);
-    holdings.set(after, record);
+    const held = infix ? holdings.get(from + infix) : handover.record;
+    const record = held && { ...held, job, input, source };
+    if (record) moveAsset(folders, holdings, from + infix, { to: handover.to + infix, record }, temporary);
   }
 }

@@ -69,7 +69,8 @@ export async function executeTask(task: Task, gpuPort: MessagePort | null): Prom
     const opened = { path: input, kind: asset.kind, options: asset.options };
     async function load(context: ReadContext): Promise<unknown> {
       if (asset.rows) return asset.rows;
-      if (!asset.member) outcome.members = await listMembers(opened, previous?.members ?? [], context);
+      if (!asset.member) outcome.members = await listMembers(opened, task.members ?? [], context);
+      if (outcome.members?.[0]?.infix) throw new AssetError('output-changed', 'Its first member has left. Run again.');
       return loadMember(opened, asset.member ?? outcome.members?.[0], context);
     }
 

@@ -1,4 +1,4 @@
-import { join, posix } from 'node:path';
+import { join } from 'node:path';
 import type { ReadContext } from '../../core/context.ts';
 import type { KindName } from '../../core/descriptors.ts';
 import { AssetError } from '../../core/errors.ts';
@@ -6,11 +6,10 @@ import type { Options } from '../../core/options.ts';
 import { fold, portablePath, withForwardSlashes } from '../../core/paths.ts';
 import { inputsInside } from '../../files/inputs-inside.ts';
 import { kinds } from '../catalog.ts';
+import { type Found, withInfixes } from './member-names.ts';
 import type { Member } from './task.ts';
 
 const MOST_MEMBERS = 1000;
-/** With an input's name and a suffix, a file's name must stay within 255 bytes. */
-const LONGEST_LABEL = 32;
 
 /** What is needed to open an input. */
 export interface Input {
@@ -18,8 +17,6 @@ export interface Input {
   kind: KindName;
   options: Options;
 }
-
-type Found = Omit<Member, 'infix'>;
 
 const pathOf = (input: Input, file: string | undefined): string => (file ? join(input.path, file) : input.path);
 
@@ -39,27 +36,6 @@ async function findMembers(input: Input, context: ReadContext): Promise<Found[]>
     found.push(...(await partsOf(input, file, context).catch(() => [{ name: file, file }])));
   }
   return found;
-}
-
-/** A member keeps the file names that it had, whatever else comes and goes. */
-function withInfixes(found: Found[], earlier: Member[]): Member[] {
-  const kept = new Map(earlier.map(({ name, infix }) => [name, infix]));
-  const first =
-    found.find(({ name }) => kept.get(name) === '') ?? found.find(({ name }) => !kept.has(name)) ?? found[0];
-  const taken = new Set([...kept.values()].map(fold));
-  function infixOf({ name }: Found): string {
-    const label = [...posix.basename(name).replace(/[<>:"/\\|?*\p{Cc}]/gu, '_')].slice(0, LONGEST_LABEL).join('');
-    let infix = `--${label}`;
-    for (let count = 2; taken.has(fold(infix)); count++) infix = `--${label}-${count}`;
-    taken.add(fold(infix));
-    return infix;
-  }
-  return [
-    { ...first, infix: '' },
-    ...found
-      .filter((member) => member !== first)
-      .map((member) => ({ ...member, infix: kept.get(member.name) || infixOf(member) })),
-  ];
 }
 
 /** The assets of an archive, or of a file that holds several. Empty for a plain input. */

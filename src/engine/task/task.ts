@@ -84,6 +84,8 @@ export interface Task {
   force: boolean;
   /** The run's inputs that lie where this asset writes, relative to `out`. */
   inputsInTheWay: string[];
+  /** The input's members as they were last listed. */
+  members?: Member[];
 }
 
 export interface FileVersion {
@@ -167,7 +169,10 @@ export interface TaskResult {
   /** Where its files are, if not in the task's own staging folder: a queue gives each attempt another. */
   staging?: string;
   error: Diagnostic | null;
-  /** The input's members, if it got as far as listing them. Empty where it is one plain asset. */
+  /**
+   * The input's members, if it got as far as listing them. Empty where it is one plain asset. If the first has an
+   * infix, the one before it has left, and nothing was built: its files must make way first.
+   */
   members?: Member[];
   /** Warnings about this run alone, which are not kept. */
   warnings: Diagnostic[];
