@@ -1,5 +1,5 @@
 import { cpSync, existsSync, mkdirSync, renameSync, rmSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { basename, dirname } from 'node:path';
 import { zipSync } from 'fflate';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
@@ -134,6 +134,50 @@ test("an archive's members follow it", async () => {
   const { assets, pruned } = await box.run('--prune');
   assert.equal([assets.length, pruned, Object.values(guidsIn(box.path('out')))], [2, [], guids]);
   assert.ok(existsSync(box.path('out/library/old/trip.zip--b.ply.prefab')));
+});
+
+test("an archive's members keep their GUIDs and tuning as others come and go", async () => {
+  const box = library([], { manifest: job('z.zip') });
+  const guids = {};
+  async function runWith(...names) {
+    const content = (name) => (name === 'bad.ply' ? capture(50).subarray(0, 600) : capture(50, name.length));
+    box.write('z.zip', zipSync(Object.fromEntries(names.map((name) => [name, content(name)]))));
+    const { assets } = await box.run('--prune');
+    assert.equal(assets.map(({ member }) => member).sort(), names);
+    for (const { member, outputs, error } of assets.filter(({ member }) => member !== 'bad.ply')) {
+      assert.is(error, null);
+      const { path } = outputs.find(({ path }) => path.endsWith('.mat'));
+      const [name, guid] = [basename(member), guidsIn(box.path('out'))[path]];
+      if (guids[name]) assert.equal([guid, /_Brightness: (.*)/.exec(box.text(`out/${path}`))[1]], guids[name]);
+      else {
+        assert.not.ok(Object.values(guids).some(([other]) => other === guid));
+        guids[name] = [guid, `${Object.keys(guids).length + 2}`];
+        edit(box, `out/${path}`, '_Brightness: 1\n', `_Brightness: ${guids[name][1]}\n`);
+      }
+    }
+  }
+  await runWith('bad.ply', 'c.ply', 'd.ply');
+  await runWith('c.ply', 'd.ply');
+  await runWith('d.ply', 'e.ply');
+  await runWith('v2/a.ply', 'v2/d.ply', 'v2/e.ply');
+  await runWith('v2/d.ply');
+  assert.equal(statuses(await box.run()), { z: 'cached' });
+});
+
+test('runs that start together in one project share no GUID', async () => {
+  const box = sandbox({ 'scan.ply': capture(50_000) });
+  const reports = await Promise.all(['A', 'B', 'C'].map((out) => convert(box, 'scan.ply', '--out', `Assets/${out}`)));
+  assert.equal([reports.map(({ code }) => code), Object.keys(guidsIn(box.path('Assets'))).length], [[0, 0, 0], 16]);
+});
+
+test('an out that is moved to another depth keeps an input that changed meanwhile', async () => {
+  const box = library(['a'], { manifest: splatJob('[slapsplat]') });
+  await box.run('--out', 'Assets/o');
+  const guids = guidsIn(box.path('Assets/o'));
+  move(box, 'Assets/o', 'Assets/deep/o');
+  box.write('captures/a.ply', capture(300, 9));
+  const { notices } = await box.run('--out', 'Assets/deep/o');
+  assert.equal([notices, guidsIn(box.path('Assets/deep/o'))], [[], guids]);
 });
 
 test('outputs follow an input that moves, is renamed or changes job, with their GUIDs and tuning', async () => {

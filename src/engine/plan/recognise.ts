@@ -59,6 +59,7 @@ export class Recognition {
       (asset, _, candidate) =>
         asset.origin === null && guidSeedOf(candidate.record) === asset.guidSeed && this.#mayTake(asset, candidate),
     );
+    this.#pairNamesakes((asset, _, candidate) => this.#hasOutMoved(asset, candidate));
     await this.#pairByContent(signal);
     // An input that changed as its folder moved is known by the company that it keeps.
     const step = (from: string, to: string): string => `${dirname(from)}\0${dirname(to)}`;
@@ -100,6 +101,14 @@ export class Recognition {
       origin === asset.origin || (origin !== null && !statOf(resolve(this.folders.out, origin)));
     const sharesOutput = asset.steps.some(({ output }) => output !== STATS_STEP && record.steps[output]);
     return originsOf(record).every(isOwnOrGone) && (sharesOutput || isSameJob(asset, candidate));
+  }
+
+  /** Records lead to their manifest from `out`, so after `out` is moved they climb too far, or not far enough. */
+  #hasOutMoved(asset: Asset, candidate: Candidate): boolean {
+    const descent = (origin: string | null): string => `/${origin}`.replace(/^(\/\.\.(?=\/))+/, '');
+    const [before, after] = [originsOf(candidate.record)[0], asset.origin].map(descent);
+    const isSameInput = asset.origin !== null && isSameJob(asset, candidate) && candidate.record.input === asset.input;
+    return isSameInput && (before.endsWith(after) || after.endsWith(before)) && this.#mayTake(asset, candidate);
   }
 
   async #pairByContent(signal?: AbortSignal): Promise<void> {

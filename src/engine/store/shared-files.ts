@@ -7,6 +7,7 @@ import { plainText, type SharedFile, signatureOf } from '../../core/unity-contex
 import { writingIn } from '../task/diagnose.ts';
 import type { Folders } from '../task/task.ts';
 import { DiskIndex, readGuid } from './disk-index.ts';
+import { claimGuid } from './guid-claims.ts';
 import { SHARED_FOLDER, sharedStatePath } from './layout.ts';
 import { holderOf, projectOf } from './project.ts';
 import { readJson } from './records.ts';
@@ -42,7 +43,7 @@ export class SharedFiles {
     if (this.#placed.get(name) === text) return;
     const { out } = this.folders;
     const known = this.#known(name);
-    const path = this.#find(guid, known?.at) ?? join(out, SHARED_FOLDER, name);
+    const path = this.#placeFor(guid, known?.at, join(out, SHARED_FOLDER, name));
     const at = portablePath(out, path);
     writingIn(dirname(path), () => {
       this.#update(path, { name, guid, text, meta });
@@ -57,14 +58,15 @@ export class SharedFiles {
     return readJson<Known>(sharedStatePath(this.folders.out, name));
   }
 
-  #find(guid: string, lastSeen: string | undefined): string | undefined {
+  #placeFor(guid: string, lastSeen: string | undefined, own: string): string {
     const { out, root } = this.folders;
     const project = projectOf(this.folders);
-    const path = lastSeen && resolve(out, lastSeen);
-    if (path && isWithin(project ?? out, path) && isWithin(root ?? path, path) && readGuid(`${path}.meta`) === guid) {
-      return path;
-    }
-    return project && holderOf(new DiskIndex(this.folders), project, guid);
+    const mayUse = (path: string): boolean => isWithin(project ?? out, path) && isWithin(root ?? path, path);
+    const last = lastSeen && resolve(out, lastSeen);
+    if (last && mayUse(last) && readGuid(`${last}.meta`) === guid) return last;
+    if (!project) return own;
+    const holder = holderOf(new DiskIndex(this.folders), project, guid) ?? claimGuid(project, guid, own);
+    return mayUse(holder) ? holder : own;
   }
 
   #update(path: string, { guid, text, meta }: SharedFile): void {

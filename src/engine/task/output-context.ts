@@ -6,6 +6,7 @@ import type { FileOptions, OutputContext, OutputFile } from '../../core/context.
 import { portablePath } from '../../core/paths.ts';
 import type { SharedFile } from '../../core/unity-context.ts';
 import { readGuid } from '../store/disk-index.ts';
+import { claimGuid } from '../store/guid-claims.ts';
 import { hashText } from '../store/hash.ts';
 import { holderOf, projectOf } from '../store/project.ts';
 import { sizeAndTimeOf, statOf } from '../store/stamps.ts';
@@ -45,6 +46,7 @@ export class StagingContext extends RecordingContext implements OutputContext {
   readonly stats: Record<string, unknown> = {};
   toRemember: unknown;
   usedGuidSeed: string | undefined;
+  #hasRival: boolean | undefined;
   readonly #newGuids = new Map<string, string>();
   readonly #seen = new Map<string, string | null>();
 
@@ -132,10 +134,13 @@ export class StagingContext extends RecordingContext implements OutputContext {
   #freeGuid(usual: string, suffix: string): string {
     const project = projectOf(this.folders);
     const path = this.destination.finalPath(suffix);
-    let guid = usual;
-    while (project && (holderOf(this.workspace.memory.index, project, guid) ?? path) !== path) {
-      guid = hashText(`${guid}\0${portablePath(project, path).normalize('NFC')}`);
-    }
+    if (!project) return usual;
+    const next = (guid: string): string => hashText(`${guid}\0${portablePath(project, path).normalize('NFC')}`);
+    const isHeld = (guid: string): boolean => (holderOf(this.workspace.memory.index, project, guid) ?? path) !== path;
+    // One claim stands for all of an output's files.
+    this.#hasRival ??= isHeld(usual) ? undefined : claimGuid(project, usual, path) !== path;
+    let guid = this.#hasRival ? next(usual) : usual;
+    while (isHeld(guid)) guid = next(guid);
     return guid;
   }
 
