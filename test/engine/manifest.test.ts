@@ -125,6 +125,7 @@ test('a manifest as it is pasted', async () => {
     clean.replaceAll(' ', '\u00a0'),
     clean.replaceAll('  ', '\u3000'),
     `\`\`\`yaml\r\n${clean}\`\`\`\r\n`,
+    `Here it is:\n\n\`\`\`yaml\n${clean}\`\`\`\nThen:\n\`\`\`sh\nvrkiln run\n\`\`\`\n`,
   ]) {
     assert.equal(await namesOf(text), ['j/a.ply']);
   }
