@@ -4,6 +4,7 @@ import { scatter, withZUp } from '../../capture/slapsplat/falling.ts';
 import { addLook } from '../../capture/slapsplat/look.ts';
 import { DATA_PROPERTIES, type Look, partMaterial, partObject } from '../../capture/slapsplat/material.ts';
 import { type AssetBuffers, allocateAssetBuffers, PartAssets } from '../../capture/slapsplat/part-assets.ts';
+import { releasedPrefab } from '../../capture/slapsplat/released-prefab.ts';
 import { fitPart } from '../../capture/swatch/part.ts';
 import { PartEncoder } from '../../capture/swatch/part-encoder.ts';
 import { requireSwatches, sharedSwatches } from '../../capture/swatch/shared-pass.ts';
@@ -100,6 +101,7 @@ export async function build(source: Capture, options: OutputOptions, context: Ou
     downloadBytes += estimateDownload(encoder, buffers.image, job);
     objects.push(await context.stage('write', () => addPart(encoder, index, job)));
   }
+  files.recallPrefab('.prefab', () => releasedPrefab(files, look, context));
   await files.add('.prefab', prefabAsset({ name: context.name }, objects));
   await files.finish();
   await context.write('.slapsplat.json', sidecarText(context.name, frames, job));

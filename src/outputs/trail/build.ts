@@ -98,6 +98,10 @@ export async function build(
   }
   const materials = suffixes.map((suffix) => files.reference(suffix, 'material'));
   const renderer = { mesh: files.reference(MESH, 'mesh'), materials, lit: false };
+  files.recallPrefab('.prefab', () => {
+    const earlier = files.earlierMaterials.map(([suffix]) => files.reference(suffix, 'material'));
+    return { root: { name: context.name, renderer: { ...renderer, materials: earlier } }, children: [] };
+  });
   await files.add('.prefab', prefabAsset({ name: context.name, renderer }));
   await files.finish();
   context.addStats({ materials: groups.length });

@@ -45,6 +45,11 @@ export class UnityFiles {
     return Object.entries(this.#earlier).filter((entry): entry is [string, Material] => entry[0].endsWith('.mat'));
   }
 
+  /** 0.1.0 remembered its materials but not its prefab. `rebuild` gives that, so that edits to it can be told. */
+  recallPrefab(suffix: string, rebuild: () => Prefab | undefined): void {
+    if (!this.archive && this.earlierMaterials.length > 0) this.#earlier[suffix] ??= rebuild();
+  }
+
   /** The name that Unity expects of a file's object: the file's own, less its last extension. */
   objectName(suffix: string): string {
     return this.context.name + suffix.slice(0, suffix.lastIndexOf('.'));
