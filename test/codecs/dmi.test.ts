@@ -161,7 +161,7 @@ test("the Blender exporter's unmirrored normals are mended, and right ones left 
   const shell = sampleShell(30, 20);
   const mesh = unityMeshOf(shell);
   for (const normals of [mesh.normals, mirrorVectors(mesh.normals, 3)]) {
-    assert.equal(modelOfDmi({ version: 3, up: 'z', mesh: { ...mesh, normals } }, '').meshes[0].normals, shell.normals);
+    assert.equal(modelOfDmi({ version: 3, up: 'z', mesh: { ...mesh, normals } }).meshes[0].normals, shell.normals);
   }
 });
 

@@ -3,11 +3,11 @@
 import { cpSync, readFileSync, renameSync } from 'node:fs';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { filesIn, library, statuses } from '../support/library.ts';
+import { capture, filesIn, library, statuses } from '../support/library.ts';
 import { shared, withShared } from '../support/shared.ts';
 import { drawing, edit, guidsIn, unpack } from '../support/unity.ts';
 
-const READABLE = /\.(slapsplat\.json|spz|exr|unmo)$|(lines|two)\.json\.mesh\.asset$/;
+const READABLE = /\.(slapsplat\.json|dmi\.json|spz|exr|unmo)$|(lines|two)\.json\.mesh\.asset$/;
 
 async function released() {
   return library([], { files: await unpack(readFileSync(new URL('release-0.1.0.tar.gz', import.meta.url))) });
@@ -71,6 +71,19 @@ test('what changed before the first run of this version is followed too', async 
   assert.match(box.text('out/library/mist.ply.prefab'), 'x: 2, y: 2, z: 2');
   assert.match(box.text('out/library/mist.ply.mat'), '_Brightness: 1.25\n');
   assert.match(box.text('out/drawings/lines.json.prefab'), guids['drawings/lines.json.part2.mat']);
+});
+
+test("edits to a 0.1.0 prefab's generated parts stay", async () => {
+  const box = await released();
+  const [cloud, lines] = ['out/library/cloud.ply.prefab', 'out/drawings/lines.json.prefab'];
+  const mine = `{fileID: 2100000, guid: ${'a'.repeat(32)}`;
+  for (const prefab of [cloud, lines]) edit(box, prefab, /\{fileID: 2100000, guid: \w+/, mine);
+  edit(box, cloud, /(?<=m_LocalScale: \{x: )0\.\d+/, (scale) => 2 * scale);
+  box.write('captures/cloud.ply', capture(300, 9));
+  await box.run();
+  for (const prefab of [cloud, lines]) assert.match(box.text(prefab), mine);
+  const [, x, z] = /m_LocalScale: \{x: (0\.\d+), .*z: (.*)\}/.exec(box.text(cloud));
+  assert.ok(Math.abs(x / z - 2) < 1e-5, `${x} and ${z}`);
 });
 
 test.run();

@@ -1,6 +1,8 @@
 import type { Model } from '../../data/model/model.ts';
-import type { ReadableFormat } from '../format.ts';
+import { hasJsonKey, type ReadableFormat } from '../format.ts';
 import { isExr } from './signature.ts';
+
+const isSidecar = (head: Buffer): boolean => ['formatVersion', 'submeshes'].every((key) => hasJsonKey(head, key));
 
 export const dmi: ReadableFormat<Model> = {
   name: 'DMI EXR',
@@ -8,6 +10,9 @@ export const dmi: ReadableFormat<Model> = {
   extensions: ['.exr'],
   // Most are skies and light maps.
   listed: 'never',
-  matches: isExr,
-  read: async ({ path, head }, context) => (await import('./read.ts')).readDmi(head, path, context),
+  matches: (head) => isExr(head) || isSidecar(head),
+  async read({ path, head }, context) {
+    const { readDmi, readDmiSidecar } = await import('./read.ts');
+    return (isExr(head) ? readDmi : readDmiSidecar)(head, path, context);
+  },
 };

@@ -26,11 +26,14 @@ function hasUnmirroredNormals({ positions, normals, indices }: UnityMesh): boole
   return agreement[0] < 0 && agreement[1] + agreement[2] >= 0;
 }
 
-/** The image's mesh, standing as it does on a prefab that suits its up axis. */
-export function modelOfDmi({ up, mesh }: DmiImage, name: string): Model {
-  const mended = hasUnmirroredNormals(mesh) ? { ...mesh, normals: mirrorVectors(mesh.normals, 3) } : mesh;
-  const model = modelOfUnityMeshes('dmi', [meshFromUnity(mended, name)]);
-  if (up === 'z') model.root.set(Z_TO_Y_UP);
+const mended = (mesh: UnityMesh): UnityMesh =>
+  hasUnmirroredNormals(mesh) ? { ...mesh, normals: mirrorVectors(mesh.normals, 3) } : mesh;
+
+/** The meshes of one model's images, standing as they do on a prefab that suits their up axis. */
+export function modelOfDmi(...images: DmiImage[]): Model {
+  const meshes = images.map(({ mesh }) => meshFromUnity(mended(mesh), 'Mesh'));
+  const model = modelOfUnityMeshes('dmi', meshes);
+  if (images[0].up === 'z') model.root.set(Z_TO_Y_UP);
   updateWorldMatrices(model);
   return model;
 }
