@@ -15,7 +15,7 @@ export const standingMemory = (usesGpu: boolean): number => (usesGpu ? 256 : 64)
 export const isHeavy = (bytes: number, budget: number, workers: number): boolean =>
   bytes > Math.max(192 * MEGABYTE, budget / (5 * workers));
 
-export function workloadOf(task: Task): Workload {
+function workloadOf(task: Task): Workload {
   const { input, inputBytes, options } = task.asset;
   const pictures = staleSteps(task).flatMap((step) => (isPicture(step.output) ? [step.options] : []));
   return { name: input.toLowerCase(), bytes: inputBytes, options, pictures };

@@ -1,8 +1,8 @@
+import type { Color } from '../data/model/color.ts';
 import type { Cloud, Sight } from './gaussian-layer.ts';
 import { GaussianPasses } from './gaussian-passes.ts';
 import type { Layer, Toolkit } from './layer.ts';
 import restoreAlphaShader from './restore-alpha.wgsl';
-import type { Rgba } from './scene.ts';
 import { type Paced, Submissions } from './submissions.ts';
 import type { LayerPass, Targets } from './targets.ts';
 import wholePictureShader from './whole-picture.wgsl';
@@ -32,9 +32,9 @@ export class Drawing {
   }
 
   /** Fills the targets' frame with the picture. */
-  *picture([red, green, blue, opacity]: Rgba): Paced {
+  *picture([red, green, blue, opacity]: Color): Paced {
     const { layers, clouds } = this.scene;
-    const clearValue: Rgba = [red, green, blue, 0];
+    const clearValue: Color = [red, green, blue, 0];
     const onTransparent = opacity === 0;
     const restores = onTransparent && layers.some((layer) => layer.usesAlphaToCoverage);
     const opaque = restores ? [this.#drawOpaque, this.#restoreAlpha] : [this.#drawOpaque];

@@ -1,4 +1,5 @@
 import { vec3 } from 'gl-matrix';
+import type { Color } from '../data/model/color.ts';
 import { eyeOf } from './camera.ts';
 import rangeShader from './depth-range.wgsl';
 import { type Cloud, ellipsesLayout, type Sight } from './gaussian-layer.ts';
@@ -6,14 +7,13 @@ import mixShader from './gaussian-mix.wgsl';
 import blendShader from './gaussians.wgsl';
 import { COLOR_FORMAT, OVER, type Toolkit } from './layer.ts';
 import probeShader from './probe.wgsl';
-import type { Rgba } from './scene.ts';
 import recordsShader from './splat-records.wgsl';
 import srgbShader from './srgb.wgsl';
 import type { Paced, Submissions } from './submissions.ts';
 import { RANGE_FORMAT, sheetFormat, type TargetName, type Targets } from './targets.ts';
 import wholePictureShader from './whole-picture.wgsl';
 
-const CLEAR: Rgba = [0, 0, 0, 0];
+const CLEAR: Color = [0, 0, 0, 0];
 
 /**
  * Gaussians are blended into sheets of floats, which are then laid over the picture. Among other layers there
@@ -43,7 +43,7 @@ export class GaussianPasses {
       entryPoint: amongSolids ? 'amongSolids' : 'alone',
       targets: sheets.map(() => target),
     });
-    const begin = (clearValue?: Rgba): GPURenderPassEncoder => {
+    const begin = (clearValue?: Color): GPURenderPassEncoder => {
       const begun = targets.beginFlatPass(submissions.encoder, sheets, clearValue);
       begun.setPipeline(pipeline);
       if (amongSolids) begun.setBindGroup(1, toolkit.bindGroup(layouts[1], targets.view('range')));

@@ -1,10 +1,11 @@
 import { mat4 } from 'gl-matrix';
+import type { Color } from '../data/model/color.ts';
 import { axesOf, eyeOf, nearOf, type Size, slopeOf, viewProjection } from './camera.ts';
 import { type Drawable, Drawing } from './drawing.ts';
 import { type Sight, uploadGaussians } from './gaussian-layer.ts';
 import { Toolkit, Uploads } from './layer.ts';
 import { uploadMesh } from './mesh-layer.ts';
-import type { Layers, Orbit, Rgba } from './scene.ts';
+import type { Layers, Orbit } from './scene.ts';
 import { cropMatrix } from './screen-area.ts';
 import { uploadSplats } from './splat-layer.ts';
 import { atOnce, type Paced } from './submissions.ts';
@@ -18,7 +19,7 @@ const WANTED_FEATURES: GPUFeatureName[] = ['float32-blendable'];
 
 export interface Shot extends Sight {
   /** Linear and premultiplied. Where it is opaque, a frame's alpha says only whether anything was drawn. */
-  background: Rgba;
+  background: Color;
 }
 
 export interface UploadedScene extends Drawable {

@@ -24,8 +24,6 @@ export type Layers = Omit<Scene, 'framing'>;
 /** Sixteen numbers, column by column, as in gl-matrix. */
 export type Matrix = number[] | Float32Array;
 
-export type Rgba = [red: number, green: number, blue: number, alpha: number];
-
 /** A half turn about X takes a PLY's Y-down axes to the scene's. */
 export const UPRIGHT: Matrix = [1, 0, 0, 0, 0, -1, 0, 0, 0, 0, -1, 0, 0, 0, 0, 1];
 

@@ -1,7 +1,7 @@
 import { cached } from '../core/cached.ts';
+import type { Color } from '../data/model/color.ts';
 import type { Size } from './camera.ts';
 import { COLOR_FORMAT, DEPTH_FORMAT, SAMPLES } from './layer.ts';
-import type { Rgba } from './scene.ts';
 
 const ROW_ALIGNMENT = 256;
 export const RANGE_FORMAT: GPUTextureFormat = 'rgba32float';
@@ -23,7 +23,7 @@ export type TargetName =
 /** A pass of the layers, into the multisampled targets. */
 export interface LayerPass {
   /** Without it, the pass goes on from the last one's colour and depth. */
-  clearValue?: Rgba;
+  clearValue?: Color;
   resolveTo?: 'resolved' | 'opaque';
   /** Whether a later pass needs the samples. */
   keep?: boolean;
@@ -95,7 +95,7 @@ export class Targets {
   }
 
   /** A pass with one sample a pixel and no depth. Without `clearValue` it goes on from the last. */
-  beginFlatPass(encoder: GPUCommandEncoder, names: readonly TargetName[], clearValue?: Rgba): GPURenderPassEncoder {
+  beginFlatPass(encoder: GPUCommandEncoder, names: readonly TargetName[], clearValue?: Color): GPURenderPassEncoder {
     return encoder.beginRenderPass({
       colorAttachments: names.map((name) => ({
         view: this.view(name),

@@ -1,11 +1,12 @@
 import type { Vec3 } from '../../core/geometry.ts';
 import type { Options } from '../../core/options.ts';
 import { boundsOf } from '../../data/model/bounds.ts';
+import type { Color } from '../../data/model/color.ts';
 import type { PictureOptions } from '../../preview/options.ts';
 import { backgroundColor } from '../../render/background.ts';
 import { fitCamera } from '../../render/camera.ts';
 import { withMipmaps } from '../../render/gpu/mipmaps.ts';
-import type { Layers, Orbit, Rgba, Scene } from '../../render/scene.ts';
+import type { Layers, Orbit, Scene } from '../../render/scene.ts';
 
 /** A capture's job options that the page can change. */
 export interface Placement {
@@ -51,7 +52,7 @@ export interface Briefing {
 /** A scene for the page. */
 export interface Exhibit {
   layers: Layers;
-  background: Rgba;
+  background: Color;
   /** The PNG's camera, and the width over the height that it was fitted to. */
   home: Orbit;
   aspect: number;

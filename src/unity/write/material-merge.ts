@@ -1,5 +1,6 @@
 import { AssetError } from '../../core/errors.ts';
-import { type Color, formatColor, formatTextureSlot, type Material } from './material.ts';
+import type { Color } from '../../data/model/color.ts';
+import { formatColor, formatTextureSlot, type Material } from './material.ts';
 import { type Field, fieldOf, fieldsOf, itemsOf, SavedMaterial, textOf } from './saved-material.ts';
 import { formatFloat, formatList, formatName, formatReference, type Reference } from './syntax.ts';
 import { refuseUnmergeable } from './unmergeable.ts';

@@ -1,3 +1,4 @@
+import type { Color } from '../../data/model/color.ts';
 import {
   FILE_HEADER,
   formatFloat,
@@ -8,8 +9,6 @@ import {
   OBJECT_PREFIX,
   type Reference,
 } from './syntax.ts';
-
-export type Color = [red: number, green: number, blue: number, alpha: number];
 
 /** Plain JSON, so that it can be remembered as the base of the next merge. */
 export interface Material {

@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
-import { type Color, encodeMaterial } from '../../../unity/write/material.ts';
+import type { Color } from '../../../data/model/color.ts';
+import { encodeMaterial } from '../../../unity/write/material.ts';
 import { type Link, link } from './scene-writer.ts';
 
 export interface MaterialOptions {

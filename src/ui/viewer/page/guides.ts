@@ -1,13 +1,14 @@
 import type { Bounds, Vec3 } from '../../../core/geometry.ts';
-import type { Orbit, Rgba, SceneMesh } from '../../../render/scene.ts';
+import type { Color } from '../../../data/model/color.ts';
+import type { Orbit, SceneMesh } from '../../../render/scene.ts';
 import { middleOf } from './placing.ts';
 
 /** Grid lines on each side of the middle. */
 const LINES = 20;
-const GRID_COLOR: Rgba = [0.22, 0.23, 0.26, 1];
-const CROP_COLOR: Rgba = [1, 0.7, 0.1, 1];
-const FIGURE_COLOR: Rgba = [0.45, 0.5, 0.6, 1];
-const AXIS_COLORS: Rgba[] = [
+const GRID_COLOR: Color = [0.22, 0.23, 0.26, 1];
+const CROP_COLOR: Color = [1, 0.7, 0.1, 1];
+const FIGURE_COLOR: Color = [0.45, 0.5, 0.6, 1];
+const AXIS_COLORS: Color[] = [
   [1, 0.2, 0.17, 1],
   [0.16, 0.72, 0.21, 1],
   [0.19, 0.43, 1, 1],
@@ -60,7 +61,7 @@ export function planGuides({ target, distance }: Orbit, subject: Bounds, crop?: 
   return { step, middle, figure: [subject.min[0] - 0.4, 0, middleOf(subject)[2]], crop };
 }
 
-function lines(color: Rgba, ends: number[]): SceneMesh {
+function lines(color: Color, ends: number[]): SceneMesh {
   const positions = Float32Array.from(ends);
   const indices = Uint32Array.from({ length: ends.length / 3 }, (_, index) => index);
   const material = { color, alpha: 'opaque', unlit: true } as const;

@@ -1,7 +1,7 @@
 import { vec2, vec3 } from 'gl-matrix';
-import type { Vec3 } from '../../../core/geometry.ts';
+import type { Vec2, Vec3 } from '../../../core/geometry.ts';
 import type { Rig } from './rig.ts';
-import type { Point, Screen } from './screen.ts';
+import type { Screen } from './screen.ts';
 
 const ORBIT_DEGREES_A_PIXEL = 0.3;
 const ZOOM_A_PIXEL = 0.0012;
@@ -14,14 +14,14 @@ const MAIN_BUTTON = 1;
 /** Safari's own event for a trackpad's pinch. */
 type GestureEvent = MouseEvent & { scale: number };
 
-const pointOf = ({ clientX, clientY }: MouseEvent): Point => [clientX, clientY];
-const middleOf = ([first, second = first]: Point[]): Point => vec2.lerp([], first, second, 0.5) as Point;
+const pointOf = ({ clientX, clientY }: MouseEvent): Vec2 => [clientX, clientY];
+const middleOf = ([first, second = first]: Vec2[]): Vec2 => vec2.lerp([], first, second, 0.5) as Vec2;
 
 /** Moves the camera by mouse, trackpad and touch. */
 export class Pointers {
-  readonly #down = new Map<number, Point>();
+  readonly #down = new Map<number, Vec2>();
   /** The point of the scene that a gesture holds, where that was last on the screen, and the camera then. */
-  #grip: { at: Point; anchor: Vec3; orbit: Rig['orbit'] } | undefined;
+  #grip: { at: Vec2; anchor: Vec3; orbit: Rig['orbit'] } | undefined;
 
   constructor(
     private readonly rig: Rig,
@@ -80,7 +80,7 @@ export class Pointers {
   }
 
   /** Zooms about what is under `from`, and brings that to `to`. */
-  #pull(from: Point, factor: number, to = from): void {
+  #pull(from: Vec2, factor: number, to = from): void {
     const { rig, screen } = this;
     screen.inTurn(async () => {
       const grip = this.#grip;

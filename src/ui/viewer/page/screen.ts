@@ -1,17 +1,16 @@
 import { glMatrix, vec3, vec4 } from 'gl-matrix';
-import type { Vec3 } from '../../../core/geometry.ts';
+import type { Vec2, Vec3 } from '../../../core/geometry.ts';
+import type { Color } from '../../../data/model/color.ts';
 import { axesOf, eyeOf, moved, orbitFrom, type Size, slopeOf, viewProjection } from '../../../render/camera.ts';
 import type { Drawable } from '../../../render/drawing.ts';
 import { Renderer } from '../../../render/renderer.ts';
-import type { Orbit, Rgba } from '../../../render/scene.ts';
+import type { Orbit } from '../../../render/scene.ts';
 import { roundTo } from './numbers.ts';
 
 /** What `render` takes. */
 const [LONGEST_SIDE, WIDEST_FIELD] = [8192, 170];
 
 /** In CSS pixels from the window's top left. */
-export type Point = [x: number, y: number];
-
 /** The numbers of `render`'s flags. The page draws from these very numbers. */
 export interface ExactCamera extends Size {
   eye: Vec3;
@@ -24,7 +23,7 @@ export interface Subject {
   orbit(): Orbit;
   /** The width over the height that the camera was fitted to. */
   aspect: number;
-  background: Rgba;
+  background: Color;
   /** What the pointer can take hold of. */
   drawable(): Drawable;
   /** Runs before each frame, and gives what is drawn with the subject. */
@@ -81,7 +80,7 @@ export class Screen {
   }
 
   /** What shows at a point, or else the spot there that is as far off as the target. */
-  async pick(at: Point): Promise<{ point: Vec3; isSurface: boolean }> {
+  async pick(at: Vec2): Promise<{ point: Vec3; isSurface: boolean }> {
     const { orbit, size } = this.#sight();
     const pixel = at.map((place) => Math.floor((place * size.height) / this.canvas.clientHeight));
     const depth = await this.renderer.depthAt((this.#subject as Subject).drawable(), orbit, size, pixel);
@@ -89,20 +88,20 @@ export class Screen {
   }
 
   /** The spot at a point of the screen that is as far off as `anchor`. */
-  beside(anchor: Vec3, at: Point): Vec3 {
+  beside(anchor: Vec3, at: Vec2): Vec3 {
     const { orbit } = this.#sight();
     return this.#unproject(orbit, at, vec3.dot(vec3.subtract([], eyeOf(orbit), anchor), axesOf(orbit).back));
   }
 
   /** Null behind the camera. */
-  project(point: Vec3): Point | null {
+  project(point: Vec3): Vec2 | null {
     const { orbit, size } = this.#sight();
     const [x, y, , depth] = vec4.transformMat4([], [...point, 1], viewProjection(orbit, size));
     const { clientWidth, clientHeight } = this.canvas;
     return depth > 0 ? [((1 + x / depth) * clientWidth) / 2, ((1 - y / depth) * clientHeight) / 2] : null;
   }
 
-  #unproject(orbit: Orbit, [x, y]: Point, depth: number): Vec3 {
+  #unproject(orbit: Orbit, [x, y]: Vec2, depth: number): Vec3 {
     const { clientWidth, clientHeight } = this.canvas;
     const { right, up, back } = axesOf(orbit);
     const perPixel = (2 * slopeOf(orbit.fieldOfView) * depth) / clientHeight;
