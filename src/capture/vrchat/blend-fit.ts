@@ -4,7 +4,10 @@
 import { setImmediate } from 'node:timers/promises';
 import type { BakedOrder } from '../../data/splat/baked-order.ts';
 import type { SplatTable } from '../../data/splat/table.ts';
+import { decodeOrder, decodeSplats } from '../../formats/vrchat/decode.ts';
+import { encodeLevel } from '../../formats/vrchat/encode.ts';
 import { Comparison, type View } from './comparison.ts';
+import { type MadeLevel, madeLevel } from './level.ts';
 
 /** The first views are drawn in the true order, so that they favour none of the baked ones. */
 const EXACT_VIEWS = 16;
@@ -24,24 +27,8 @@ async function likenessIn(comparison: Comparison, order: BakedOrder, views: View
   return Math.min(99, 10 * Math.log10(Math.max(1, covered) / error));
 }
 
-export async function measureLikeness(
-  truth: SplatTable,
-  copy: SplatTable,
-  order: BakedOrder,
-  views: View[],
-): Promise<number> {
-  using comparison = new Comparison(truth, copy);
-  return Number((await likenessIn(comparison, order, views)).toFixed(1));
-}
-
-/** Fits `start` to `truth` in whichever of the orders suits it best. */
-export async function fitForLinearLight(
-  truth: SplatTable,
-  start: SplatTable,
-  orders: BakedOrder[],
-  views: View[],
-): Promise<{ table: SplatTable; order: BakedOrder }> {
-  using comparison = new Comparison(truth, start);
+/** Fits the copy in whichever of the orders suits it best, and gives that one. */
+async function learn(comparison: Comparison, orders: BakedOrder[], views: View[]): Promise<BakedOrder> {
   let order: BakedOrder | null = null;
   for (const [index, view] of views.entries()) {
     if (index === EXACT_VIEWS) {
@@ -55,5 +42,21 @@ export async function fitForLinearLight(
     // A long fit still hears a signal.
     await setImmediate();
   }
-  return { table: { ...start, rows: comparison.rows.slice() }, order: order ?? orders[0] };
+  return order ?? orders[0];
+}
+
+/** A level that starts as `start` and looks like `truth`. Its likeness is that of the stored values, in the `checks`. */
+export async function fitForLinearLight(
+  truth: SplatTable,
+  start: SplatTable,
+  orders: BakedOrder[],
+  [views, checks]: View[][],
+): Promise<MadeLevel> {
+  const asShipped = orders.map((order) => (order.groupSize > 1 ? decodeOrder(encodeLevel(start, order)) : order));
+  using comparison = new Comparison(truth, start);
+  const table = { ...start, rows: comparison.rows };
+  const level = encodeLevel(table, await learn(comparison, asShipped, views));
+  decodeSplats(level, table.rows);
+  const likeness = await likenessIn(comparison, decodeOrder(level), checks);
+  return madeLevel(table, level, Number(likeness.toFixed(1)));
 }

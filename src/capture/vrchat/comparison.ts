@@ -90,18 +90,13 @@ export class Comparison implements Disposable {
     const { kernels } = this.#arena;
     const columns = Math.ceil(Math.min(view.side, LONGEST_SIDE) / TILE);
     this.#aim(view, columns * TILE);
-    const pass = this.#pass.byteOffset;
     const totals = floatsOf(this.#pass);
     this.#pass[2] = pace > 0 ? this.#slopes : 0;
     this.#pass[4] = columns;
     totals.set([background, 0, 0], 5);
 
-    this.#eachTile(this.#queueUp(this.#truth, view, null), columns, (tile, list, end) =>
-      kernels.drawTruth(pass, tile, list, end),
-    );
-    this.#eachTile(this.#queueUp(this.#copy, view, order), columns, (tile, list, end) =>
-      kernels.compareTile(pass, tile, list, end),
-    );
+    this.#eachTile(this.#queueUp(this.#truth, view, null), columns, kernels.drawTruth);
+    this.#eachTile(this.#queueUp(this.#copy, view, order), columns, kernels.compareTile);
     if (pace > 0) {
       inSlices(this.#copy.count, (first, length) => kernels.step(this.#stepping.byteOffset, first, length, pace));
     }
@@ -117,6 +112,7 @@ export class Comparison implements Disposable {
     padded.set(rows);
     const how = [4 * stride, coefficientCount(shDegree), Number(antialiased ?? false), Number(isLinear)];
     const record = this.#arena.adopt(Uint32Array.of(padded.byteOffset, ...how, this.#footprints, this.#boxes, 0));
+    // The square pixels by which each splat was widened in training.
     floatsOf(record)[7] = antialiased ? 0.1 : 0.3;
     return { rows: padded.subarray(0, rows.length), count, record: record.byteOffset };
   }
@@ -145,16 +141,18 @@ export class Comparison implements Disposable {
   }
 
   /** Visits each tile with the list of the queued splats that touch it. */
-  #eachTile(queued: number, columns: number, visit: (tile: number, list: number, end: number) => void): void {
+  #eachTile(queued: number, columns: number, visit: BlendFitArena['kernels']['drawTruth']): void {
     const { kernels } = this.#arena;
     const [ends, lists] = [this.#ends, this.#lists];
     const visitRows = (firstRow: number, rowCount: number): void => {
       const place = [columns, firstRow, rowCount, ends.byteOffset, lists.byteOffset, lists.length] as const;
       if (kernels.fileUnderTiles(this.#queue, queued, ...place) >>> 0 <= lists.length) {
         for (let tile = 0, start = 0; tile < rowCount * columns; start = ends[tile++]) {
-          visit(firstRow * columns + tile, lists.byteOffset + 4 * start, lists.byteOffset + 4 * ends[tile]);
+          const [from, to] = [lists.byteOffset + 4 * start, lists.byteOffset + 4 * ends[tile]];
+          visit(this.#pass.byteOffset, firstRow * columns + tile, from, to);
         }
       } else if (rowCount > 1) {
+        // The lists are too long to hold at once. Only a haze of huge splats overflows one row, which is then skipped.
         visitRows(firstRow, rowCount >> 1);
         visitRows(firstRow + (rowCount >> 1), rowCount - (rowCount >> 1));
       }

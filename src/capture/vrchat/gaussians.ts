@@ -2,11 +2,10 @@ import type { ReadContext } from '../../core/context.ts';
 import { keyOf } from '../../core/key-of.ts';
 import type { Capture } from '../../data/splat/source.ts';
 import { isBaked } from '../../formats/vrchat/baked-source.ts';
-import { decodeOrder, decodeSplats } from '../../formats/vrchat/decode.ts';
 import { encodeLevel } from '../../formats/vrchat/encode.ts';
 import { subjectOf } from '../subject/subject.ts';
 import { arrangeRows } from './arrange.ts';
-import { fitForLinearLight, measureLikeness } from './blend-fit.ts';
+import { fitForLinearLight } from './blend-fit.ts';
 import { cutIntoCells, isPlace } from './cells.ts';
 import { type MadeLevel, madeLevel } from './level.ts';
 import type { Recipe } from './options.ts';
@@ -27,12 +26,8 @@ async function makeLevel(capture: Capture, recipe: Recipe, context: ReadContext)
   if (!fit) return context.stage('pack', () => madeLevel(table, encodeLevel(table, orders[0])));
 
   const truth = await wholeOf(capture, true, context);
-  const [views, checks] = await viewsOf(truth, subject, root, context);
-  const asShipped = orders.map((order) => decodeOrder(encodeLevel(table, order)));
-  const fitted = await context.stage('transform', () => fitForLinearLight(truth, table, asShipped, views));
-  const level = context.stage('pack', () => encodeLevel(fitted.table, fitted.order));
-  const likeness = await measureLikeness(truth, decodeSplats(level), decodeOrder(level), checks);
-  return madeLevel(fitted.table, level, likeness);
+  const views = await viewsOf(truth, subject, root, context);
+  return context.stage('transform', () => fitForLinearLight(truth, table, orders, views));
 }
 
 /** One level of Gaussians, made once for all of an asset's outputs. */

@@ -53,8 +53,8 @@ function decodeHarmonics(
   }
 }
 
-/** The splats that the shader draws, in their stored order. */
-export function decodeSplats(level: Level): SplatTable {
+/** The splats that the shader draws, in their stored order. They go `into` rows that are given. */
+export function decodeSplats(level: Level, into?: Float32Array): SplatTable {
   const { splats, count, shDegree } = level;
   if (splats.length < 4 * splatTexels(level)) throw damaged('splats');
   const blocks = floatsOf(level).subarray(0, 4 * blockCountOf(level));
@@ -62,7 +62,7 @@ export function decodeSplats(level: Level): SplatTable {
   if (blocks.length < 4 * blockCountOf(level) || !isSound) throw damaged('tables');
   const { sizeSteps, turnSteps, colorZero, colorSteps } = PRECISION[level.look];
   const { stride, scale, rotation, color, opacity, harmonics } = plainLayout(shDegree);
-  const rows = new Float32Array(count * stride);
+  const rows = into ?? new Float32Array(count * stride);
   const plane = 4 * slotsOf(level);
   for (let splat = 0, row = 0; splat < count; splat++, row += stride) {
     const [at, block] = [4 * splat, 4 * Math.floor(splat / BLOCK)];

@@ -15,7 +15,7 @@ export async function build(capture: Capture, options: VrchatOptions, context: O
   if (capture.count > MOST_SPLATS) {
     context.warn('splats-merged', `Its ${capture.count} splats were merged to the ${MOST_SPLATS} that a prefab holds.`);
   }
-  const files = await UnityFiles.open(context, options);
+  const files = await UnityFiles.open(context, { ...options, isNoisy: true });
   const collider = options.collider ? await colliderOf(capture, context) : null;
   if (collider) await files.add(COLLIDER, colliderMesh(files.objectName(COLLIDER), collider));
   else if (options.collider)

@@ -47,11 +47,13 @@ Shader "vrkiln/Gaussians"
         float3 Viewer()
         {
             #if defined(USING_STEREO_MATRICES)
-                float3 viewer = FromWorld((unity_StereoWorldSpaceCameraPos[0] + unity_StereoWorldSpaceCameraPos[1]) / 2.0);
+                float3 viewer = (unity_StereoWorldSpaceCameraPos[0] + unity_StereoWorldSpaceCameraPos[1]) / 2.0;
             #else
-                float3 viewer = Eye();
+                float3 viewer = mul(UNITY_MATRIX_I_V, float4(0, 0, 0, 1)).xyz;
             #endif
-            return _VRChatMirrorMode > 0.0 ? FromWorld(_VRChatMirrorCameraPos) : viewer;
+            // Another camera may draw while a mirror's values are set.
+            bool isMirror = _VRChatMirrorMode > 0.0 && distance(_VRChatMirrorCameraPos, viewer) < 2.0;
+            return FromWorld(isMirror ? _VRChatMirrorCameraPos : viewer);
         }
 
         uint OrderByte(uint index)
