@@ -68,7 +68,7 @@ export class Progress implements Disposable {
       'not started': report.unfinished,
       'with warnings': warned,
       'files pruned': report.pruned.length,
-      'whole jobs failed': failedJobs,
+      [failedJobs === 1 ? 'job failed as a whole' : 'jobs failed as a whole']: failedJobs,
     };
     const parts = [
       ...(['built', 'cached', 'failed'] as const).map((status) => `${count(status)} ${status}`),
