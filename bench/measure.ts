@@ -57,11 +57,11 @@ function highWaterMarks(pid: number, peaks: Map<number, number>): void {
 }
 
 /** The peak resident megabytes of a command plus those of its children. Linux only: 0 elsewhere. */
-export async function peakMegabytes(command: Command): Promise<number> {
+export async function peakMegabytes(command: Command, everyMs = 2): Promise<number> {
   const peaks = new Map<number, number>();
   let timer: NodeJS.Timeout | undefined;
   await execute(command, (pid) => {
-    timer = setInterval(() => highWaterMarks(pid, peaks), 2);
+    timer = setInterval(() => highWaterMarks(pid, peaks), everyMs);
   }).finally(() => clearInterval(timer));
   return [...peaks.values()].reduce((sum, bytes) => sum + bytes, 0) / 1e6;
 }

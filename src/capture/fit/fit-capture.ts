@@ -1,19 +1,29 @@
 import type { OutputContext, ReadContext } from '../../core/context.ts';
 import { keyOf } from '../../core/key-of.ts';
 import { gaussiansOf } from '../../data/splat/gaussians.ts';
-import { type Capture, coefficientCount } from '../../data/splat/source.ts';
+import { type Capture, coefficientCount, withoutHarmonics } from '../../data/splat/source.ts';
+import { tableSource } from '../../data/splat/table.ts';
+import type { FitRequest } from '../../render/fit/job.ts';
 import { MOST_SWATCHES } from '../../render/fit/swatch-rows.ts';
 import { type GpuLine, runOnGpu } from '../../render/gpu/client.ts';
 import { subjectOf } from '../subject/subject.ts';
 import { requireSwatches } from '../swatch/shared-pass.ts';
 import { readSwatches } from '../swatch/swatches.ts';
+import { thinSplats } from '../thin.ts';
 import { swatchCapture } from './swatch-capture.ts';
 import { chooseViews } from './views.ts';
 
-const [FITTED_VIEWS, CHECKED_VIEWS] = [96, 12];
+/** A small capture is learnt from fewer views: as many as the root of its count. */
+const [LEAST_VIEWS, MOST_VIEWS] = [24, 120];
+const CHECKS = 12;
+/** Rounds times swatches, for each splat of the capture, so that the time follows the capture's size. */
+const WORK_PER_SPLAT = 2.5;
+const [LEAST_ROUNDS, MOST_ROUNDS] = [3, 8];
+/** Splitting further than this gains little. */
+const MOST_SWATCHES_PER_SPLAT = 2;
 
 export interface FitOptions {
-  /** A limit on the swatches. There are never more than without the fit. */
+  /** A limit on the swatches. By default it is as many as there are without the fit. */
   most?: number;
   harmonics: boolean;
 }
@@ -25,6 +35,9 @@ export interface Fitted {
   likeness: number;
 }
 
+const clamped = (value: number, least: number, most: number): number =>
+  Math.max(least, Math.min(most, Math.round(value)));
+
 /** What a capture gives without the fit. */
 async function unfitted(capture: Capture, context: ReadContext): Promise<{ count: number; minOpacity: number }> {
   using swatches = await readSwatches(capture, { harmonics: false, rotations: false }, context);
@@ -32,20 +45,29 @@ async function unfitted(capture: Capture, context: ReadContext): Promise<{ count
   return { count: swatches.count, minOpacity: swatches.minOpacity };
 }
 
-async function fit(capture: Capture, options: FitOptions, context: ReadContext, line: GpuLine): Promise<Fitted> {
-  const { count, minOpacity } = await unfitted(capture, context);
-  const most = Math.min(count, MOST_SWATCHES, options.most ?? Infinity);
-  const shDegree = options.harmonics ? capture.shDegree : 0;
+async function requestFor(capture: Capture, options: FitOptions, context: ReadContext): Promise<FitRequest> {
+  const solid = await unfitted(capture, context);
   const gaussians = await gaussiansOf(capture, context);
+  const most = Math.min(options.most ?? solid.count, MOST_SWATCHES_PER_SPLAT * gaussians.count, MOST_SWATCHES);
+  const startsFrom = options.harmonics ? capture : withoutHarmonics(capture);
+  // Merged splats still cover every surface, which the most opaque few would not.
+  const merged = most < solid.count ? await thinSplats(startsFrom, most, 0, context) : null;
   const subject = await subjectOf(capture, context);
-  const { swatches, likeness } = await runOnGpu(line, 'fit', {
+  return {
     truth: { ...gaussians, antialiased: capture.antialiased },
+    start: merged ? await gaussiansOf(tableSource(merged), context) : undefined,
     most,
-    solidOpacity: minOpacity,
-    coefficients: coefficientCount(shDegree),
-    views: chooseViews(gaussians, subject, FITTED_VIEWS, 0),
-    checks: chooseViews(gaussians, subject, CHECKED_VIEWS, 1),
-  });
+    solidOpacity: solid.minOpacity,
+    coefficients: options.harmonics ? coefficientCount(capture.shDegree) : 0,
+    rounds: clamped((WORK_PER_SPLAT * gaussians.count) / Math.min(most, solid.count), LEAST_ROUNDS, MOST_ROUNDS),
+    views: chooseViews(gaussians, subject, clamped(Math.sqrt(gaussians.count), LEAST_VIEWS, MOST_VIEWS), 0),
+    checks: chooseViews(gaussians, subject, CHECKS, 1),
+  };
+}
+
+async function fit(capture: Capture, options: FitOptions, context: ReadContext, line: GpuLine): Promise<Fitted> {
+  const { swatches, likeness } = await runOnGpu(line, 'fit', await requestFor(capture, options, context));
+  const shDegree = options.harmonics ? capture.shDegree : 0;
   return { capture: swatchCapture(swatches, shDegree), likeness: Number(likeness.toFixed(1)) };
 }
 

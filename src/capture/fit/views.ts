@@ -11,12 +11,23 @@ export type { View };
 
 const SAMPLES = 4096;
 const [OUTSIDE_FOV, INSIDE_FOV] = [45, 75];
-/** A picture has this many pixels for each splat, so that the work grows as the capture does. */
-const PIXELS_PER_SPLAT = 2;
-const [LEAST_SIDE, GREATEST_SIDE] = [512, 1280];
+/** Pixels across a view of the whole: about what a subject fills in a headset, or fewer for a few, large splats. */
+const WHOLE_SIDE = 512;
+const LEAST_SIDE = 160;
+const WHOLE_PIXELS_PER_SPLAT = 25;
+/** Close views grow with the capture, so that the work grows as it does. */
+const CLOSE_PIXELS_PER_SPLAT = 2;
+const GREATEST_SIDE = 1024;
 /** A close view shows a typical splat's standard deviation as this many pixels, within these zooms. */
 const CLOSE_PIXELS = 2;
 const [LEAST_ZOOM, GREATEST_ZOOM] = [1.3, 3];
+/** What a swatch looks like in a close view counts this much against a far one, whatever its pixels. */
+const CLOSE_WEIGHT = 0.6;
+/** Views from beneath keep holes away. Few captures were ever seen from there, so their colours count for little. */
+const BENEATH_SINE = 0.25;
+const BENEATH_WEIGHT = 0.3;
+/** The part of the way to its target that an eye in a place may go. */
+const MOST_APPROACH = 0.4;
 /** Multiples of these spread evenly over the unit cube, with no gap that chance could leave. */
 const STRIDES = [2, 3, 5, 7, 11, 13].map(Math.sqrt);
 
@@ -50,17 +61,32 @@ function ballOf(samples: Sample[]): Ball {
     .map((axis) => samples.map(({ position }) => position[axis]))
     .map((values) => (quantile(values, 0.02) + quantile(values, 0.98)) / 2) as Vec3;
   const reaches = samples.map(({ position, width }) => vec3.distance(position, center) + width);
-  return { center, radius: quantile(reaches, 0.95) };
+  return { center, radius: quantile(reaches, 0.95) || 1 };
 }
 
 /** All round, above and below too, and most often from a little above, as people look at things. */
 function eyeAround({ center, radius }: Ball, [turn, rise, distance]: number[]): Vec3 {
   const even = 2 * rise - 1;
-  const sine = 0.25 * (1 - even ** 2) + even * (0.6 + 0.4 * even ** 2);
+  const sine = 0.28 * (1 - even ** 4) + even * (0.5 + 0.5 * even ** 6);
   const [cosine, yaw] = [Math.sqrt(1 - sine ** 2), 2 * Math.PI * turn];
   const direction = [cosine * Math.cos(yaw), -sine, cosine * Math.sin(yaw)];
-  return vec3.scaleAndAdd([], center, direction, radius * (2 + distance)) as Vec3;
+  return vec3.scaleAndAdd([], center, direction, radius * (1.9 + distance)) as Vec3;
 }
+
+/** Over the subject's edge and not far above it, where someone walking round it would be. */
+function eyeAbove({ center, radius }: Ball, [turn, rise, distance]: number[]): Vec3 {
+  return eyeAround({ center, radius: radius / 2 }, [turn, 0.35 + 0.4 * rise, distance]);
+}
+
+function weighed(view: View): View {
+  const isBeneath = view.eye[1] - view.target[1] > BENEATH_SINE * vec3.distance(view.eye, view.target);
+  return isBeneath ? { ...view, weight: (view.weight ?? 1) * BENEATH_WEIGHT } : view;
+}
+
+const sideFor = (pixels: number, least: number, greatest: number): number =>
+  16 * Math.round(Math.max(least, Math.min(greatest, Math.sqrt(pixels))) / 16);
+
+const pick = <Item>(items: Item[], share: number): Item => items[Math.floor(share * items.length)];
 
 /**
  * Views of a capture, far and close, from outside and, for a place, from where a visitor would stand. Each
@@ -70,38 +96,40 @@ export function chooseViews(gaussians: Gaussians, subject: Subject | null, count
   const standpoints = subject?.standpoints ?? [];
   const { min, max } = subject?.bounds ?? { min: [], max: [] };
   const all = samplesOf(gaussians);
-  const within = all.filter(({ position }) => position.every((at, axis) => at >= min[axis] && at <= max[axis]));
-  const samples = within.length > 0 ? within : all;
+  const inBounds = all.filter(({ position }) => position.every((at, axis) => at >= min[axis] && at <= max[axis]));
+  const samples = inBounds.length > 0 ? inBounds : all;
   const [whole, ball] = [ballOf(all), ballOf(samples)];
-  const width = quantile(
-    samples.map((sample) => sample.width),
-    0.5,
-  );
-  const wanted = Math.sqrt(PIXELS_PER_SPLAT * gaussians.count);
-  const side = 16 * Math.round(Math.max(LEAST_SIDE, Math.min(GREATEST_SIDE, wanted)) / 16);
-  const pick = <Item>(items: Item[], share: number): Item => items[Math.floor(share * items.length)];
+  const widths = samples.map((sample) => sample.width);
+  const width = quantile(widths, 0.5);
+  const wholeSide = sideFor(WHOLE_PIXELS_PER_SPLAT * gaussians.count, LEAST_SIDE, WHOLE_SIDE);
+  const side = sideFor(CLOSE_PIXELS_PER_SPLAT * gaussians.count, wholeSide, GREATEST_SIDE);
 
-  function far(of: Ball, shares: number[]): View {
-    return { eye: eyeAround(of, shares), target: of.center, fov: OUTSIDE_FOV, side: side };
-  }
+  const far = (of: Ball, shares: number[]): View =>
+    weighed({ eye: eyeAround(of, shares), target: of.center, fov: OUTSIDE_FOV, side: wholeSide });
+  const atSubject = (shares: number[]): View => far(ball, shares);
+  const atAll = (shares: number[]): View => far(whole, shares);
 
   function close(shares: number[]): View {
     const [eye, target] = [eyeAround(ball, shares), pick(samples, shares[3]).position];
     const pixels = (width / vec3.distance(eye, target) / slopeOf(OUTSIDE_FOV)) * (side / 2);
     const zoom = Math.max(LEAST_ZOOM, Math.min(GREATEST_ZOOM, CLOSE_PIXELS / pixels));
-    return { eye, target, fov: glMatrix.toDegree(2 * Math.atan(slopeOf(OUTSIDE_FOV) / zoom)), side };
+    const fov = glMatrix.toDegree(2 * Math.atan(slopeOf(OUTSIDE_FOV) / zoom));
+    return weighed({ eye, target, fov, side, weight: CLOSE_WEIGHT * (wholeSide / side / zoom) ** 2 });
   }
 
-  function inside(shares: number[]): View {
-    const target = pick(samples, shares[0]).position;
-    const eye = vec3.lerp([], pick(standpoints, shares[1]), target, 0.5 * shares[2]) as Vec3;
-    return { eye, target, fov: INSIDE_FOV, side };
+  /** From a place to stand, or part of the way from there to what is looked at. */
+  function within(shares: number[]): View {
+    const target = pick(all, shares[3]).position;
+    const standpoint = standpoints.length > 0 ? pick(standpoints, shares[4]) : eyeAbove(ball, shares);
+    const eye = vec3.lerp([], standpoint, target, MOST_APPROACH * shares[5]) as Vec3;
+    return { eye, target, fov: INSIDE_FOV, side, weight: (wholeSide / side) ** 2 };
   }
 
-  const farFromSubject = (shares: number[]): View => far(ball, shares);
-  const farFromAll = (shares: number[]): View => far(whole, shares);
-  const kinds =
-    standpoints.length > 0 ? [inside, inside, farFromAll, inside, inside, close] : [farFromSubject, close, farFromAll];
+  const kinds = {
+    object: [atSubject, close, atAll, atSubject],
+    scene: [atSubject, within, atAll, within, close, atAll],
+    room: [within, within, atAll],
+  }[subject?.kind ?? 'object'];
   return Array.from({ length: count }, (_, index) => {
     const [kind, turn] = [index % kinds.length, Math.floor(index / kinds.length)];
     const number = turn + 1009 * kind + 100_003 * seed;

@@ -2,22 +2,19 @@ import { vec3 } from 'gl-matrix';
 import { cached } from '../../core/cached.ts';
 import { axesOf, eyeOf, nearOf, slopeOf } from '../camera.ts';
 import type { Gpu } from '../gpu/job.ts';
-import { DEPTH_FORMAT, type Toolkit } from '../layer.ts';
+import { DEPTH_FORMAT } from '../layer.ts';
 import { type FitPipelines, fitPipelines, NUMBER_FORMAT } from './pipelines.ts';
-import { HARMONICS_VALUES, SWATCH_FLOATS, type SwatchRows } from './swatch-rows.ts';
+import { SWATCH_FLOATS, type SwatchRows } from './swatch-rows.ts';
 import type { Truth } from './truths.ts';
 
 const STEP_BYTES = 96;
-const ZOOM_POWER = 2;
-const WORKGROUP = 128;
-/** A workgroup of compare.wgsl spans this many pixels each way. */
-export const TILE = 16;
+const [SWATCHES_A_WORKGROUP, COLUMNS_A_WORKGROUP] = [128, 16];
+/** Each column of squares is shared among this many threads. */
+const BANDS = 8;
 const [SEEN_BYTES, CORNER_BYTES, TALLY_BYTES] = [48, 48, 64];
 
-type Buffers = Record<'step' | 'swatches' | 'harmonics' | 'seen' | 'corners' | 'tallies' | 'errors', GPUBuffer>;
-
-type Bindings = Record<number, GPUBuffer | GPUTextureView | GPUSampler>;
-type ComputeName = Exclude<keyof FitPipelines, 'numbers'>;
+type BufferName = 'step' | 'swatches' | 'harmonics' | 'seen' | 'corners' | 'tallies' | 'agreements';
+type Bindings = Record<number, GPUBindingResource>;
 
 /** How near one view of the swatches is to the truth, over squares of four pixels. */
 export interface Agreement {
@@ -26,142 +23,129 @@ export interface Agreement {
   covered: number;
 }
 
-/** Swatches on the GPU, and the passes that draw, compare and adjust them. */
-export class Fitter {
-  readonly #toolkit: Toolkit;
+/** Swatches on the GPU, and the passes that draw, compare and adjust them. `rows` holds them between rounds. */
+export class Fitter implements Disposable {
   readonly #pipelines: FitPipelines;
-  readonly #buffers: Buffers;
+  readonly #buffers: Record<BufferName, GPUBufferBinding>;
   readonly #targets = new Map<number, [numbers: GPUTextureView, depth: GPUTextureView]>();
-  #count = 0;
 
   /** `coefficients` is how many harmonics each colour has. */
   constructor(
     private readonly gpu: Gpu,
-    capacity: number,
-    largestSide: number,
+    private readonly rows: SwatchRows,
     private readonly coefficients: number,
   ) {
     const { STORAGE, COPY_SRC, COPY_DST, UNIFORM, VERTEX } = GPUBufferUsage;
-    const { uploads } = gpu;
-    this.#toolkit = gpu.toolkit;
-    this.#pipelines = fitPipelines(gpu.toolkit, coefficients > 0);
-    const zeros = (bytes: number, usage: GPUBufferUsageFlags): GPUBuffer =>
-      uploads.buffer(new Uint8Array(bytes), usage);
+    const capacity = rows.values.length / SWATCH_FLOATS;
+    const make = (size: number, usage: number): GPUBufferBinding => ({
+      buffer: gpu.device.createBuffer({ size, usage }),
+    });
+    this.#pipelines = fitPipelines(gpu.toolkit, rows.harmonics !== null);
     this.#buffers = {
-      step: zeros(STEP_BYTES, UNIFORM),
-      swatches: zeros(capacity * 4 * SWATCH_FLOATS, STORAGE | COPY_SRC | COPY_DST),
-      harmonics: zeros((coefficients > 0 ? capacity : 1) * 2 * HARMONICS_VALUES, STORAGE | COPY_SRC | COPY_DST),
-      seen: zeros(capacity * SEEN_BYTES, STORAGE),
-      corners: zeros(capacity * CORNER_BYTES, STORAGE | VERTEX),
-      tallies: zeros(capacity * TALLY_BYTES, STORAGE),
-      errors: zeros(2 * largestSide ** 2, STORAGE | COPY_SRC),
+      step: make(STEP_BYTES, UNIFORM | COPY_DST),
+      swatches: make(rows.values.byteLength, STORAGE | COPY_SRC | COPY_DST),
+      harmonics: make(rows.harmonics?.byteLength ?? 8, STORAGE | COPY_SRC | COPY_DST),
+      seen: make(capacity * SEEN_BYTES, STORAGE),
+      corners: make(capacity * CORNER_BYTES, STORAGE | VERTEX),
+      tallies: make(capacity * TALLY_BYTES, STORAGE),
+      agreements: make(4 * BANDS * gpu.device.limits.maxTextureDimension2D, STORAGE | COPY_SRC),
     };
   }
 
-  write({ count, values, harmonics }: SwatchRows): void {
-    const { queue } = this.gpu.device;
-    this.#count = count;
-    queue.writeBuffer(this.#buffers.swatches, 0, values.buffer);
-    if (harmonics) queue.writeBuffer(this.#buffers.harmonics, 0, harmonics.buffer);
-  }
-
-  async read(): Promise<SwatchRows> {
-    const [{ gpu }, count, { swatches, harmonics }] = [this, this.#count, this.#buffers];
-    return {
-      count,
-      values: new Float32Array(await gpu.read(swatches, count * 4 * SWATCH_FLOATS)),
-      harmonics: this.coefficients > 0 ? new Int16Array(await gpu.read(harmonics, count * 2 * HARMONICS_VALUES)) : null,
-    };
-  }
-
-  /** Moves each swatch that this view sees a little toward the truth. `shift` is in pixels. */
-  adjust(truth: Truth, shift: number[], rate: number): Promise<void> {
-    const { swatches, harmonics, tallies } = this.#buffers;
-    return this.gpu.submit((encoder) => {
-      this.#draw(encoder, truth, shift, rate);
-      const pass = encoder.beginComputePass();
-      this.#compare(pass, 'compare', truth, { 5: tallies });
-      this.#run(pass, 'adjust', { 1: swatches, 2: harmonics, 5: tallies }, [Math.ceil(this.#count / WORKGROUP), 1]);
-      pass.end();
+  upload(): Promise<void> {
+    return this.gpu.submit(() => {
+      for (const [buffer, array] of this.#copies()) this.gpu.device.queue.writeBuffer(buffer, 0, array.buffer);
     });
   }
 
-  async measure(truth: Truth): Promise<Agreement> {
-    const { errors } = this.#buffers;
+  async download(): Promise<void> {
+    for (const [buffer, array] of this.#copies()) await this.gpu.read(buffer, array);
+  }
+
+  /** Moves each swatch that this view sees a little toward the truth, and tells how near they were. */
+  async adjust(truth: Truth, shift: number[], rate: number): Promise<Agreement> {
+    const { swatches, harmonics, seen, corners, tallies, agreements } = this.#buffers;
+    const { side, picture } = truth;
+    const sampler = this.gpu.toolkit.sampler({ magFilter: 'linear', minFilter: 'linear' });
+    const eachSwatch = [Math.ceil(this.rows.count / SWATCHES_A_WORKGROUP), 1];
     await this.gpu.submit((encoder) => {
-      this.#draw(encoder, truth, [0, 0], 0);
-      const pass = encoder.beginComputePass();
-      this.#compare(pass, 'measure', truth, { 6: errors });
-      pass.end();
+      this.#describeStep(truth, shift, rate);
+      this.#compute(encoder, 'project', { 1: swatches, 2: harmonics, 3: seen, 4: corners }, eachSwatch);
+      const compared = {
+        1: this.#drawNumbers(encoder, side),
+        2: picture,
+        3: sampler,
+        4: seen,
+        5: tallies,
+        6: agreements,
+      };
+      this.#compute(encoder, 'compare', compared, [side / COLUMNS_A_WORKGROUP, BANDS]);
+      this.#compute(encoder, 'adjust', { 1: swatches, 2: harmonics, 5: tallies }, eachSwatch);
     });
-    const squares = new Float32Array(await this.gpu.read(errors, 2 * truth.side ** 2));
     const sums = [0, 0];
-    for (let at = 0; at < squares.length; at++) sums[at % 2] += squares[at];
+    const parts = await this.gpu.read(agreements.buffer, new Float32Array(side * BANDS));
+    for (const [at, part] of parts.entries()) sums[at % 2] += part;
     return { squaredError: sums[0], covered: sums[1] };
   }
 
-  #draw(encoder: GPUCommandEncoder, { orbit, side }: Truth, shift: number[], rate: number): void {
-    const { step, swatches, harmonics, seen, corners } = this.#buffers;
+  /** A step at a rate of zero changes nothing that is drawn. */
+  measure(truth: Truth): Promise<Agreement> {
+    return this.adjust(truth, [0, 0], 0);
+  }
+
+  [Symbol.dispose](): void {
+    for (const { buffer } of Object.values(this.#buffers)) buffer.destroy();
+  }
+
+  *#copies(): Generator<[GPUBuffer, Float32Array | Int16Array]> {
+    yield [this.#buffers.swatches.buffer, this.rows.values];
+    if (this.rows.harmonics) yield [this.#buffers.harmonics.buffer, this.rows.harmonics];
+  }
+
+  /** Writes `Step` of shared.wgsl. */
+  #describeStep({ orbit, side, weight }: Truth, shift: number[], rate: number): void {
     const { right, up, back } = axesOf(orbit);
     const focal = side / 2 / slopeOf(orbit.fieldOfView);
     const across = vec3.scaleAndAdd([], vec3.scale([], right, focal), back, shift[0]);
     const down = vec3.scaleAndAdd([], vec3.scale([], up, -focal), back, shift[1]);
     const toSight = [0, 1, 2].flatMap((axis) => [across[axis], down[axis], -back[axis], 0]);
-    const values = Float32Array.of(
-      ...toSight,
-      ...eyeOf(orbit),
-      focal,
-      ...shift,
-      side,
-      nearOf(orbit),
-      0,
-      0,
-      rate,
-      (slopeOf(orbit.fieldOfView) / slopeOf(45)) ** ZOOM_POWER,
-    );
-    new Uint32Array(values.buffer).set([this.#count, this.coefficients], 20);
-    this.gpu.device.queue.writeBuffer(step, 0, values);
+    const step = Float32Array.of(...toSight, ...eyeOf(orbit), focal, ...shift, side, nearOf(orbit), 0, 0, rate, weight);
+    new Uint32Array(step.buffer).set([this.rows.count, this.coefficients], 20);
+    this.gpu.device.queue.writeBuffer(this.#buffers.step.buffer, 0, step);
+  }
 
-    const projecting = encoder.beginComputePass();
-    const workgroups = Math.ceil(this.#count / WORKGROUP);
-    this.#run(projecting, 'project', { 1: swatches, 2: harmonics, 3: seen, 4: corners }, [workgroups, 1]);
-    projecting.end();
-
-    const [numbers, depth] = this.#targetsOf(side);
+  #drawNumbers(encoder: GPUCommandEncoder, side: number): GPUTextureView {
+    const { RENDER_ATTACHMENT, TEXTURE_BINDING } = GPUTextureUsage;
+    const target = (format: GPUTextureFormat, usage: GPUTextureUsageFlags): GPUTextureView =>
+      this.gpu.uploads.texture({ size: [side, side], format, usage }).createView();
+    const [numbers, depth] = cached(this.#targets, side, () => [
+      target(NUMBER_FORMAT, RENDER_ATTACHMENT | TEXTURE_BINDING),
+      target(DEPTH_FORMAT, RENDER_ATTACHMENT),
+    ]);
     const pass = encoder.beginRenderPass({
       colorAttachments: [{ view: numbers, loadOp: 'clear', storeOp: 'store' }],
       depthStencilAttachment: { view: depth, depthClearValue: 0, depthLoadOp: 'clear', depthStoreOp: 'discard' },
     });
     pass.setPipeline(this.#pipelines.numbers);
-    pass.setVertexBuffer(0, corners);
-    pass.draw(3 * this.#count);
+    pass.setVertexBuffer(0, this.#buffers.corners.buffer);
+    pass.draw(3 * this.rows.count);
     pass.end();
+    return numbers;
   }
 
-  #compare(pass: GPUComputePassEncoder, name: 'compare' | 'measure', truth: Truth, into: Bindings): void {
-    const sampler = this.#toolkit.sampler({ magFilter: 'linear', minFilter: 'linear' });
-    const bindings = { 1: this.#targetsOf(truth.side)[0], 2: truth.picture, 3: sampler, 4: this.#buffers.seen };
-    this.#run(pass, name, { ...bindings, ...into }, [truth.side / TILE, name === 'compare' ? 8 : truth.side / TILE]);
-  }
-
-  #run(pass: GPUComputePassEncoder, name: ComputeName, bindings: Bindings, [across, down]: number[]): void {
+  #compute(
+    encoder: GPUCommandEncoder,
+    name: 'project' | 'compare' | 'adjust',
+    bindings: Bindings,
+    groups: number[],
+  ): void {
     const pipeline = this.#pipelines[name];
-    const entries = Object.entries({ 0: this.#buffers.step, ...bindings }).map(([binding, resource]) => ({
-      binding: Number(binding),
-      resource: 'mapAsync' in resource ? { buffer: resource } : resource,
-    }));
+    const resources = Object.entries({ 0: this.#buffers.step, ...bindings });
+    const entries = resources.map(([binding, resource]) => ({ binding: Number(binding), resource }));
+    const pass = encoder.beginComputePass();
     pass.setPipeline(pipeline);
     pass.setBindGroup(0, this.gpu.device.createBindGroup({ layout: pipeline.getBindGroupLayout(0), entries }));
-    pass.dispatchWorkgroups(across, down);
-  }
-
-  #targetsOf(side: number): [numbers: GPUTextureView, depth: GPUTextureView] {
-    const { RENDER_ATTACHMENT, TEXTURE_BINDING } = GPUTextureUsage;
-    const target = (format: GPUTextureFormat, usage: GPUTextureUsageFlags): GPUTextureView =>
-      this.gpu.uploads.texture({ size: [side, side], format, usage }).createView();
-    return cached(this.#targets, side, () => [
-      target(NUMBER_FORMAT, RENDER_ATTACHMENT | TEXTURE_BINDING),
-      target(DEPTH_FORMAT, RENDER_ATTACHMENT),
-    ]);
+    pass.dispatchWorkgroups(groups[0], groups[1]);
+    pass.end();
   }
 }

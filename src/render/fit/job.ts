@@ -2,20 +2,24 @@ import type { Gaussians } from '../../data/splat/gaussians.ts';
 import { slopeOf } from '../camera.ts';
 import type { Gpu } from '../gpu/job.ts';
 import { Fitter } from './fitter.ts';
-import { exposedOf, regroup } from './regroup.ts';
-import { chooseSeeds, opacityOf, swatchesOf } from './seeds.ts';
-import { FIELD, MOST_SWATCHES, SWATCH_FLOATS, type SwatchRows } from './swatch-rows.ts';
+import { exposedOf } from './hidden.ts';
+import { regroup } from './regroup.ts';
+import { addSeeds, opacitiesOf } from './seeds.ts';
+import { blankRows, FIELD, highest, MOST_SWATCHES, SWATCH_FLOATS, type SwatchRows } from './swatch-rows.ts';
 import { drawTruths, type Truth, type View } from './truths.ts';
+import { planVisits } from './visits.ts';
 
 export interface FitRequest {
   truth: Gaussians & { antialiased?: boolean };
   /** What the swatches start from, if not the truth itself. */
   start?: Gaussians;
   most: number;
-  /** A splat this opaque stays as a swatch where no view saw its place. */
+  /** A splat this opaque stays as a swatch where no view saw its place. There are no more than `most` such. */
   solidOpacity: number;
   /** Harmonics a colour: 0, 3, 8 or 15. */
   coefficients: number;
+  /** Each takes about one step for each view. At least two. */
+  rounds: number;
   views: View[];
   /** Other views, for the likeness. */
   checks: View[];
@@ -27,55 +31,74 @@ export interface FitResult {
   likeness: number;
 }
 
-const LAST_RATE = 0.05;
+/** Faint splats hold much of the detail, so the first round tries more of them than can stay. */
+const SEEDS_PER_SWATCH = 2;
+/** The last rounds follow no regrouping, and let the swatches settle. */
 const CALM_ROUNDS = 2;
-const SPLIT_SHARE = 0.25;
-const SEEDS_PER_SWATCH = 1.2;
-const ROUNDS = 5;
+const LAST_RATE = 0.04;
+/** Multiples of these spread the picture's shifts evenly over a square. */
+const SHIFT_STRIDES = [0.7548777, 0.5698403];
+const BEST_LIKENESS = 99;
+
+/** The median width of a pixel at what the views look at. */
+function usualPixel(truths: Truth[]): number {
+  const pixels = Float64Array.from(
+    truths,
+    ({ orbit, side }) => (2 * orbit.distance * slopeOf(orbit.fieldOfView)) / side,
+  );
+  return pixels.sort()[truths.length >> 1];
+}
+
+function bySight({ count, values }: SwatchRows): { seen: number[]; unseen: number[] } {
+  const [seen, unseen]: number[][] = [[], []];
+  for (let index = 0; index < count; index++) (values[index * SWATCH_FLOATS + FIELD.steps] ? seen : unseen).push(index);
+  return { seen, unseen };
+}
+
+async function likenessOf(fitter: Fitter, checks: Truth[]): Promise<number> {
+  let [squaredError, covered] = [0, 0];
+  for (const check of checks) {
+    const agreement = await fitter.measure(check);
+    // As if all were drawn at one size, so that a close view counts no more for having more pixels.
+    squaredError += agreement.squaredError / check.side ** 2;
+    covered += Math.max(1, agreement.covered) / check.side ** 2;
+  }
+  return Math.min(BEST_LIKENESS, -10 * Math.log10(squaredError / covered));
+}
+
+export async function fitTo(truths: Truth[], checks: Truth[], request: FitRequest, gpu: Gpu): Promise<FitResult> {
+  const { truth, start = truth, most, coefficients, rounds, solidOpacity } = request;
+  const opacities = opacitiesOf(start);
+  const seeds = highest(opacities, Math.min(MOST_SWATCHES, Math.ceil(most * SEEDS_PER_SWATCH)));
+  const rows = blankRows(Math.max(most, seeds.length), coefficients > 0);
+  addSeeds(rows, start, seeds, usualPixel(truths));
+  using fitter = await gpu.checked(() => new Fitter(gpu, rows, coefficients));
+  await fitter.upload();
+
+  const errors = truths.map(() => 0);
+  let step = 0;
+  for (let round = 0; round < rounds; round++) {
+    const visits = round === 0 ? [...truths.keys()] : planVisits(errors, round);
+    for (const [turn, view] of visits.entries()) {
+      const left = 1 - (round + turn / visits.length) / rounds;
+      const shift = SHIFT_STRIDES.map((stride) => 2 * ((step * stride) % 1) - 1);
+      const { squaredError } = await fitter.adjust(truths[view], shift, LAST_RATE + (1 - LAST_RATE) * left);
+      errors[view] = squaredError * truths[view].weight;
+      step++;
+    }
+    if (round > 0 && round >= rounds - CALM_ROUNDS) continue;
+    await fitter.download();
+    const { seen, unseen } = bySight(rows);
+    const isSolid = (index: number): boolean => opacities[seeds[index]] >= solidOpacity;
+    regroup(rows, round === 0 ? exposedOf(rows, unseen.filter(isSolid), seen) : unseen, most);
+    await fitter.upload();
+  }
+  await fitter.download();
+  return { swatches: rows, likeness: await likenessOf(fitter, checks) };
+}
 
 export async function run(request: FitRequest, gpu: Gpu): Promise<FitResult> {
   const { truth, views, checks } = request;
   const truths = await drawTruths(gpu, truth, [...views, ...checks]);
-  return fitTo(truths, request, gpu);
-}
-
-export async function fitTo(all: Truth[], request: FitRequest, gpu: Gpu): Promise<FitResult> {
-  const { truth, start = truth, most, coefficients, views, solidOpacity } = request;
-  const [truths, checks] = [all.slice(0, views.length), all.slice(views.length)];
-  const seeds = chooseSeeds(start, Math.min(MOST_SWATCHES, Math.round(most * SEEDS_PER_SWATCH)));
-  const side = Math.max(...all.map((view) => view.side));
-  const fitter = await gpu.checked(() => new Fitter(gpu, Math.max(most, seeds.length), side, coefficients));
-  const pixel = truths
-    .map(({ orbit, side }) => (2 * orbit.distance * slopeOf(orbit.fieldOfView)) / side)
-    .sort((a, b) => a - b)[truths.length >> 1];
-  fitter.write(swatchesOf(start, seeds, pixel, coefficients > 0));
-
-  async function likeness(of: Truth[]): Promise<number> {
-    let [squaredError, covered] = [0, 0];
-    for (const check of of) {
-      const agreement = await fitter.measure(check);
-      squaredError += agreement.squaredError;
-      covered += agreement.covered;
-    }
-    return -10 * Math.log10(squaredError / covered);
-  }
-
-  let step = 0;
-  for (let round = 0; round < ROUNDS; round++) {
-    for (const view of truths) {
-      const progress = step++ / (ROUNDS * truths.length);
-      const shift = [0.7548777, 0.5698403].map((stride) => 2 * ((step * stride) % 1) - 1);
-      await fitter.adjust(view, shift, 1 - (1 - LAST_RATE) * progress);
-    }
-    if (round >= ROUNDS - CALM_ROUNDS) continue;
-    const rows = await fitter.read();
-    const [seen, unseen]: number[][] = [[], []];
-    for (let index = 0; index < rows.count; index++) {
-      if (rows.values[index * SWATCH_FLOATS + FIELD.steps] > 0) seen.push(index);
-      else if (round > 0 || opacityOf(start, seeds[index]) >= solidOpacity) unseen.push(index);
-    }
-    const reserves = round === 0 ? exposedOf(rows, unseen, seen) : unseen;
-    fitter.write(regroup(rows, reserves, most, Math.round(SPLIT_SHARE * (most - reserves.length))));
-  }
-  return { swatches: await fitter.read(), likeness: await likeness(checks) };
+  return fitTo(truths.slice(0, views.length), truths.slice(views.length), request, gpu);
 }

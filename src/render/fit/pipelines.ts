@@ -8,7 +8,7 @@ import swatchesShader from './swatches.wgsl';
 
 export const NUMBER_FORMAT: GPUTextureFormat = 'r32uint';
 
-export interface FitPipelines extends Record<'project' | 'compare' | 'measure' | 'adjust', GPUComputePipeline> {
+export interface FitPipelines extends Record<'project' | 'compare' | 'adjust', GPUComputePipeline> {
   numbers: GPURenderPipeline;
 }
 
@@ -25,7 +25,6 @@ export function fitPipelines(toolkit: Toolkit, hasHarmonics: boolean): FitPipeli
       project: compute(swatches, 'project', constants),
       adjust: compute(swatches, 'adjust', constants),
       compare: compute(compare, 'compare'),
-      measure: compute(compare, 'measure'),
       numbers: device.createRenderPipeline({
         layout: 'auto',
         vertex: {

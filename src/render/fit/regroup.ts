@@ -1,88 +1,58 @@
 // Between rounds the swatches that do least make room for halves of those that are furthest from the truth.
 
-import { quat, vec3 } from 'gl-matrix';
-import { SpatialIndex } from '../../data/splat/spatial-index.ts';
-import { FIELD, highest, pickSwatches, SWATCH_FLOATS, type SwatchRows } from './swatch-rows.ts';
+import { vec3 } from 'gl-matrix';
+import { copySwatch, FIELD, highest, SWATCH_FLOATS, type SwatchRows } from './swatch-rows.ts';
 
-const NEIGHBORS = 8;
-/** In the half-sizes of the swatch that hides another: how far behind it the other may lie. */
-const BURIED_DEPTH = 3;
-/** Each half of a split swatch, along the side that is cut: its size, and how far it moves. */
-const [HALF_SIZE, HALF_OFFSET] = [0.6, 0.45];
-
-const AREA_POWER = 0;
+/** The share of the swatches in sight that is made anew. */
+const RENEWED_SHARE = 0.1;
+/** A swatch with many times the error of others is halved up to this many times. */
 const HALVINGS = 4;
+/** Each half, along the side that is cut: its size, and how far it moves. */
+const PIECE_SIZE = 0.7;
+const PIECE_OFFSET = 0.4;
+/** A half forgets its running means as quickly as a swatch that has had this many steps. */
+const FRESH_STEPS = 4;
+/** What is left of a round's sums in the next, which may not take every view. */
+const FADING = 0.25;
 
-const column = ({ count, values }: SwatchRows, field: number): Float32Array =>
-  new Float32Array(count).map((_, index) => values[index * SWATCH_FLOATS + field]);
+/** A score for each swatch, from where its floats start. */
+const scoresOf = ({ count }: SwatchRows, score: (at: number) => number): Float32Array =>
+  new Float32Array(count).map((_, index) => score(index * SWATCH_FLOATS));
 
-function positionsOf({ values }: SwatchRows, numbers: number[]): { rows: Float32Array; stride: number } {
-  const rows = new Float32Array(3 * numbers.length);
-  return { rows: rows.map((_, at) => values[numbers[Math.floor(at / 3)] * SWATCH_FLOATS + (at % 3)]), stride: 3 };
-}
-
-/** Those of `unseen` that lie close behind none of `seen`, and so would leave a hole for another viewer. */
-export function exposedOf(rows: SwatchRows, unseen: number[], seen: number[]): number[] {
-  if (seen.length === 0) return unseen;
-  const { values } = rows;
-  using index = new SpatialIndex(positionsOf(rows, seen));
-  const wanted = Math.min(NEIGHBORS, seen.length);
-  const { numbers } = index.nearest(positionsOf(rows, unseen), wanted);
-  const [offset, back] = [vec3.create(), quat.create()];
-
-  function hides(front: number, behind: number): boolean {
-    const [at, from] = [front * SWATCH_FLOATS, behind * SWATCH_FLOATS];
-    vec3.subtract(offset, values.subarray(from, from + 3), values.subarray(at, at + 3));
-    vec3.transformQuat(offset, offset, quat.conjugate(back, values.subarray(at + FIELD.turn, at + FIELD.turn + 4)));
-    const [length, width] = [Math.exp(values[at + FIELD.logLength]), Math.exp(values[at + FIELD.logWidth])];
-    const depth = BURIED_DEPTH * Math.sqrt(length * width);
-    return Math.hypot(offset[0] / length, offset[1] / width) < 1 && Math.abs(offset[2]) < depth;
-  }
-  return unseen.filter((behind, query) =>
-    numbers.subarray(query * wanted, (query + 1) * wanted).every((near) => !hides(seen[near], behind)),
-  );
-}
-
-/** Makes a swatch, which is there twice, into one of its halves. */
-function halve(values: Float32Array, at: number, side: 1 | -1): void {
+function becomeHalf(values: Float32Array, at: number, side: 1 | -1): void {
   const isLong = values[at + FIELD.logLength] >= values[at + FIELD.logWidth];
   const size = at + (isLong ? FIELD.logLength : FIELD.logWidth);
-  const reach = side * HALF_OFFSET * Math.exp(values[size]);
+  const reach = side * PIECE_OFFSET * Math.exp(values[size]);
   const turn = values.subarray(at + FIELD.turn, at + FIELD.turn + 4);
   const center = values.subarray(at, at + 3);
   vec3.add(center, center, vec3.transformQuat([], isLong ? [reach, 0, 0] : [0, reach, 0], turn));
-  values[size] += Math.log(HALF_SIZE);
-  for (const share of [FIELD.pixels, FIELD.error]) values[at + share] /= 2;
-  values[at + FIELD.steps] = Math.min(values[at + FIELD.steps], 4);
+  values[size] += Math.log(PIECE_SIZE);
+  for (const share of [FIELD.meanPixels, FIELD.worth, FIELD.error]) values[at + share] /= 2;
+  values[at + FIELD.steps] = Math.min(values[at + FIELD.steps], FRESH_STEPS);
 }
 
-/**
- * At most `most` swatches, of which up to `splits` are new. `reserves` are swatches that no view has seen and
- * that stay all the same.
- */
-export function regroup(rows: SwatchRows, reserves: number[], most: number, splits: number): SwatchRows {
-  const worth = column(rows, FIELD.pixels);
-  for (const number of reserves) worth[number] = Infinity;
-  let regrouped = pickSwatches(rows, highest(worth, most - splits));
-  // A swatch with many times the error of others is halved many times.
-  for (let left = HALVINGS; left > 0; left--) {
-    regrouped = halveWorst(regrouped, Math.floor((most - regrouped.count) / left));
+/** Halving helps most where a swatch is large as well as wrong. */
+function halveWorst(rows: SwatchRows, count: number): void {
+  const { values } = rows;
+  const needs = scoresOf(rows, (at) => values[at + FIELD.error] * Math.sqrt(values[at + FIELD.meanPixels]));
+  for (const number of highest(needs, count)) {
+    copySwatch(rows, number, rows.count);
+    becomeHalf(values, number * SWATCH_FLOATS, 1);
+    becomeHalf(values, rows.count++ * SWATCH_FLOATS, -1);
   }
-  for (let at = 0; at < regrouped.values.length; at += SWATCH_FLOATS) {
-    regrouped.values[at + FIELD.pixels] = regrouped.values[at + FIELD.error] = 0;
-  }
-  return regrouped;
 }
 
-function halveWorst(rows: SwatchRows, count: number): SwatchRows {
-  const pixels = column(rows, FIELD.pixels);
-  const needs = column(rows, FIELD.error).map((error, index) => error * pixels[index] ** AREA_POWER);
-  const order = Uint32Array.from([...needs.keys(), ...highest(needs, count)]).sort();
-  const halved = pickSwatches(rows, order);
-  for (let index = 1; index < order.length; index++) {
-    if (order[index] !== order[index - 1]) continue;
-    halve(halved.values, (index - 1) * SWATCH_FLOATS, 1);
-    halve(halved.values, index * SWATCH_FLOATS, -1);
+/** Leaves at most `most` swatches, in place. Of those that no view has seen, only the `reserves` stay. */
+export function regroup(rows: SwatchRows, reserves: number[], most: number): void {
+  const { values } = rows;
+  const worths = scoresOf(rows, (at) => values[at + FIELD.worth]);
+  for (const number of reserves) worths[number] = Infinity;
+  const kept = highest(worths, most - Math.floor(RENEWED_SHARE * Math.max(0, most - reserves.length)));
+  for (const [index, number] of kept.entries()) copySwatch(rows, number, index);
+  rows.count = kept.length;
+  for (let left = HALVINGS; left > 0; left--) halveWorst(rows, Math.floor((most - rows.count) / left));
+  for (let at = 0; at < rows.count * SWATCH_FLOATS; at += SWATCH_FLOATS) {
+    values[at + FIELD.worth] *= FADING;
+    values[at + FIELD.error] *= FADING;
   }
-  return halved;
 }

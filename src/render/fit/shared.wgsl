@@ -34,8 +34,8 @@ struct Swatch {
   widthSpread: f32,
   meanPixels: f32,
   steps: f32,
-  // Sums since the last regrouping.
-  pixels: f32,
+  // Sums that fade with each regrouping.
+  worth: f32,
   error: f32,
 }
 
@@ -46,8 +46,8 @@ struct Seen {
   nearness: vec4f,
 }
 
-// What a swatch's pixels add up, in integers, whose sum does not depend on their order: three forces on its
-// middle and their moments along u and v, the colour's error, then the pixels' count and squared error.
+// What a swatch's pixels add up, in integers, whose sum does not depend on their order: four rows of
+// (three forces, pixels), (their moments along u, squared error), (those along v, worth) and (the colour's error, 0).
 const TALLIES = 16u;
 const TALLY_UNIT = 4096.0;
 

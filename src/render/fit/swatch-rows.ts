@@ -6,18 +6,19 @@ export const FIELD = {
   logWidth: 7,
   /** A unit quaternion, w last. The length lies along its x axis, and the width along y. */
   turn: 8,
+  meanPixels: 20,
   steps: 21,
-  pixels: 22,
+  worth: 22,
   error: 23,
 };
 export const SWATCH_FLOATS = 24;
 export const HARMONICS_VALUES = 48;
 /** The integer that stands for a coefficient of 1. */
 export const HARMONICS_UNIT = 32767 / 4;
-/** As many as the 128 MiB of a storage buffer hold on any adapter, in whole workgroups. */
+/** As many as the 128 MiB of a storage buffer hold on any adapter. */
 export const MOST_SWATCHES = 1_390_000;
 
-/** Swatches as the fit holds them. */
+/** Swatches as the fit holds them. The arrays may have room for more. */
 export interface SwatchRows {
   count: number;
   values: Float32Array;
@@ -28,21 +29,14 @@ export interface SwatchRows {
 export const harmonicAt = (coefficient: number, channel: number): number =>
   12 * (coefficient >> 2) + 4 * channel + (coefficient & 3);
 
-export function blankRows(count: number, withHarmonics: boolean): SwatchRows {
-  const harmonics = withHarmonics ? new Int16Array(count * HARMONICS_VALUES) : null;
-  return { count, values: new Float32Array(count * SWATCH_FLOATS), harmonics };
+export function blankRows(capacity: number, withHarmonics: boolean): SwatchRows {
+  const harmonics = withHarmonics ? new Int16Array(capacity * HARMONICS_VALUES) : null;
+  return { count: 0, values: new Float32Array(capacity * SWATCH_FLOATS), harmonics };
 }
 
-/** Copies of these swatches, in this order. */
-export function pickSwatches({ values, harmonics }: SwatchRows, numbers: ArrayLike<number>): SwatchRows {
-  const picked = blankRows(numbers.length, harmonics !== null);
-  for (let index = 0; index < numbers.length; index++) {
-    const [from, to] = [numbers[index], numbers[index] + 1];
-    picked.values.set(values.subarray(from * SWATCH_FLOATS, to * SWATCH_FLOATS), index * SWATCH_FLOATS);
-    if (!harmonics) continue;
-    picked.harmonics?.set(harmonics.subarray(from * HARMONICS_VALUES, to * HARMONICS_VALUES), index * HARMONICS_VALUES);
-  }
-  return picked;
+export function copySwatch({ values, harmonics }: SwatchRows, from: number, to: number): void {
+  values.copyWithin(to * SWATCH_FLOATS, from * SWATCH_FLOATS, (from + 1) * SWATCH_FLOATS);
+  harmonics?.copyWithin(to * HARMONICS_VALUES, from * HARMONICS_VALUES, (from + 1) * HARMONICS_VALUES);
 }
 
 /** The indices of the `most` highest scores above zero, in rising order. */

@@ -2,15 +2,22 @@
 
 // Harmonics are 16-bit parts of this, 16 a colour.
 const HARMONICS_RANGE = 4.0;
-// The largest moves of one step: in half-sizes, in radians, and as parts of a size or of a colour's error.
-const CENTER_RATE = 0.04;
-const TURN_RATE = 0.1;
-const SIZE_RATE = 0.12;
+// The usual move of a first step: in strides, in radians, and as parts of a size or of a colour's error.
+const CENTER_RATE = 0.16;
+const TURN_RATE = 0.2;
+const SIZE_RATE = 0.1;
 const COLOR_RATE = 0.3;
 const HARMONICS_RATE = 0.15;
-const LEAST_STRIDE = 3.0;
-const MOST_STRIDE = 3.0;
-const FIRST_RATE = 1.0;
+// A stride is a half-size, held within these pixels. A large swatch that moved faster would bury its small neighbours.
+const LEAST_STRIDE = 0.5;
+const MOST_STRIDE = 2.0;
+// A half-size of more pixels than this changes more slowly, down to this share of the rate.
+const SIZE_PIXELS = 4.0;
+const LARGE_SHARE = 0.3;
+// Squared gradients below this are not worth a full step.
+const CALM = 1e-5;
+// What a pixel is worth even where its neighbours have the same colour, since without it there may be a hole.
+const PIXEL_WORTH = 0.001;
 // How much of a running mean one step replaces.
 const FORGETTING = 0.04;
 // slapsplat draws no side thinner than 3% of the other.
@@ -128,10 +135,9 @@ fn adjust(@builtin(global_invocation_id) id: vec3u) {
   swatch.lengthSpread = mix(swatch.lengthSpread, pullAlong.x * pullAlong.x, share);
   swatch.widthSpread = mix(swatch.widthSpread, pullAcross.y * pullAcross.y, share);
   swatch.meanPixels = mix(swatch.meanPixels, pixels, share);
-  swatch.pixels += pixels;
+  swatch.worth += PIXEL_WORTH * pixels + max(0.0, sums[2].w);
   swatch.error += sums[1].w;
 
-  const CALM = 1e-5;
   let pixel = middle.z / step.focal;
   let stride = clamp(reach, vec3f(LEAST_STRIDE * pixel), vec3f(MOST_STRIDE * pixel));
   let moved = -step.rate * CENTER_RATE * stride * push * inverseSqrt(swatch.centerSpread + CALM);
@@ -139,15 +145,19 @@ fn adjust(@builtin(global_invocation_id) id: vec3u) {
   let swing = min(vec3f(1.0), vec3f(stride.zz, min(stride.x, stride.y)) / vec3f(size.y, size.x, max(size.x, size.y)));
   let turned = -step.rate * TURN_RATE * swing * twist * inverseSqrt(swatch.turnSpread + CALM);
   let spreads = vec2f(swatch.lengthSpread, swatch.widthSpread);
-  let grown = log(size) - step.rate * SIZE_RATE * vec2f(pullAlong.x, pullAcross.y) * inverseSqrt(spreads + CALM);
+  let growth = SIZE_RATE * clamp(SIZE_PIXELS * pixel / size, vec2f(LARGE_SHARE), vec2f(1.0));
+  let grown = log(size) - step.rate * growth * vec2f(pullAlong.x, pullAcross.y) * inverseSqrt(spreads + CALM);
   let tinted = -sums[3].xyz / max(swatch.meanPixels, 0.5 * pixels);
 
   swatch.center += rotate(moved, swatch.turn);
   let half = rotate(0.5 * turned, swatch.turn);
-  swatch.turn = normalize(swatch.turn + vec4f(half * swatch.turn.w + cross(half, swatch.turn.xyz), -dot(half, swatch.turn.xyz)));
-  swatch.logLength = max(grown.x, grown.y - MOST_LOG_ASPECT);
-  swatch.logWidth = max(grown.y, grown.x - MOST_LOG_ASPECT);
-  swatch.color = saturate(swatch.color + max(step.rate * COLOR_RATE, FIRST_RATE / (swatch.steps + 0.5)) * tinted);
+  let turn = swatch.turn;
+  swatch.turn = normalize(turn + vec4f(half * turn.w + cross(half, turn.xyz), -dot(half, turn.xyz)));
+  let aspect = clamp(grown.x - grown.y, -MOST_LOG_ASPECT, MOST_LOG_ASPECT);
+  swatch.logLength = 0.5 * (grown.x + grown.y + aspect);
+  swatch.logWidth = 0.5 * (grown.x + grown.y - aspect);
+  // Its first sights are simply averaged.
+  swatch.color = saturate(swatch.color + max(step.rate * COLOR_RATE, sign(step.rate) / (swatch.steps + 0.5)) * tinted);
   swatches[index] = swatch;
   if (hasHarmonics) {
     adjustHarmonics(index, normalize(offset), step.rate * HARMONICS_RATE * tinted);

@@ -16,12 +16,15 @@ export interface View {
   fov: number;
   /** Pixels, a multiple of 16. */
   side: number;
+  /** How much each of its pixels counts; 1 by default. */
+  weight?: number;
 }
 
 /** The Gaussians from one view: premultiplied display colour. */
 export interface Truth {
   orbit: Orbit;
   side: number;
+  weight: number;
   picture: GPUTextureView;
 }
 
@@ -44,7 +47,7 @@ export async function drawTruths(
   const usage = GPUTextureUsage.STORAGE_BINDING | GPUTextureUsage.TEXTURE_BINDING;
   const truths: Truth[] = [];
   try {
-    for (const { eye, target, fov, side } of views) {
+    for (const { eye, target, fov, side, weight = 1 } of views) {
       await gpu.submit((encoder) => {
         const orbit = orbitFrom(eye, target, fov);
         const drawn = renderer.drawGaussians(scene, { orbit, size: { width: side, height: side } });
@@ -54,7 +57,7 @@ export async function drawTruths(
         pass.setBindGroup(0, toolkit.bindGroup(pipeline.getBindGroupLayout(0), drawn.createView(), picture));
         pass.dispatchWorkgroups(side / WORKGROUP_SIDE, side / WORKGROUP_SIDE);
         pass.end();
-        truths.push({ orbit, side, picture });
+        truths.push({ orbit, side, weight, picture });
       });
     }
   } finally {

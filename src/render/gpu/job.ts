@@ -55,13 +55,15 @@ export class Gpu<Piece = never> implements Disposable {
     await this.tell({ type: 'progress' });
   }
 
-  /** A copy of the first bytes of a buffer that has the usage `COPY_SRC`. */
-  async read(source: GPUBuffer, size = source.size): Promise<ArrayBuffer> {
+  /** Fills an array from the start of a buffer that has the usage `COPY_SRC`. */
+  async read<Into extends ArrayBufferView>(source: GPUBuffer, into: Into): Promise<Into> {
+    const size = into.byteLength;
     const staging = this.device.createBuffer({ size, usage: GPUBufferUsage.MAP_READ | GPUBufferUsage.COPY_DST });
     try {
       await this.submit((encoder) => encoder.copyBufferToBuffer(source, 0, staging, 0, size));
       await staging.mapAsync(GPUMapMode.READ);
-      return staging.getMappedRange().slice(0);
+      new Uint8Array(into.buffer, into.byteOffset, size).set(new Uint8Array(staging.getMappedRange()));
+      return into;
     } finally {
       staging.destroy();
     }
