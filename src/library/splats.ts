@@ -18,13 +18,19 @@ import { inMemory } from './in-memory.ts';
 export interface Splats {
   rows: Float32Array;
   shDegree: number;
+  /** It was trained with antialiasing. */
+  antialiased?: boolean;
 }
 
 /** Reads a capture of any format that is a single file, or the first in a zip. Splats with values that are not finite are left out. */
 export function decodeSplats(bytes: Uint8Array): Promise<Splats> {
   return inMemory(bytes, async (context, path) => {
     const source = changeSplats(await readSplats(inputsInside(path, 'splats', context)?.[0] ?? path, context), {});
-    return { rows: await plainRowsOf(source, 0, context), shDegree: source.shDegree };
+    return {
+      rows: await plainRowsOf(source, 0, context),
+      shDegree: source.shDegree,
+      ...(source.antialiased && { antialiased: true }),
+    };
   });
 }
 
@@ -38,11 +44,11 @@ const ENCODERS = {
 
 /** The file that the `ply`, `spz`, `sog` or `splat` output would write. */
 export function encodeSplats(
-  { rows, shDegree }: Splats,
+  { rows, shDegree, antialiased }: Splats,
   format: 'ply' | 'compressed-ply' | 'spz' | 'spz-4' | 'sog' | 'splat',
 ): Promise<Buffer> {
   return inMemory(new Uint8Array(), async (context) => {
-    const source = memorySource(rows, shDegree);
+    const source = { ...memorySource(rows, shDegree), antialiased };
     if (format !== 'ply' && format !== 'splat')
       return Buffer.concat((await ENCODERS[format](source, 0, context)).pieces);
     let pieces: Buffer[] = [];

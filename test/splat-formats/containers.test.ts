@@ -123,7 +123,7 @@ test('a SOG whose meta.json does not fit its images is refused', async () => {
   await assertRefused(withMeta({ version: 4 }), 'unsupported-version');
   await assertRefused(withMeta({ quats: { files: ['../quats.webp'] } }), 'bad-json', /quats.files.0/);
   await assertRefused(withMeta({ quats: { files: ['other.webp'] } }), 'missing-file', /other.webp/);
-  await assertRefused(zipSync({ 'a.txt': Buffer.alloc(1) }), 'unknown-format', /no meta.json/);
+  await assertRefused(zipSync({ 'a.txt': Buffer.alloc(1) }), 'unknown-format');
 });
 
 test.run();

@@ -81,6 +81,10 @@ test('the antialiased mode passes through every format that can say it', async (
   const plain = (await encodeSplats(randomSplats(9, 1), 'ply')).toString('latin1');
   const commented = (comment) => Buffer.from(plain.replace('element', `comment ${comment}\nelement`), 'latin1');
   const box = sandbox({ a: commented('postshot.anti_aliasing=1'), b: commented('SplatRenderMode: default') });
+  assert.is(
+    (await decodeSplats(await encodeSplats(await decodeSplats(commented('SplatRenderMode: mip')), 'spz'))).antialiased,
+    true,
+  );
   const steps = [
     ['spz', '.spz', 'spz.version=4'],
     ['sog', '.sog', 'maxSplats=5'],
