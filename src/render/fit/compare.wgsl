@@ -51,7 +51,7 @@ fn overBackground(drawn: vec4f) -> vec4f {
 fn isEmpty(square: vec2u) -> bool {
   let top = textureLoad(numbers, square, 0).x | textureLoad(numbers, square + vec2u(1u, 0u), 0).x;
   let bottom = textureLoad(numbers, square + vec2u(0u, 1u), 0).x | textureLoad(numbers, square + 1u, 0).x;
-  return ((top | bottom) == 0u) & (truthAt(vec2f(square + 1u)).a < 0.01);
+  return ((top | bottom) == 0u) & (textureLoad(truth, square, 0).a == 0.0);
 }
 
 fn covers(point: vec3f) -> bool {
@@ -86,12 +86,11 @@ fn border(own: Pixel, other: Pixel, toward: vec2f, error: vec4f) -> mat3x3f {
   return mat3x3f(force, force * at.x, force * at.y);
 }
 
-fn add(first: u32, values: vec4f) {
-  let units = vec4i(round(values * TALLY_UNIT));
+fn add(first: u32, values: vec3f) {
+  let units = vec3i(round(values * TALLY_UNIT));
   atomicAdd(&tallies[first], units.x);
   atomicAdd(&tallies[first + 1u], units.y);
   atomicAdd(&tallies[first + 2u], units.z);
-  atomicAdd(&tallies[first + 3u], units.w);
 }
 
 fn tally(own: Pixel, beside: Pixel, below: Pixel, toward: vec2f, error: vec4f) {
@@ -103,10 +102,11 @@ fn tally(own: Pixel, beside: Pixel, below: Pixel, toward: vec2f, error: vec4f) {
   let changes = mat2x4f(own.color - beside.color, own.color - below.color);
   // What it would cost if its neighbours took this pixel.
   let worth = dot(changes[0], changes[0] / 8.0 - error) + dot(changes[1], changes[1] / 8.0 - error);
-  add(first, vec4f(forces[0], 1.0 / TALLY_UNIT));
-  add(first + 4u, vec4f(forces[1], dot(error, error)));
-  add(first + 8u, vec4f(forces[2], worth));
-  add(first + 12u, vec4f(mix(error.rgb, (own.color - overBackground(truthAt(own.place))).rgb, OWN_SHARE), 0.0));
+  add(first, vec3f(1.0 / TALLY_UNIT, dot(error, error), worth));
+  add(first + 3u, mix(error, own.color - overBackground(truthAt(own.place)), OWN_SHARE).rgb);
+  add(first + 6u, forces[0]);
+  add(first + 9u, forces[1]);
+  add(first + 12u, forces[2]);
 }
 
 // A thread goes down part of a column. llvmpipe runs both sides of a branch, so only a loop can skip empty squares.

@@ -11,7 +11,9 @@ const STEP_BYTES = 96;
 const [SWATCHES_A_WORKGROUP, COLUMNS_A_WORKGROUP] = [128, 16];
 /** Each column of squares is shared among this many threads. */
 const BANDS = 8;
-const [SEEN_BYTES, CORNER_BYTES, TALLY_BYTES] = [48, 48, 64];
+/** As in swatches.wgsl. */
+const RUN = 32;
+const [SEEN_BYTES, CORNER_BYTES, TALLY_BYTES] = [48, 48, 60];
 
 type BufferName = 'step' | 'swatches' | 'harmonics' | 'seen' | 'corners' | 'tallies' | 'agreements';
 type Bindings = Record<number, GPUBindingResource>;
@@ -68,6 +70,7 @@ export class Fitter implements Disposable {
     const { side, picture } = truth;
     const sampler = this.gpu.toolkit.sampler({ magFilter: 'linear', minFilter: 'linear' });
     const eachSwatch = [Math.ceil(this.rows.count / SWATCHES_A_WORKGROUP), 1];
+    const eachRun = [Math.ceil(eachSwatch[0] / RUN), 1];
     await this.gpu.submit((encoder) => {
       this.#describeStep(truth, shift, rate);
       this.#compute(encoder, 'project', { 1: swatches, 2: harmonics, 3: seen, 4: corners }, eachSwatch);
@@ -80,7 +83,7 @@ export class Fitter implements Disposable {
         6: agreements,
       };
       this.#compute(encoder, 'compare', compared, [side / COLUMNS_A_WORKGROUP, BANDS]);
-      this.#compute(encoder, 'adjust', { 1: swatches, 2: harmonics, 5: tallies }, eachSwatch);
+      this.#compute(encoder, 'adjust', { 1: swatches, 2: harmonics, 5: tallies }, eachRun);
     });
     const sums = [0, 0];
     const parts = await this.gpu.read(agreements.buffer, new Float32Array(side * BANDS));

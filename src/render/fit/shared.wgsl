@@ -46,9 +46,9 @@ struct Seen {
   nearness: vec4f,
 }
 
-// What a swatch's pixels add up, in integers, whose sum does not depend on their order: four rows of
-// (three forces, pixels), (their moments along u, squared error), (those along v, worth) and (the colour's error, 0).
-const TALLIES = 16u;
+// What a swatch's pixels add up, in integers, whose sum does not depend on their order. They come in threes: the
+// pixels, squared error and worth; the colour's error; forces on its middle; and their moments along u and along v.
+const TALLIES = 15u;
 const TALLY_UNIT = 4096.0;
 
 @group(0) @binding(0) var<uniform> step: Step;

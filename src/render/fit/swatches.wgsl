@@ -1,5 +1,6 @@
-// The passes with a thread for each swatch: `project` before a view is drawn, and `adjust` after it is compared.
+// The passes over the swatches: `project` before a view is drawn, and `adjust` after it is compared.
 
+const RUN = 32u;
 // Harmonics are 16-bit parts of this, 16 a colour.
 const HARMONICS_RANGE = 4.0;
 // The usual move of a first step: in strides, in radians, and as parts of a size or of a colour's error.
@@ -27,7 +28,7 @@ const MOST_LOG_ASPECT = 3.5;
 @group(0) @binding(2) var<storage, read_write> harmonics: array<vec2u>;
 @group(0) @binding(3) var<storage, read_write> seen: array<Seen>;
 @group(0) @binding(4) var<storage, read_write> corners: array<vec4f>;
-@group(0) @binding(5) var<storage, read_write> tallies: array<vec4i>;
+@group(0) @binding(5) var<storage, read_write> tallies: array<i32>;
 
 override hasHarmonics: bool;
 
@@ -95,20 +96,17 @@ fn adjustHarmonics(index: u32, direction: vec3f, change: vec3f) {
 }
 
 // One step of RMSProp, in the swatch's own axes.
-@compute @workgroup_size(128)
-fn adjust(@builtin(global_invocation_id) id: vec3u) {
-  let index = id.x;
-  let first = index * TALLIES / 4u;
-  if (index >= step.count || tallies[first].w == 0) {
-    return;
-  }
-  var sums: array<vec4f, 4>;
-  for (var part = 0u; part < 4u; part++) {
-    sums[part] = vec4f(tallies[first + part]) * step.weight / TALLY_UNIT;
-    tallies[first + part] = vec4i();
+fn adjustSwatch(index: u32) {
+  var sums: array<vec3f, 5>;
+  for (var part = 0u; part < 5u; part++) {
+    let at = TALLIES * index + 3u * part;
+    sums[part] = vec3f(vec3i(tallies[at], tallies[at + 1u], tallies[at + 2u])) * step.weight / TALLY_UNIT;
+    tallies[at] = 0;
+    tallies[at + 1u] = 0;
+    tallies[at + 2u] = 0;
   }
   var swatch = swatches[index];
-  let pixels = sums[0].w * TALLY_UNIT;
+  let pixels = sums[0].x * TALLY_UNIT;
   let size = exp(vec2f(swatch.logLength, swatch.logWidth));
   let offset = swatch.center - step.eye;
   let middle = step.toSight * offset;
@@ -123,9 +121,9 @@ fn adjust(@builtin(global_invocation_id) id: vec3u) {
     vec3f(0.0, 0.0, step.focal * sign(facing) / max(abs(facing), 0.1 * middle.z)),
   );
   let reach = vec3f(size, min(size.x, size.y));
-  let push = toLocal * sums[0].xyz * reach;
-  let pullAlong = toLocal * sums[1].xyz * size.x;
-  let pullAcross = toLocal * sums[2].xyz * size.y;
+  let push = toLocal * sums[2] * reach;
+  let pullAlong = toLocal * sums[3] * size.x;
+  let pullAcross = toLocal * sums[4] * size.y;
   let twist = vec3f(pullAcross.z, -pullAlong.z, pullAlong.y - pullAcross.x);
 
   swatch.steps += 1.0;
@@ -135,8 +133,8 @@ fn adjust(@builtin(global_invocation_id) id: vec3u) {
   swatch.lengthSpread = mix(swatch.lengthSpread, pullAlong.x * pullAlong.x, share);
   swatch.widthSpread = mix(swatch.widthSpread, pullAcross.y * pullAcross.y, share);
   swatch.meanPixels = mix(swatch.meanPixels, pixels, share);
-  swatch.worth += PIXEL_WORTH * pixels + max(0.0, sums[2].w);
-  swatch.error += sums[1].w;
+  swatch.worth += PIXEL_WORTH * pixels + max(0.0, sums[0].z);
+  swatch.error += sums[0].y;
 
   let pixel = middle.z / step.focal;
   let stride = clamp(reach, vec3f(LEAST_STRIDE * pixel), vec3f(MOST_STRIDE * pixel));
@@ -147,7 +145,7 @@ fn adjust(@builtin(global_invocation_id) id: vec3u) {
   let spreads = vec2f(swatch.lengthSpread, swatch.widthSpread);
   let growth = SIZE_RATE * clamp(SIZE_PIXELS * pixel / size, vec2f(LARGE_SHARE), vec2f(1.0));
   let grown = log(size) - step.rate * growth * vec2f(pullAlong.x, pullAcross.y) * inverseSqrt(spreads + CALM);
-  let tinted = -sums[3].xyz / max(swatch.meanPixels, 0.5 * pixels);
+  let tinted = -sums[1] / max(swatch.meanPixels, 0.5 * pixels);
 
   swatch.center += rotate(moved, swatch.turn);
   let half = rotate(0.5 * turned, swatch.turn);
@@ -161,5 +159,20 @@ fn adjust(@builtin(global_invocation_id) id: vec3u) {
   swatches[index] = swatch;
   if (hasHarmonics) {
     adjustHarmonics(index, normalize(offset), step.rate * HARMONICS_RATE * tinted);
+  }
+}
+
+// A thread takes a run of swatches, so that llvmpipe can pass over the unseen ones, which are most.
+@compute @workgroup_size(128)
+fn adjust(@builtin(global_invocation_id) id: vec3u) {
+  let end = min(step.count, RUN * (id.x + 1u));
+  for (var index = RUN * id.x; ; index++) {
+    while (index < end && tallies[TALLIES * index] == 0) {
+      index++;
+    }
+    if (index >= end) {
+      break;
+    }
+    adjustSwatch(index);
   }
 }
