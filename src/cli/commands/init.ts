@@ -3,9 +3,9 @@ import { join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { distFile } from '../../core/dist.ts';
 import { UsageError } from '../../core/errors.ts';
-import { starterManifest } from '../../engine/manifest/starter.ts';
 import { writingIn } from '../../engine/task/diagnose.ts';
 import type { Invocation } from '../invocation.ts';
+import { starterManifest } from '../starter.ts';
 
 export async function execute({ args: [folder = '.'] }: Invocation): Promise<number> {
   const path = join(folder, 'vrkiln.yaml');

@@ -1,12 +1,12 @@
 import { join, posix } from 'node:path';
 import { stringify } from 'yaml';
-import { cached } from '../../core/cached.ts';
-import type { KindName } from '../../core/descriptors.ts';
-import { portablePath } from '../../core/paths.ts';
-import { extensionOf } from '../../files/choose-format.ts';
-import { type Surveyed, surveyFolder } from '../../files/survey-folder.ts';
-import { catalog, KIND_NAMES, kinds } from '../catalog.ts';
-import { DiskIndex } from '../store/disk-index.ts';
+import { cached } from '../core/cached.ts';
+import type { KindName } from '../core/descriptors.ts';
+import { portablePath } from '../core/paths.ts';
+import { catalog, KIND_NAMES, kinds } from '../engine/catalog.ts';
+import { DiskIndex } from '../engine/store/disk-index.ts';
+import { extensionOf } from '../files/choose-format.ts';
+import { type Surveyed, surveyFolder } from '../files/survey-folder.ts';
 
 const MOST_NAMED = 10;
 
