@@ -164,6 +164,17 @@ test("an archive's members keep their GUIDs and tuning as others come and go", a
   assert.equal(statuses(await box.run()), { z: 'cached' });
 });
 
+test('a deleted prefab comes back under the GUID that it had', async () => {
+  const box = sandbox({ 'scan.ply': capture(50) });
+  for (const out of ['A', 'B']) await convert(box, 'scan.ply', '--out', `Assets/${out}`);
+  const { 'scan.ply.prefab': guid } = guidsIn(box.path('Assets/B'));
+  for (const name of ['A', 'B/scan.ply.prefab', 'B/scan.ply.prefab.meta']) {
+    rmSync(box.path(`Assets/${name}`), { recursive: true });
+  }
+  await convert(box, 'scan.ply', '--out', 'Assets/B');
+  assert.is(guidsIn(box.path('Assets/B'))['scan.ply.prefab'], guid);
+});
+
 test('runs that start together in one project share no GUID', async () => {
   const box = sandbox({ 'scan.ply': capture(50_000) });
   const reports = await Promise.all(['A', 'B', 'C'].map((out) => convert(box, 'scan.ply', '--out', `Assets/${out}`)));

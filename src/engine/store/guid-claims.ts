@@ -8,35 +8,36 @@ import { threadId } from 'node:worker_threads';
 import { codeOf } from '../../core/errors.ts';
 import { readGuid } from './disk-index.ts';
 import { hashText } from './hash.ts';
-import { exists } from './processes.ts';
 import { readJson } from './records.ts';
+import { statOf } from './stamps.ts';
 
 interface Claim {
+  /** The file that wants the GUID. */
   path: string;
-  pid: number;
+  /** A folder that is there until that file has been written, or given up. */
+  staging: string;
 }
 
-/** Claims a GUID that the project seems to lack for the file at `path`, and gives the file that is to have it. */
-export function claimGuid(project: string, guid: string, path: string): string {
+/** Claims a GUID that the project seems to lack, and gives the file that is to have it. */
+export function claimGuid(project: string, guid: string, claim: Claim): string {
   const folder = join(tmpdir(), `vrkiln-guids-${process.getuid?.() ?? ''}`);
   const file = join(folder, hashText(`${project}\0${guid}`));
   const own = `${file}-${process.pid}-${threadId}`;
   try {
     mkdirSync(folder, { recursive: true, mode: 0o700 });
-    writeFileSync(own, JSON.stringify({ path, pid: process.pid } satisfies Claim), { flag: 'wx' });
+    writeFileSync(own, JSON.stringify(claim), { flag: 'wx' });
   } catch {
-    return path;
+    return claim.path;
   }
   try {
     // A link comes whole, or fails.
     linkSync(own, file);
   } catch (error) {
-    const claim = codeOf(error) === 'EEXIST' && readJson<Claim>(file);
-    const isUnderWay = claim && claim.pid !== process.pid && exists(claim.pid);
-    if (claim && (isUnderWay || readGuid(`${claim.path}.meta`) === guid)) return claim.path;
+    const rival = codeOf(error) === 'EEXIST' && readJson<Claim>(file);
+    if (rival && (statOf(rival.staging) || readGuid(`${rival.path}.meta`) === guid)) return rival.path;
     renameSync(own, file);
   } finally {
     rmSync(own, { force: true });
   }
-  return path;
+  return claim.path;
 }

@@ -65,7 +65,8 @@ export class SharedFiles {
     const last = lastSeen && resolve(out, lastSeen);
     if (last && mayUse(last) && readGuid(`${last}.meta`) === guid) return last;
     if (!project) return own;
-    const holder = holderOf(new DiskIndex(this.folders), project, guid) ?? claimGuid(project, guid, own);
+    const claim = { path: own, staging: dirname(this.temporary) };
+    const holder = holderOf(new DiskIndex(this.folders), project, guid) ?? claimGuid(project, guid, claim);
     return mayUse(holder) ? holder : own;
   }
 

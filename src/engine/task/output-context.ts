@@ -9,6 +9,7 @@ import { readGuid } from '../store/disk-index.ts';
 import { claimGuid } from '../store/guid-claims.ts';
 import { hashText } from '../store/hash.ts';
 import { holderOf, projectOf } from '../store/project.ts';
+import { readRecord } from '../store/records.ts';
 import { sizeAndTimeOf, statOf } from '../store/stamps.ts';
 import { readError } from './diagnose.ts';
 import { RecordingContext } from './read-context.ts';
@@ -44,6 +45,7 @@ export class StagingContext extends RecordingContext implements OutputContext {
   readonly staged: StagedOutput[] = [];
   readonly shared: SharedFile[] = [];
   readonly stats: Record<string, unknown> = {};
+  readonly unusualGuids: Record<string, string> = {};
   toRemember: unknown;
   usedGuidSeed: string | undefined;
   #hasRival: boolean | undefined;
@@ -98,7 +100,9 @@ export class StagingContext extends RecordingContext implements OutputContext {
     const meta = `${suffix}.meta`;
     const kept = this.#look(meta) !== null && readGuid(this.destination.finalPath(meta));
     const usual = this.packedGuid(suffix);
-    return kept || cached(this.#newGuids, suffix, () => this.#freeGuid(usual, suffix));
+    const guid = kept || cached(this.#newGuids, suffix, () => this.#freeGuid(usual, suffix));
+    if (guid !== usual) this.unusualGuids[suffix] = guid;
+    return guid;
   }
 
   packedGuid(suffix: string): string {
@@ -130,15 +134,25 @@ export class StagingContext extends RecordingContext implements OutputContext {
     await Promise.all(this.staged.map(({ file }) => file.close()));
   }
 
+  /** People delete a file to undo their edits, and Unity deletes its `.meta` too. Their scenes still refer to it. */
+  #earlierGuid(suffix: string): string | undefined {
+    const { steps = {} } = readRecord(this.folders.out, this.assetPath) ?? {};
+    return Object.values(steps).find(({ guids, guidSeed }) => guids?.[suffix] && guidSeed === this.usedGuidSeed)
+      ?.guids?.[suffix];
+  }
+
   /** Another output folder of the project may hold the usual one, or a file that someone has moved. */
   #freeGuid(usual: string, suffix: string): string {
     const project = projectOf(this.folders);
     const path = this.destination.finalPath(suffix);
-    if (!project) return usual;
+    const earlier = this.#earlierGuid(suffix);
+    if (!project) return earlier ?? usual;
     const next = (guid: string): string => hashText(`${guid}\0${portablePath(project, path).normalize('NFC')}`);
     const isHeld = (guid: string): boolean => (holderOf(this.workspace.memory.index, project, guid) ?? path) !== path;
+    if (earlier && !isHeld(earlier)) return earlier;
     // One claim stands for all of an output's files.
-    this.#hasRival ??= isHeld(usual) ? undefined : claimGuid(project, usual, path) !== path;
+    const claim = { path, staging: dirname(this.destination.temporaryPath(suffix)) };
+    this.#hasRival ??= isHeld(usual) ? undefined : claimGuid(project, usual, claim) !== path;
     let guid = this.#hasRival ? next(usual) : usual;
     while (isHeld(guid)) guid = next(guid);
     return guid;

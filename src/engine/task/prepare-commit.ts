@@ -93,6 +93,7 @@ export async function prepareCommit(
       code: step.code,
       settings: step.settings,
       guidSeed: context.usedGuidSeed,
+      ...(Object.keys(context.unusualGuids).length > 0 && { guids: context.unusualGuids }),
       dependencies: context.footprint.dependencies,
       outputs,
       warnings: [...context.footprint.warnings.values()],

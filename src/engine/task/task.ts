@@ -115,6 +115,8 @@ export interface StepRecord {
   settings: string;
   /** The asset's `guidSeed`, if a GUID went into the output. */
   guidSeed?: string;
+  /** By suffix, the GUIDs that are not those of the seed. */
+  guids?: Record<string, string>;
   dependencies: Dependencies;
   outputs: OutputVersion[];
   warnings: Diagnostic[];
