@@ -23,7 +23,7 @@ export async function cacheBytecode(): Promise<void> {
   try {
     process.chdir(folder);
     process.stderr.write = () => true;
-    writeFileSync('a.ply', sampleCapturePly(500));
+    writeFileSync('a.ply', sampleCapturePly(3000));
     writeFileSync(
       'vrkiln.yaml',
       '# A job\njobs:\n  a:\n    splats: ["*.{ply,spz}"]\n    outputs: { slapsplat: { sh: false }, quads: {} }\n',

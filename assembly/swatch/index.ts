@@ -4,4 +4,4 @@ export { countPeaks, encodeHarmonics, gatherHarmonics, holdHarmonics } from './h
 export { axisKeys, encodeImage, mortonKeys } from './image';
 export { makeSwatches } from './make-swatches';
 export { encodeQuadFaces, encodeQuadVertices } from './quads';
-export { countKeys, fileByKey, placeBins, restoreRuns } from './sort';
+export { countKeys, fileByKey, placeBins, reverseRuns } from './sort';

@@ -32,18 +32,20 @@ export function fileByKey(keys: usize, first: u32, count: u32, shift: u32, value
 }
 
 /**
- * Makes a sorted list into the falling sort, once the caller has reversed it whole, by turning each bin's
- * run back. LZMA then finds every run again. `bins` hold where the runs ended, and the first began at `start`.
- * `mirror` is the sum of the list's two ends.
+ * Writes the falling sort to `target`: the bins' runs from the last to the first, each in its own order, so that LZMA
+ * finds every run again. `bins` hold where the runs end, and the first begins at `start`. It moves whole steps of 64
+ * bytes, past both lists' ends too: most runs then take one, and the processor foresees the branch.
  */
-export function restoreRuns(bins: usize, binCount: u32, start: usize, mirror: usize): void {
-  for (const end = bins + 4 * binCount; bins < end; bins += 4) {
-    const runEnd = load<u32>(bins);
-    for (let low = mirror - runEnd, high = mirror - start - 4; low < high; low += 4, high -= 4) {
-      const value = load<u32>(low);
-      store<u32>(low, load<u32>(high));
-      store<u32>(high, value);
+export function reverseRuns(bins: usize, binCount: u32, start: usize, target: usize): void {
+  for (let bin = bins + 4 * binCount - 4; bin >= bins; bin -= 4) {
+    const first = bin === bins ? start : <usize>load<u32>(bin - 4);
+    const length = load<u32>(bin) - first;
+    for (let done: usize = 0; done < length; done += 64) {
+      v128.store(target + done, v128.load(first + done));
+      v128.store(target + done, v128.load(first + done, 16), 16);
+      v128.store(target + done, v128.load(first + done, 32), 32);
+      v128.store(target + done, v128.load(first + done, 48), 48);
     }
-    start = runEnd;
+    target += length;
   }
 }

@@ -16,6 +16,7 @@ export interface SortSpace {
   keys: Uint16Array;
   bins: Uint32Array;
   sorted: Uint32Array;
+  reversed: Uint32Array;
 }
 
 export function allocateSortSpace({ arena }: Swatches, mostSplats: number): SortSpace {
@@ -23,6 +24,7 @@ export function allocateSortSpace({ arena }: Swatches, mostSplats: number): Sort
     keys: arena.allocate(Uint16Array, 3 * mostSplats),
     bins: arena.allocate(Uint32Array, KEY_VALUES),
     sorted: arena.allocate(Uint32Array, mostSplats),
+    reversed: arena.allocate(Uint32Array, mostSplats + 16),
   };
 }
 
@@ -111,7 +113,7 @@ export class PartEncoder {
   }
 
   /** The six cardinal sorts, each valid until the next. Indices rise within each slab, or else among ties. */
-  *cardinalSorts({ keys, bins, sorted }: SortSpace, inSlabs: boolean): Generator<Uint32Array> {
+  *cardinalSorts({ keys, bins, sorted, reversed }: SortSpace, inSlabs: boolean): Generator<Uint32Array> {
     const { arena, records } = this.swatches;
     const { byteOffset, length: count } = this.part.members;
     inSlices(count, (first, length) => {
@@ -124,10 +126,8 @@ export class PartEncoder {
       const sorting = { keys: keys.subarray(axis * count, (axis + 1) * count), shift };
       this.context.stage('sort', () => sortByKey(arena, sorting, bins, block));
       yield block;
-      block.reverse();
-      const mirror = 2 * block.byteOffset + block.byteLength;
-      arena.kernels.restoreRuns(bins.byteOffset, KEY_VALUES >> shift, block.byteOffset, mirror);
-      yield block;
+      arena.kernels.reverseRuns(bins.byteOffset, KEY_VALUES >> shift, block.byteOffset, reversed.byteOffset);
+      yield reversed.subarray(0, count);
     }
   }
 }

@@ -8,8 +8,8 @@ export const SWATCH_FLOATS = 8;
 export const HARMONICS_BYTES = 48;
 
 const DEFAULT_MIN_OPACITY = 0.3;
-/** Members, keys and a sorted block, for the slapsplat output and for a picture. */
-const WORKING_BYTES_PER_SPLAT = 2 * (4 + 6 + 4);
+/** Members, keys and two sorted blocks, for the slapsplat output and for a picture. */
+const WORKING_BYTES_PER_SPLAT = 2 * (4 + 6 + 8);
 const WORKING_BYTES = 2 ** 24;
 
 /** The data beyond positions, shapes and colours that a pass should keep. */
@@ -95,13 +95,17 @@ export async function readSwatches(capture: Capture, needs: SwatchNeeds, context
     const minOpacity = capture.minOpacity ?? DEFAULT_MIN_OPACITY;
 
     let count = 0;
-    const survey = await scanSplats(source, minOpacity, arena, context, (kept) => {
+    const keep = (kept: Uint32Array): void => {
       const nextRecord = records.byteOffset + 4 * SWATCH_FLOATS * count;
       const nextRotation = rotations ? rotations.byteOffset + 16 * count : 0;
       arena.kernels.makeSwatches(kept.byteOffset, kept.length, columns, nextRecord, nextRotation);
       holdHarmonics?.(kept, count);
       count += kept.length;
-    });
+    };
+    const fillings = [records, rotations, harmonics?.bytes].flatMap((array) =>
+      array ? { array, rowBytes: array.byteLength / room } : [],
+    );
+    const survey = await scanSplats(source, minOpacity, arena, context, keep, fillings);
     const dispose = (): void => arena[Symbol.dispose]();
     return { arena, count, minOpacity, survey, records, rotations, harmonics, [Symbol.dispose]: dispose };
   } catch (error) {

@@ -4,6 +4,7 @@ import type { Bounds, Vec3 } from '../../core/geometry.ts';
 import { overlapsTransfers } from '../../core/overlap.ts';
 import type { Arena } from '../../kernels/arena.ts';
 import { openSwatchKernels } from '../../kernels/swatch.ts';
+import { type Filling, FreshPages } from './fresh-pages.ts';
 import { type SplatLayout, type SplatSource, withoutHarmonics } from './source.ts';
 
 /** Large enough that handing a read to another thread is cheap, small enough to stay in cache. */
@@ -22,6 +23,12 @@ export interface Survey {
   /** Splats with values that are not finite. */
   broken: number;
   bounds: Bounds | null;
+}
+
+interface Chunk {
+  /** Their address in the arena. */
+  rows: number;
+  count: number;
 }
 
 const surveys = new WeakMap<SplatSource, Survey>();
@@ -54,7 +61,8 @@ export function leastLogit(opacity: number): number {
 
 /**
  * Streams a source through an arena, reading ahead. `visit` gets the arena addresses of a
- * chunk's sound rows that are opaque enough; the rows last until it settles.
+ * chunk's sound rows that are opaque enough; the rows last until it settles. `fillings` are arrays
+ * that it fills in order, and whose unfilled ends the pass may use meanwhile.
  */
 export async function scanSplats(
   source: SplatSource,
@@ -62,6 +70,7 @@ export async function scanSplats(
   arena: RowArena,
   context: ReadContext,
   visit?: (rowAddresses: Uint32Array) => void | Promise<void>,
+  fillings: Filling[] = [],
 ): Promise<Survey> {
   using _ = arena.scope();
   const capacity = chunkRows(source);
@@ -76,22 +85,26 @@ export async function scanSplats(
 
   const cursor = await source.open(context, minOpacity);
   const ahead = cursor.overlaps && overlapsTransfers() ? MOST_READS_AHEAD : 1;
-  const chunkAt = (turn: number): Float32Array => buffers[turn % (ahead + 1)];
-  function read(turn: number): Promise<number> {
-    const reading = (async () => cursor.read(chunkAt(turn)))();
+  const freshPages = new FreshPages(ahead > 1 ? fillings : []);
+  let [total, keptTotal] = [0, 0];
+  function read(turn: number): Promise<Chunk> {
+    const usual = buffers[turn % (ahead + 1)];
+    // Every chunk up to this one may be kept whole, and kernels write whole groups of four rows.
+    const rows = freshPages.lend(usual.byteLength, keptTotal + (ahead + 1) * capacity + 4) ?? usual;
+    const reading = (async () => ({ rows: rows.byteOffset, count: await cursor.read(rows) }))();
     // Its failure is met at its turn; until then it must not count as unhandled.
     reading.catch(() => {});
     return reading;
   }
-  let total = 0;
   const readings = Array.from({ length: ahead }, (_, turn) => read(turn));
   try {
-    for (let turn = 0, count = await readings.shift(); count; turn++, count = await readings.shift()) {
+    for (let turn = 0, chunk = await readings.shift(); chunk?.count; turn++, chunk = await readings.shift()) {
       readings.push(read(turn + ahead));
-      total += count;
-      const rows = chunkAt(turn).byteOffset;
+      const { rows, count } = chunk;
       const keptCount = arena.kernels.selectRows(rows, count, columns, minLogit, kept.byteOffset, box.byteOffset);
       if (keptCount > 0) await visit?.(kept.subarray(0, keptCount));
+      total += count;
+      keptTotal += keptCount;
       if ((turn + 1) % CHUNKS_BETWEEN_PAUSES === 0) await setImmediate();
     }
   } finally {
