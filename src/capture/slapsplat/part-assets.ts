@@ -16,6 +16,7 @@ const DIRECTIONS = 6;
 const BLOCK_SIDE = 4;
 const NO_HARMONICS = 128;
 const PIECE_BYTES = 2 ** 18;
+const FILLER_BYTES = 2 ** 15;
 
 /** Columns and rows of `count` entries in a texture that is so many times wider and taller than they. */
 function gridFor(count: number, leastColumns: number, wider: number, taller: number): [columns: number, rows: number] {
@@ -47,7 +48,7 @@ export function allocateAssetBuffers(swatches: Swatches, mostSplats: number): As
 }
 
 function* repeated(byte: number, length: number): Generator<Uint8Array> {
-  const piece = new Uint8Array(Math.min(length, PIECE_BYTES)).fill(byte);
+  const piece = new Uint8Array(Math.min(length, FILLER_BYTES)).fill(byte);
   for (let left = length; left > 0; left -= piece.length) yield piece.subarray(0, left);
 }
 

@@ -10,7 +10,8 @@ export const HARMONICS_BYTES = 48;
 const DEFAULT_MIN_OPACITY = 0.3;
 /** Members, keys and two sorted blocks, for the slapsplat output and for a picture. */
 const WORKING_BYTES_PER_SPLAT = 2 * (4 + 6 + 8);
-const WORKING_BYTES = 2 ** 24;
+/** V8 counts untouched room too, and from 32 MB on it would collect garbage in the middle of a small job. */
+const WORKING_BYTES = 2 ** 22;
 
 /** The data beyond positions, shapes and colours that a pass should keep. */
 export interface SwatchNeeds {
