@@ -5,6 +5,9 @@ import { globSync } from 'tinyglobby';
 /** Small libraries on the start-up path, which load several times faster bundled. */
 const BUNDLED = ['bytes', 'cac', 'fastest-levenshtein', 'gl-matrix', 'potpack', 'yaml', 'zod'];
 
+/** The bundles whose bytecode is saved. */
+const CACHED = ['app', 'command-line'];
+
 const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
 
 const everywhere: BuildOptions = {
@@ -27,7 +30,8 @@ const commonJs: BuildOptions = {
   outExtension: { '.js': '.cjs' },
   supported: { 'dynamic-import': false },
   define: { 'import.meta.url': '__filename', 'import.meta.dist': '__dirname' },
-  minifyWhitespace: true,
+  // Short names take 3 ms off every start, and a fault's line and column still say where it was.
+  minify: true,
   lineLimit: 200,
 };
 
@@ -47,7 +51,7 @@ export async function bundle(): Promise<Metafile> {
     }),
     build({
       ...commonJs,
-      entryPoints: ['src/cli/launch/app.ts'],
+      entryPoints: CACHED.map((name) => `src/cli/launch/${name}.ts`),
       banner: { js: '(function (module, require, __filename, __dirname) {"use strict";' },
       footer: { js: '})' },
       metafile: true,
@@ -65,6 +69,8 @@ export async function bundle(): Promise<Metafile> {
   ]);
   // esbuild escapes all but regular expressions. Pure ASCII loads without being decoded.
   const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
-  writeFileSync('dist/app.cjs', readFileSync('dist/app.cjs', 'utf8').replace(/[\x80-\uffff]/g, escaped));
+  for (const path of CACHED.map((name) => `dist/${name}.cjs`)) {
+    writeFileSync(path, readFileSync(path, 'utf8').replace(/[\x80-\uffff]/g, escaped));
+  }
   return { inputs: { ...library.metafile.inputs, ...app.metafile.inputs }, outputs: {} };
 }

@@ -1,21 +1,18 @@
 #!/usr/bin/env node
-import { loadApp } from '../../engine/start-up/bytecode.ts';
-import { refuseUsage } from '../exit.ts';
-import { parseCommandLine } from '../parse.ts';
+import { loadBundle } from '../../engine/start-up/bytecode.ts';
 import type * as App from './app.ts';
+import type * as Parser from './command-line.ts';
 
-// The command line is parsed here, so that help and its mistakes do not wait for the rest of the program.
 async function main(): Promise<number> {
-  const line = await parseCommandLine(process.argv.slice(2)).catch(refuseUsage);
-  if (line === null || typeof line === 'number') return line ?? 0;
-  const { executeCommand } = await loadApp<typeof App>(
-    __dirname,
-    line.command === 'run' ? 'manifest' : 'tasks',
-    require,
-  ).app.importCli();
-  return executeCommand(line);
+  const { readCommandLine } = loadBundle<typeof Parser>(__dirname, 'command-line', require).exports;
+  const line = await readCommandLine(process.argv.slice(2));
+  if (typeof line === 'number') return line;
+  const app = loadBundle<typeof App>(__dirname, line.command === 'run' ? 'app.manifest' : 'app.tasks', require).exports;
+  return (await app.importCli()).executeCommand(line);
 }
 
 main().then((code) => {
   process.exitCode = code;
+  // Once nothing is left to write, this spares Node taking its heap apart piece by piece.
+  process.on('beforeExit', () => process.exit());
 });
