@@ -2,8 +2,6 @@
 export interface BenchCase {
   /** Such as `kernel/hex`, `encode/spz` or `decode/fbx-binary`. */
   name: string;
-  /** What `items` counts, in the plural. */
-  item?: string;
   /** Generates the data, in well under 100 ms. One `run` should take about 1 to 20 ms. */
   prepare(): PreparedCase | Promise<PreparedCase>;
 }
@@ -13,5 +11,7 @@ export interface PreparedCase {
   /** Uncompressed bytes, and items that one `run` handles. */
   bytes: number;
   items: number;
+  /** What `items` counts, in the plural. */
+  item: string;
   dispose?(): void;
 }

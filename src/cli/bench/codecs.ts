@@ -51,5 +51,6 @@ export async function measureCase({ name, prepare }: BenchCase): Promise<BenchRe
 /** The speed that no codec can pass for long, in bytes a second. */
 export async function measureMemoryCopy(): Promise<number> {
   const [source, target] = [new Uint8Array(COPY_BYTES).fill(1), new Uint8Array(COPY_BYTES)];
-  return (await measure('copy', { run: () => target.set(source), bytes: COPY_BYTES, items: 1 }, EFFORT)).bytesPerSecond;
+  return (await measure('copy', { run: () => target.set(source), bytes: COPY_BYTES, items: 1, item: 'copies' }, EFFORT))
+    .bytesPerSecond;
 }

@@ -5,6 +5,7 @@ export interface BenchResult {
   name: string;
   bytesPerSecond: number;
   itemsPerSecond: number;
+  item: string;
   /** The relative margin of error, in percent. */
   rme: number;
 }
@@ -16,7 +17,11 @@ export interface Effort {
 }
 
 /** Rates come from the median, which a collection or another process disturbs less than the mean. */
-export async function measure(name: string, { run, bytes, items }: PreparedCase, effort: Effort): Promise<BenchResult> {
+export async function measure(
+  name: string,
+  { run, bytes, items, item }: PreparedCase,
+  effort: Effort,
+): Promise<BenchResult> {
   const bench = new Bench({
     ...effort,
     warmup: effort.time > 0,
@@ -28,5 +33,11 @@ export async function measure(name: string, { run, bytes, items }: PreparedCase,
   const [{ result }] = await bench.add(name, run, { async: true }).run();
   if (result.state !== 'completed') throw new Error(`The benchmark ${name} did not complete.`);
   const perSecond = 1000 / result.latency.p50;
-  return { name, bytesPerSecond: bytes * perSecond, itemsPerSecond: items * perSecond, rme: result.latency.rme || 0 };
+  return {
+    name,
+    bytesPerSecond: bytes * perSecond,
+    itemsPerSecond: items * perSecond,
+    item,
+    rme: result.latency.rme || 0,
+  };
 }

@@ -133,7 +133,9 @@ export async function profileManifest(
     const run = async (): Promise<void> => {
       peaks[position] = (await buildOnce(manifest, options, { workers, choose: sound })).peakBytes;
     };
-    results.push(await measureAgainst(options.baseline, () => measure(name, { run, bytes, items }, effort)));
+    results.push(
+      await measureAgainst(options.baseline, () => measure(name, { run, bytes, items, item: 'assets' }, effort)),
+    );
   }
   const scaling = results.map(({ itemsPerSecond }, position) => ({
     workers: counts[position],

@@ -6,8 +6,7 @@ import type { Profile } from './profile.ts';
 
 /** What `bench --json` prints. */
 export interface BenchRun {
-  /** `item` is what `itemsPerSecond` counts. */
-  results: (ComparedResult & { item?: string })[];
+  results: ComparedResult[];
   machine: string;
   /** Bytes a second. Absent from a manifest's profile. */
   memoryCopy?: number;
@@ -54,7 +53,7 @@ function throughputTable(title: string, results: BenchRun['results'], memoryCopy
       cells: [
         result.name,
         figure(result.bytesPerSecond / 1e6),
-        `${result.itemsPerSecond.toLocaleString('en', { notation: 'compact', maximumSignificantDigits: 3 })} ${result.item ?? 'assets'}`,
+        `${result.itemsPerSecond.toLocaleString('en', { notation: 'compact', maximumSignificantDigits: 3 })} ${result.item}`,
         result.rme > 0 ? `±${percent(result.rme / 100)}` : 'one run',
         ...(memoryCopy ? [percent(result.bytesPerSecond / memoryCopy)] : []),
         ...(isCompared ? [comparison(result)] : []),

@@ -22,7 +22,7 @@ async function timeCodecs(
   console.error(`Timing ${cases.length} kernels and codecs`);
   const results = [];
   for (const chosen of cases) {
-    results.push({ ...(await measureAgainst(baseline, () => measureCase(chosen))), item: chosen.item ?? 'items' });
+    results.push(await measureAgainst(baseline, () => measureCase(chosen)));
     await breathe(undefined, { signal });
   }
   return { results, memoryCopy: await measureMemoryCopy() };

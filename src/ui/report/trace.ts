@@ -40,7 +40,7 @@ function nested(spans: Span[]): Span[] {
 }
 
 /** A Chrome trace, for chrome://tracing or Perfetto, with a lane for each worker and each GPU. */
-function chromeTrace(assets: TracedAsset[], origin: number): object {
+export function chromeTrace(assets: TracedAsset[], origin: number): object {
   const lanes = new Map<string, number>();
   const microseconds = (time: number): number => Math.round((time - origin) * 1000);
   const inMicroseconds = (span: Span): Span => ({

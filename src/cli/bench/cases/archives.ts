@@ -12,14 +12,19 @@ export const cases: BenchCase[] = [
     prepare() {
       const pixels = samplePixels(SIDE);
       const packed = deflateSync(pixels, { level: 1 });
-      return { run: () => inflateExactly(packed, pixels.length), bytes: pixels.length, items: SIDE ** 2 };
+      return {
+        run: () => inflateExactly(packed, pixels.length),
+        bytes: pixels.length,
+        item: 'pixels',
+        items: SIDE ** 2,
+      };
     },
   },
   {
     name: 'kernel/unhex',
     prepare() {
       const digits = Buffer.alloc(2 ** 24, 'c0ffee01');
-      return { run: () => decodeHex(digits), bytes: digits.length / 2, items: digits.length / 8 };
+      return { run: () => decodeHex(digits), bytes: digits.length / 2, item: 'words', items: digits.length / 8 };
     },
   },
 ];

@@ -23,7 +23,7 @@ function onModel(name: string, make: (model: Model) => () => unknown): BenchCase
     async prepare() {
       const model = await sampleModel();
       const items = model.meshes.reduce((sum, { positions }) => sum + positions.length / 3, 0);
-      return { run: make(model), bytes: items * 32, items };
+      return { run: make(model), bytes: items * 32, item: 'vertices', items };
     },
   };
 }
@@ -33,7 +33,7 @@ function decodingImage(format: string, encode: () => Uint8Array | Promise<Uint8A
     name: `decode/${format}`,
     async prepare() {
       const file = await encode();
-      return { run: () => decodeImage(file), bytes: TEXELS * 4, items: TEXELS };
+      return { run: () => decodeImage(file), bytes: TEXELS * 4, item: 'pixels', items: TEXELS };
     },
   };
 }
@@ -58,7 +58,12 @@ export const cases: BenchCase[] = [
     name: 'kernel/reduce-image',
     prepare() {
       const raw = { width: SIDE * 2, height: SIDE * 2, channels: 3, pixels: samplePixels(SIDE * 2) } as const;
-      return { run: () => reduceImage(raw, SIDE / 2, SIDE / 2), bytes: raw.pixels.length, items: TEXELS * 4 };
+      return {
+        run: () => reduceImage(raw, SIDE / 2, SIDE / 2),
+        bytes: raw.pixels.length,
+        item: 'pixels',
+        items: TEXELS * 4,
+      };
     },
   },
 ];

@@ -34,6 +34,7 @@ function shell(): Mesh {
 /** A kernel between two arrays of the same size, with `itemBytes` to an item. */
 function kernelCase(
   name: string,
+  item: string,
   itemBytes: number,
   call: (kernels: MeshCodecKernels, from: number, to: number, items: number) => unknown,
 ): BenchCase {
@@ -43,7 +44,7 @@ function kernelCase(
     const { byteOffset: to } = arena.zeros(Uint8Array, KERNEL_BYTES);
     const items = KERNEL_BYTES / itemBytes;
     const run = (): unknown => call(arena.kernels, from, to, items);
-    return { run, bytes: KERNEL_BYTES, items, dispose: () => arena[Symbol.dispose]() };
+    return { run, bytes: KERNEL_BYTES, item, items, dispose: () => arena[Symbol.dispose]() };
   }
   return { name: `kernel/${name}`, prepare };
 }
@@ -63,6 +64,7 @@ function codecCases<Data>(name: string, codec: Codec<Data>): [encode: BenchCase,
     return {
       run: direction === 'encode' ? () => codec.encode(data) : () => codec.decode(file),
       bytes: codec.plainBytes?.(data) ?? file.length,
+      item: 'vertices',
       items: shell().positions.length / 3,
     };
   }
@@ -99,10 +101,14 @@ const [, decodeAsset] = codecCases('mesh-asset', { data: unityShell, encode: mes
 export const cases: BenchCase[] = [
   {
     name: 'encode/bc7',
-    item: 'pixels',
     prepare() {
       const image = reduceImage({ width: 256, height: 256, channels: 3, pixels: samplePixels(256) }, 256, 256);
-      return { run: () => encodeBc7(image), bytes: image.pixels.length, items: image.pixels.length / 4 };
+      return {
+        run: () => encodeBc7(image),
+        bytes: image.pixels.length,
+        item: 'pixels',
+        items: image.pixels.length / 4,
+      };
     },
   },
   {
@@ -111,18 +117,18 @@ export const cases: BenchCase[] = [
       const model = modelOfMesh('sample', sampleShell(60, 40));
       const { positions, indices } = model.meshes[0];
       const run = (): unknown => simplifyModel(model, indices.length / 6);
-      return { run, bytes: positions.byteLength + indices.byteLength, items: positions.length / 3 };
+      return { run, bytes: positions.byteLength + indices.byteLength, item: 'vertices', items: positions.length / 3 };
     },
   },
-  kernelCase('mirror', 12, (kernels, from, _to, items) => kernels.mirrorVectors(from, items * 3, 3)),
-  kernelCase('winding', 12, (kernels, from, to, items) => kernels.reverseWinding(from, to, items * 3)),
-  kernelCase('index-pixels', 4, (kernels, from, _to, items) => kernels.packIndices(from, items)),
-  kernelCase('vector-pixels', 16, (kernels, from, to, items) => kernels.packVectors(from, to, items, 3)),
-  kernelCase('exr-channels', 16, (kernels, from, to, items) =>
+  kernelCase('mirror', 'vertices', 12, (kernels, from, _to, items) => kernels.mirrorVectors(from, items * 3, 3)),
+  kernelCase('winding', 'triangles', 12, (kernels, from, to, items) => kernels.reverseWinding(from, to, items * 3)),
+  kernelCase('index-pixels', 'indices', 4, (kernels, from, _to, items) => kernels.packIndices(from, items)),
+  kernelCase('vector-pixels', 'vertices', 16, (kernels, from, to, items) => kernels.packVectors(from, to, items, 3)),
+  kernelCase('exr-channels', 'pixels', 16, (kernels, from, to, items) =>
     kernels.splitChannels(from, to, BLOCK_WIDTH, items / BLOCK_WIDTH),
   ),
-  kernelCase('exr-predict', 16, (kernels, from, to) => kernels.predict(from, to, KERNEL_BYTES)),
-  kernelCase('exr-unpredict', 16, (kernels, from, to) => kernels.unpredict(from, to, KERNEL_BYTES)),
+  kernelCase('exr-predict', 'pixels', 16, (kernels, from, to) => kernels.predict(from, to, KERNEL_BYTES)),
+  kernelCase('exr-unpredict', 'pixels', 16, (kernels, from, to) => kernels.unpredict(from, to, KERNEL_BYTES)),
   {
     name: 'kernel/four-weights',
     prepare() {
@@ -131,7 +137,7 @@ export const cases: BenchCase[] = [
       const joints = new Uint32Array(items * 6).map((_, entry) => entry % 7);
       const weights = new Float32Array(items * 6).map((_, entry) => 1 + Math.sin(entry));
       const mesh = { ...shell(), influences: { offsets, joints, weights } };
-      return { run: () => fourWeightsOf(mesh, [0, 1, 2, 3, 4, 5, 6], 0), bytes: items * 52, items };
+      return { run: () => fourWeightsOf(mesh, [0, 1, 2, 3, 4, 5, 6], 0), bytes: items * 52, item: 'vertices', items };
     },
   },
   {
@@ -139,7 +145,7 @@ export const cases: BenchCase[] = [
     prepare() {
       const mesh = unityMeshOf(sampleShell(350, 200));
       const items = vertexCountOf(mesh);
-      return { run: () => splitMesh(mesh), bytes: items * 32 + mesh.indices.byteLength, items };
+      return { run: () => splitMesh(mesh), bytes: items * 32 + mesh.indices.byteLength, item: 'vertices', items };
     },
   },
   ...codecCases('dmi', {
@@ -159,7 +165,12 @@ export const cases: BenchCase[] = [
     name: 'encode/glb',
     prepare() {
       const model = modelOfMesh('sample', shell());
-      return { run: () => encodeGlb(model), bytes: encodeGlb(model).length, items: shell().positions.length / 3 };
+      return {
+        run: () => encodeGlb(model),
+        bytes: encodeGlb(model).length,
+        item: 'vertices',
+        items: shell().positions.length / 3,
+      };
     },
   },
 ];

@@ -18,7 +18,7 @@ const sampleBody = (): Mesh => decodeObj(sampleAvatarObj(TRIANGLES)).meshes[1];
 
 function decoding(file: Buffer, decode: (bytes: Uint8Array) => Model): PreparedCase {
   const items = decode(file).meshes.reduce((sum, mesh) => sum + mesh.positions.length / 3, 0);
-  return { run: () => decode(file), bytes: file.length, items };
+  return { run: () => decode(file), bytes: file.length, item: 'vertices', items };
 }
 
 /** One gear with `teeth` teeth, and so as many concave corners, used for each of `count` faces. */
@@ -46,7 +46,7 @@ export const cases: BenchCase[] = [
         using arena = openMeshKernels(weldBytes(indices.length, streams));
         return weld(arena, indices.length, streams).take(streams[0]);
       }
-      return { run, bytes: indices.length * 12, items: indices.length };
+      return { run, bytes: indices.length * 12, item: 'corners', items: indices.length };
     },
   },
   {
@@ -54,14 +54,19 @@ export const cases: BenchCase[] = [
     prepare() {
       const polygons = gears(12, 500);
       const items = polygons.corners.length;
-      return { run: () => triangulatePolygons('gears', polygons), bytes: items * 12, items };
+      return { run: () => triangulatePolygons('gears', polygons), bytes: items * 12, item: 'corners', items };
     },
   },
   {
     name: 'kernel/smooth-normals',
     prepare() {
       const mesh = { ...sampleBody(), normals: undefined };
-      return { run: () => withNormals(mesh), bytes: mesh.positions.byteLength, items: mesh.positions.length / 3 };
+      return {
+        run: () => withNormals(mesh),
+        bytes: mesh.positions.byteLength,
+        item: 'vertices',
+        items: mesh.positions.length / 3,
+      };
     },
   },
   {
@@ -72,6 +77,7 @@ export const cases: BenchCase[] = [
       return {
         run: () => selectInfluences(influencesOfJoints([joint, joint, joint, joint], vertices.length), vertices),
         bytes: vertices.length * 32,
+        item: 'weights',
         items: vertices.length,
       };
     },

@@ -24,7 +24,7 @@ function imageCase(name: string, width: number, height: number, run: (image: Rgb
     name,
     prepare() {
       const image = shadedImage(width, height);
-      return { run: () => run(image), bytes: image.pixels.length, items: width * height };
+      return { run: () => run(image), bytes: image.pixels.length, item: 'pixels', items: width * height };
     },
   };
 }
@@ -41,11 +41,16 @@ export const cases: BenchCase[] = [
     item: 'splats',
     prepare() {
       const rows = sampleCaptureRows(SPLATS);
-      return { run: () => sampleGaussians(memorySource(rows, 3)), bytes: rows.byteLength, items: SPLATS };
+      return {
+        run: () => sampleGaussians(memorySource(rows, 3)),
+        bytes: rows.byteLength,
+        item: 'splats',
+        items: SPLATS,
+      };
     },
   },
   {
-    name: 'sort/gaussians',
+    name: 'kernel/sort-gaussians',
     item: 'splats',
     async prepare() {
       const { centers, count } = await sampleGaussians(memorySource(sampleCaptureRows(SPLATS), 3));
@@ -56,7 +61,7 @@ export const cases: BenchCase[] = [
         slopes: [-1, 1, -1, 1],
         reach: 3,
       };
-      return { run: () => sorter.sort(view), bytes: centers.byteLength, items: count };
+      return { run: () => sorter.sort(view), bytes: centers.byteLength, item: 'splats', items: count };
     },
   },
   imageCase('kernel/mipmaps', 1024, 1024, mipmapsOf),

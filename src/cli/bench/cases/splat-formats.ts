@@ -30,14 +30,19 @@ const decoding = (format: string): BenchCase => ({
   name: `decode/${format}`,
   async prepare() {
     const file = await CAPTURE_FORMATS[format](sampleSplats(1));
-    return { run: () => decodeSplats(file), bytes: (await decodeSplats(file)).rows.byteLength, items: COUNT };
+    return {
+      run: () => decodeSplats(file),
+      bytes: (await decodeSplats(file)).rows.byteLength,
+      item: 'splats',
+      items: COUNT,
+    };
   },
 });
 
 function onSample(name: string, work: (splats: Splats) => unknown): BenchCase {
   function prepare(): PreparedCase {
     const splats = sampleSplats(COPIES);
-    return { run: () => work(splats), bytes: splats.rows.byteLength, items: COPIES * COUNT };
+    return { run: () => work(splats), bytes: splats.rows.byteLength, item: 'splats', items: COPIES * COUNT };
   }
   return { name, prepare };
 }

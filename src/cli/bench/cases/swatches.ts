@@ -42,7 +42,7 @@ function capture(): Capture {
 function passing(name: string, pass: (source: Capture) => Promise<unknown>): BenchCase {
   function prepare(): PreparedCase {
     const source = capture();
-    return { run: () => pass(source), bytes: SPLATS * ROW_BYTES, items: SPLATS };
+    return { run: () => pass(source), bytes: SPLATS * ROW_BYTES, item: 'splats', items: SPLATS };
   }
   return { name, prepare };
 }
@@ -71,7 +71,13 @@ function packing(name: string, bytesPerSplat: number, work: (bench: Bench) => un
       using _ = swatches.arena.scope();
       await work(bench);
     }
-    return { run, bytes: bytesPerSplat * swatches.count, items: swatches.count, dispose: swatches[Symbol.dispose] };
+    return {
+      run,
+      bytes: bytesPerSplat * swatches.count,
+      item: 'splats',
+      items: swatches.count,
+      dispose: swatches[Symbol.dispose],
+    };
   }
   return { name, prepare };
 }

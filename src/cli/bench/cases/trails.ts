@@ -19,7 +19,7 @@ function decoding(
     name,
     prepare() {
       const file = make(sampleYarnJson(POINTS));
-      return { run: () => decode(file), bytes: file.length, items: POINTS };
+      return { run: () => decode(file), bytes: file.length, item: 'points', items: POINTS };
     },
   };
 }
@@ -48,7 +48,7 @@ export const cases: BenchCase[] = [
         for (const { pieces } of [mesh.vertices(), mesh.indices(4)]) for (const piece of pieces) bytes += piece.length;
         return bytes;
       }
-      return { run, bytes: run(), items: SEGMENTS };
+      return { run, bytes: run(), item: 'segments', items: SEGMENTS };
     },
   },
   decoding('decode/qvpen-json', (json) => json, decodeQvPenJson),

@@ -9,7 +9,12 @@ export const cases: BenchCase[] = [
     name: 'decode/unity-scene',
     prepare() {
       const scene = Buffer.from(sampleForestFiles(INSTANCES)[FOREST_SCENE]);
-      return { run: () => splitDocuments(scene).map(parseDocument), bytes: scene.length, items: INSTANCES };
+      return {
+        run: () => splitDocuments(scene).map(parseDocument),
+        bytes: scene.length,
+        item: 'prefab instances',
+        items: INSTANCES,
+      };
     },
   },
 ];

@@ -6,10 +6,10 @@ import type { BenchCase } from '../case.ts';
 
 const nowhere: OutputFile = { write: async () => {} };
 
-function sampleTexture(side: number): { asset: UnityAsset; bytes: number; items: number } {
+function sampleTexture(side: number): { asset: UnityAsset; bytes: number; item: string; items: number } {
   const data = Float32Array.from({ length: side * side * 4 }, (_, index) => Math.sin(index));
   const asset = textureAsset({ name: 'sample', width: side, height: side, format: 'RGBAFloat', data });
-  return { asset, bytes: data.byteLength, items: side * side };
+  return { asset, bytes: data.byteLength, item: 'texels', items: side * side };
 }
 
 export const cases: BenchCase[] = [
@@ -23,6 +23,7 @@ export const cases: BenchCase[] = [
       return {
         run: () => arena.kernels.encodeHex(source.byteOffset, bytes, text.byteOffset),
         bytes,
+        item: 'texels',
         items: bytes / 16,
         dispose: () => arena[Symbol.dispose](),
       };

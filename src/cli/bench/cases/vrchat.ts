@@ -16,7 +16,12 @@ function tableCase(name: string, prepare: (table: SplatTable) => Pick<PreparedCa
     item: 'splats',
     prepare() {
       const table = tableOf(sampleCaptureRows(COUNT), 3);
-      return { ...prepare(pickRows(table, spatialOrder(table))), bytes: table.rows.byteLength, items: COUNT };
+      return {
+        ...prepare(pickRows(table, spatialOrder(table))),
+        bytes: table.rows.byteLength,
+        item: 'splats',
+        items: COUNT,
+      };
     },
   };
 }
