@@ -38,7 +38,6 @@ async function sampleGaussians(source: SplatSource): Promise<Gaussians> {
 export const cases: BenchCase[] = [
   {
     name: 'kernel/gaussians',
-    item: 'splats',
     prepare() {
       const rows = sampleCaptureRows(SPLATS);
       return {
@@ -51,7 +50,6 @@ export const cases: BenchCase[] = [
   },
   {
     name: 'kernel/sort-gaussians',
-    item: 'splats',
     async prepare() {
       const { centers, count } = await sampleGaussians(memorySource(sampleCaptureRows(SPLATS), 3));
       const sorter = new DepthSorter(centers);

@@ -13,7 +13,6 @@ const COUNT = 8192;
 function tableCase(name: string, prepare: (table: SplatTable) => Pick<PreparedCase, 'run' | 'dispose'>): BenchCase {
   return {
     name,
-    item: 'splats',
     prepare() {
       const table = tableOf(sampleCaptureRows(COUNT), 3);
       return {
