@@ -24,6 +24,9 @@ export const isWholeJob = (output: string): boolean => Boolean(outputs[output]?.
 export const wantsGpu = ({ output, options }: { output: string; options: Options }): boolean =>
   isPicture(output) || Boolean(outputs[output]?.wantsGpu?.(options));
 
+export const mayUseGpu = (step: { output: string; options: Options }): boolean =>
+  wantsGpu(step) || Boolean(outputs[step.output]?.mayWantGpu);
+
 /** What a manifest may say about one kind of input. */
 export interface KindSchemas {
   job: z.ZodMiniObject;

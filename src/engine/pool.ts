@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { now } from '../core/clock.ts';
 import { codeOf, type Diagnostic, messageOf, UsageError } from '../core/errors.ts';
 import type { GpuHost } from '../render/gpu/host.ts';
-import { outputs, wantsGpu } from './catalog.ts';
+import { mayUseGpu, wantsGpu } from './catalog.ts';
 import { defaultMemoryBudget, estimateMemory, isHeavy, standingMemory } from './memory.ts';
 import { bytesInUse, bytesOf, openLanes, type Share, takeShare } from './shares.ts';
 import { discard } from './store/remove.ts';
@@ -210,7 +210,7 @@ export class Pool implements Runner {
 
   async #gpuFor(task: Task): Promise<GpuHost | undefined> {
     const steps = staleSteps(task);
-    if (!steps.some((step) => wantsGpu(step) || outputs[step.output]?.mayWantGpu)) return undefined;
+    if (!steps.some(mayUseGpu)) return undefined;
     this.#gpu ??= import('../render/gpu/host.ts').then(({ GpuHost }) => new GpuHost());
     const gpu = await this.#gpu;
     if (steps.some(wantsGpu)) gpu.start();

@@ -6,11 +6,13 @@ import { joinArrays } from '../data/model/join-arrays.ts';
 import type { Mesh, Model } from '../data/model/model.ts';
 import { separateSlots } from '../data/model/separate-slots.ts';
 import { indexListsOf } from '../data/model/submeshes.ts';
+import { cornersOfParts, outermostOf } from './outermost.ts';
 import { attributesOf, UV, WEIGHTS } from './simplify-weights.ts';
 
 /** meshoptimizer's flags: for a vertex that stays, and for a seam that may shorten but never be crossed. */
 const [LOCK, PROTECT] = [1, 2];
-const BADGE_VERTICES = 8;
+/** One separate part is kept from vanishing for so many triangles of the limit. */
+const TRIANGLES_A_PART = 8;
 const ATTEMPTS = 8;
 
 /** A submesh of one of the model's meshes, among all the joined vertices. */
@@ -71,8 +73,7 @@ function join(model: Model): Joined {
 }
 
 /** Marks each point where submeshes meet and, with `uvSeams`, where UV islands do. */
-function protectedSeams({ positions, attributes, slotOfVertex }: Joined, uvSeams: boolean): Uint8Array {
-  const firsts = MeshoptSimplifier.generatePositionRemap(positions, 3);
+function protectedSeams({ attributes, slotOfVertex }: Joined, firsts: Uint32Array, uvSeams: boolean): Uint8Array {
   const flags = new Uint8Array(firsts.length);
   const differ = (one: number, other: number, offset: number): boolean =>
     attributes[one * WEIGHTS.length + offset] !== attributes[other * WEIGHTS.length + offset];
@@ -86,46 +87,25 @@ function protectedSeams({ positions, attributes, slotOfVertex }: Joined, uvSeams
   return flags;
 }
 
-/** Toward the faces, edges and corners of a cube. */
-const OUTWARD = Array.from({ length: 27 }, (_, at) =>
-  [at % 3, Math.floor(at / 3) % 3, Math.floor(at / 9)].map((step) => step - 1),
-).filter((way) => way.some(Boolean));
-
 /**
- * The outermost vertices stay, so that the model keeps its size and outline. Along the axes their triangles do too,
- * since some avatars set their bounds with unseen ones.
+ * Each way gives up more than the one before it, and is tried only if that could not go far enough. Left to itself,
+ * meshoptimizer lets a brow or a button vanish whole, which is noticed far more than its size says.
  */
-function lockExtremes({ positions, indices }: Joined, flags: Uint8Array): void {
-  for (const [x, y, z] of OUTWARD) {
-    let [outermost, most] = [0, -Infinity];
-    for (let at = 0; at < positions.length; at += 3) {
-      const reach = positions[at] * x + positions[at + 1] * y + positions[at + 2] * z;
-      if (reach > most) [outermost, most] = [at / 3, reach];
-    }
-    flags[outermost] |= LOCK;
-    if (Math.hypot(x, y, z) > 1) continue;
-    const first = Math.floor(indices.indexOf(outermost) / 3) * 3;
-    for (const vertex of indices.subarray(first, first + 3)) flags[vertex] |= LOCK;
-  }
-}
-
-/** A submesh of a quad or two, such as a badge, would vanish whole and save next to nothing. */
-function lockBadges({ slots }: Joined, flags: Uint8Array): void {
-  for (const [slot, { end }] of slots.entries()) {
-    const first = slots[slot - 1]?.end ?? 0;
-    if (end - first <= BADGE_VERTICES) flags.fill(LOCK, first, end);
-  }
-}
-
-/** Each way gives up more than the one before it, and is tried only if that could not go far enough. */
 function cutTo(joined: Joined, triangles: number): Uint32Array {
   const { indices, positions, attributes } = joined;
   const target = triangles * 3;
-  for (const keeps of ['seams', 'outline', 'nothing']) {
-    const keepsSeams = keeps === 'seams';
-    const seams = protectedSeams(joined, keepsSeams);
-    if (keeps !== 'nothing') lockExtremes(joined, seams);
-    if (keepsSeams) lockBadges(joined, seams);
+  const firsts = MeshoptSimplifier.generatePositionRemap(positions, 3);
+  const outline = outermostOf(positions);
+  const parts = cornersOfParts(positions, indices, firsts, Math.ceil(triangles / TRIANGLES_A_PART));
+  const ways = [
+    { keepsSeams: true, locked: [...outline, ...parts] },
+    { keepsSeams: true, locked: outline },
+    { keepsSeams: false, locked: parts },
+    { keepsSeams: false, locked: [] },
+  ];
+  for (const { keepsSeams, locked } of ways) {
+    const seams = protectedSeams(joined, firsts, keepsSeams);
+    for (const vertex of locked) seams[vertex] |= LOCK;
     const [kept] = MeshoptSimplifier.simplifyWithAttributes(
       indices,
       positions,

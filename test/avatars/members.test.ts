@@ -84,4 +84,20 @@ test('a damaged prefab does not hide the avatars beside it', async () => {
   assert.match((await open(box.path('Mika.unitypackage'))).warnings[0].message, 'Winter.prefab is left out');
 });
 
+test('a package of materials is passed over, unless it was an avatar before', async () => {
+  const materials = new ProjectWriter();
+  materials.material('Red', [1, 0, 0, 1]);
+  const box = sandbox({
+    'Mika.unitypackage': await unityPackage(shop()),
+    'Materials.unitypackage': await unityPackage(materials.files),
+    'a.yaml': 'out: out\njobs: { all: { models: "*.unitypackage", outputs: [glb, csv] } }',
+  });
+  assert.is((await box.vrkiln('run', 'a.yaml')).code, 0);
+  const { warnings, outputs } = box.json('out/report.json').assets.find(({ input }) => input.startsWith('Mat'));
+  assert.equal([warnings.map(({ code }) => code), outputs], [['passed-over'], []]);
+  box.write('Mika.unitypackage', box.read('Materials.unitypackage'));
+  assert.is((await box.vrkiln('run', 'a.yaml', '--prune')).code, 1);
+  assert.ok(box.read('out/all/Mika.unitypackage.glb').length > 0);
+});
+
 test.run();

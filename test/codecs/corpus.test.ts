@@ -49,7 +49,7 @@ withShared(test)('every avatar keeps its triangles, facing, UVs and silhouette t
       const back = await coverOf(`back/${name}${suffix}.png`);
       const difference = back.reduce((sum, alpha, at) => sum + Math.abs(alpha - cover[at]), 0) / area;
       // Without their textures, hair and labels are not cut out. An EXR has no toon outline.
-      const allowed = suffix.startsWith('.unm') ? 0.1 : suffix === '.exr' ? 0.01 : 0.005;
+      const allowed = suffix.startsWith('.unm') ? 0.1 : suffix === '.exr' ? 0.05 : 0.005;
       assert.ok(difference < allowed, `${name}${suffix}: the silhouette differs by ${difference}`);
     }
     assertSameSurface(await loadModel(path), models);

@@ -132,6 +132,16 @@ test('instances count toward the triangles, and the model keeps its size', async
   assert.is((await simplifyModel(model, 3).catch((error) => error)).code, 'too-few-triangles');
 });
 
+test('a small separate part outlasts the smooth body around it', async () => {
+  const model = modelOfMesh('sample', sampleShell(30, 20));
+  const positions = Float32Array.of(0, 0, 0, 0.001, 0, 0, 0.001, 0.001, 0, 0, 0.001, 0);
+  const [indices, submeshes] = [Uint32Array.of(0, 1, 2, 0, 2, 3), [{ start: 0, count: 6 }]];
+  model.meshes.push({ name: 'button', positions, indices, submeshes, blendShapes: [] });
+  model.nodes.push(createNode({ name: 'button', mesh: 1, materials: [-1] }));
+  updateWorldMatrices(model);
+  assert.is((await simplifyModel(model, 200)).meshes[1].indices.length, 6);
+});
+
 test('a joined mesh has its shapes where its parts had them, turned and scaled', () => {
   const shape = {
     name: 'up',

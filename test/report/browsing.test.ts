@@ -95,7 +95,7 @@ withBrowser(test)('cards say what matters, and the counts follow the search and 
     const names = () => page.locator('.card h2').allTextContents();
     assert.match(
       await page.locator('header').innerText(),
-      /PC 3 MB to download, 8 MB of video memory \(150% of 2 MB\).*catalog.csv/s,
+      /150% of 2 MB · PC 3 MB to download, 8 MB of video memory.*catalog.csv/s,
     );
     assert.match(
       await card('アバター.vrm').innerText(),

@@ -4,7 +4,7 @@ import type { KindName } from '../../core/descriptors.ts';
 import { distFile } from '../../core/dist.ts';
 import type { Options } from '../../core/options.ts';
 import { filesOfInput } from '../../files/folders.ts';
-import { catalog, isPicture, isWholeJob, kinds, wantsGpu } from '../catalog.ts';
+import { catalog, isPicture, isWholeJob, kinds, mayUseGpu } from '../catalog.ts';
 import type { Layer } from '../manifest/manifest.ts';
 import { check, type KeyPath, type Mistake } from '../manifest/mistakes.ts';
 import type { DiskIndex } from '../store/disk-index.ts';
@@ -101,7 +101,7 @@ export function assetOf(identity: AssetIdentity, recipe: Recipe): Asset {
       output,
       options,
       code:
-        codeFingerprints()[`${recipe.kind}/${output}`] + (wantsGpu({ output, options }) ? codeFingerprints().gpu : ''),
+        codeFingerprints()[`${recipe.kind}/${output}`] + (mayUseGpu({ output, options }) ? codeFingerprints().gpu : ''),
       settings: input + settings,
     })),
     jobOutputs: recipe.jobOutputs,

@@ -8,6 +8,7 @@ import { kinds, outputs } from '../catalog.ts';
 import { DiskIndex } from '../store/disk-index.ts';
 import { buildsOutputs } from '../store/freshness.ts';
 import { COMMIT_FILE } from '../store/layout.ts';
+import { outputsOf } from '../store/ownership.ts';
 import { readRecord } from '../store/records.ts';
 import { diagnose, writingIn } from './diagnose.ts';
 import { listMembers, loadMember } from './members.ts';
@@ -71,7 +72,12 @@ export async function executeTask(task: Task, gpuPort: MessagePort | null): Prom
       if (asset.rows) return asset.rows;
       if (!asset.member) outcome.members = await listMembers(opened, task.members ?? [], context);
       if (outcome.members?.[0]?.infix) throw new AssetError('output-changed', 'Its first member has left. Run again.');
-      return loadMember(opened, asset.member ?? outcome.members?.[0], context);
+      return loadMember(opened, asset.member ?? outcome.members?.[0], context).catch((error) => {
+        // Packages of materials and shaders lie among the avatars that use them. One that was an avatar has gone wrong.
+        if (!(error instanceof AssetError && error.code === 'no-subject') || outputsOf(previous).length > 0) throw error;
+        context.warn('passed-over', error.message);
+        return undefined;
+      });
     }
 
     const built: BuiltStep[] = [];
@@ -83,6 +89,7 @@ export async function executeTask(task: Task, gpuPort: MessagePort | null): Prom
       const output = bodies[index];
       try {
         await context.stage(step.output, async () => {
+          if (source === undefined) return;
           if (output) await output.build(source, step.options, context, kinds[asset.kind]);
           else context.addStats(await kind.describe(source, context));
         });

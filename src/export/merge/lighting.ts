@@ -20,24 +20,35 @@ function relativeShade(material: Material): typeof AS_UNLIT {
   return { ...toon, shade };
 }
 
+function meanOf(shares: Share[], measure: (material: Material) => number): number {
+  const total = shares.reduce((sum, { area }) => sum + area, 0);
+  return shares.reduce((sum, { material, area }) => sum + measure(material) * (total > 0 ? area / total : 1 / shares.length), 0);
+}
+
 /** The shade that all have, where that is one flat colour, or else their mean share of the base colour. */
 function commonShade(shares: Share[], first: MToon, { color, texture }: Material): Partial<MToon> {
-  const total = shares.reduce((sum, { area }) => sum + area, 0);
-  const shades = shares.map(({ material }) => relativeShade(material));
-  const mean = (part: (shade: typeof AS_UNLIT) => number): number =>
-    shares.reduce((sum, { area }, at) => sum + part(shades[at]) * (total > 0 ? area / total : 1 / shares.length), 0);
+  const mean = (part: (shade: typeof AS_UNLIT) => number): number => meanOf(shares, (material) => part(relativeShade(material)));
   const edge = { shift: mean(({ shift }) => shift), toony: mean(({ toony }) => toony) };
-  const isFlat = (toon?: MToon): boolean =>
-    !toon?.shadeTexture && String(toon?.shadeColor) === String(first.shadeColor);
+  const isFlat = (toon?: MToon): boolean => !toon?.shadeTexture && String(toon?.shadeColor) === String(first.shadeColor);
   if (shares.every(({ material }) => isFlat(asMToon(material)))) return edge;
   const shadeColor = color.map((value, at) => (at < 3 ? value * mean(({ shade }) => shade[at]) : value)) as Color;
   return { ...edge, shadeColor, shadeTexture: texture };
 }
 
-/**
- * `own`, which has one texture and stands for several materials, lit in the manner of the largest of them.
- * An outline stays only if they all have a plain one.
- */
+/** A face that has none, or masks it, would get lines round its eyes and teeth. So all that are toon must have a plain one. */
+function commonOutline(shares: Share[], first: MToon): Partial<MToon> {
+  const toons = shares.filter(({ material }) => asMToon(material));
+  const toonOf = (material: Material): MToon => asMToon(material) as MToon;
+  const isAlike = ({ outlineMode, outlineWidthTexture }: MToon): boolean => outlineMode === first.outlineMode && !outlineWidthTexture;
+  if (!toons.every(({ material }) => isAlike(toonOf(material)))) return { outlineMode: 0, outlineWidthTexture: undefined };
+  const lines = toons.map(({ material, area }) => ({ material, area: area * toonOf(material).outlineWidth }));
+  return {
+    outlineWidth: meanOf(lines, (material) => toonOf(material).outlineWidth),
+    outlineColor: BLACK.map((_, at) => meanOf(lines, (material) => toonOf(material).outlineColor[at])) as Color,
+  };
+}
+
+/** `own`, which has one texture and stands for several materials, lit in the manner of the largest of them. */
 export function litLike(shares: Share[], own: Material): Material {
   const largest = shares.reduce((best, share) => (share.area > best.area ? share : best)).material;
   const { unlit, writesDepth, renderOrder, metallicRoughness } = largest;
@@ -45,17 +56,14 @@ export function litLike(shares: Share[], own: Material): Material {
   const lit = { ...own, texture, unlit, writesDepth, renderOrder };
   const toon = asMToon(largest);
   if (!toon) return { ...lit, metallicRoughness: metallicRoughness?.texture ? undefined : metallicRoughness };
-  const isOutlined = shares
-    .map(({ material }) => asMToon(material))
-    .every((other) => other?.outlineMode && !other.outlineWidthTexture);
   const plain: MToon = {
     ...toon,
     ...commonShade(shares, toon, lit),
+    ...commonOutline(shares, toon),
     shiftTexture: undefined,
     matcapTexture: undefined,
     rimColor: toon.rimTexture ? BLACK : toon.rimColor,
     rimTexture: undefined,
-    outlineMode: isOutlined ? toon.outlineMode : 0,
   };
   return { ...lit, shading: mtoonShading(plain, undefined) };
 }

@@ -109,6 +109,9 @@ export function chooseFile(root: string, purpose: Purpose, name: string | undefi
     };
   let paths: string[] | undefined;
   for (const list of lists) paths ??= list().find((found) => found.length > 0);
+  if (!paths && purpose === 'avatar' && context.archiveOf(root) === root) {
+    throw new AssetError('no-subject', 'It holds no scene, prefab or model, so it serves only the packages beside it.');
+  }
   if (!paths) {
     throw new AssetError(
       'no-scene',

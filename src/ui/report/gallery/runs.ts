@@ -27,9 +27,9 @@ function jobSummary({ job, outputs, totals, budget }: JobReport): HTMLElement {
   const weights = weightsOf(totals).map((weight) => {
     const meter = budget !== null && element('meter', { max: budget, value: weight.downloadBytes });
     const share =
-      budget === null ? '' : ` (${Math.round((100 * weight.downloadBytes) / budget)}% of ${formatSize(budget)})`;
+      budget === null ? '' : ` ${Math.round((100 * weight.downloadBytes) / budget)}% of ${formatSize(budget)} ·`;
     const className = budget !== null && weight.downloadBytes > budget ? 'over' : '';
-    return element('span', { className }, meter, ` ${weight.label} ${formatWeight(weight)}${share}`);
+    return element('span', { className }, meter, `${share} ${weight.label} ${formatWeight(weight)}`);
   });
   return element('p', { className: 'job' }, element('b', {}, job), ...weights, ...outputs.map(fileLink));
 }
