@@ -1,6 +1,6 @@
-import type { Vec3 } from '../core/geometry.ts';
 import { vec3 } from 'gl-matrix';
 import { cached } from '../core/cached.ts';
+import type { Vec3 } from '../core/geometry.ts';
 import { islandsOf } from '../data/model/islands.ts';
 
 /** Toward the faces, edges and corners of a cube. */
@@ -29,7 +29,9 @@ export function outermostOf(positions: Float32Array): number[] {
 function spanOf(positions: Float32Array, vertices: number[]): { corners: number[]; area: number } {
   const point = (vertex: number): Vec3 => [positions[vertex * 3], positions[vertex * 3 + 1], positions[vertex * 3 + 2]];
   const between = (from: number, to: number): vec3 => vec3.subtract([], point(to), point(from));
-  const pairs = DIAGONALS.map((way) => [way, vec3.negate([], way)].map((toward) => farthestAlong(positions, vertices, toward)));
+  const pairs = DIAGONALS.map((way) =>
+    [way, vec3.negate([], way)].map((toward) => farthestAlong(positions, vertices, toward)),
+  );
   const lengthOf = ([from, to]: number[]): number => vec3.length(between(from, to));
   const [ends] = pairs.toSorted((a, b) => lengthOf(b) - lengthOf(a));
   const along = vec3.normalize([], between(ends[0], ends[1]));
@@ -43,10 +45,19 @@ function spanOf(positions: Float32Array, vertices: number[]): { corners: number[
 }
 
 /** Four corners for each of the `most` largest separate parts. `firsts` names one vertex for all at a point. */
-export function cornersOfParts(positions: Float32Array, indices: Uint32Array, firsts: Uint32Array, most: number): number[] {
-  const islands = islandsOf(indices.map((vertex) => firsts[vertex]), firsts.length);
+export function cornersOfParts(
+  positions: Float32Array,
+  indices: Uint32Array,
+  firsts: Uint32Array,
+  most: number,
+): number[] {
+  const islands = islandsOf(
+    indices.map((vertex) => firsts[vertex]),
+    firsts.length,
+  );
   const parts = new Map<number, number[]>();
-  for (const [vertex, first] of firsts.entries()) if (vertex === first) cached(parts, islands[vertex], () => []).push(vertex);
+  for (const [vertex, first] of firsts.entries())
+    if (vertex === first) cached(parts, islands[vertex], () => []).push(vertex);
   const spans = [...parts.values()].map((vertices) => spanOf(positions, vertices)).sort((a, b) => b.area - a.area);
   return spans.slice(0, most).flatMap(({ corners }) => corners);
 }

@@ -139,6 +139,11 @@ test('merging draws blended surfaces in their order, leaves out the unseen, and 
   );
 });
 
+test('materials that share a place on the sheet each have their say in its sides', async () => {
+  const { materials } = await alone((context) => mergeModel(triangles({}, { cullsBack: false }), 64, context));
+  assert.is(materials[0].cullsBack, false);
+});
+
 test('added light and shadows become veils that vanish where they changed nothing', async () => {
   const veil = async (blend, color) =>
     rounded((await alone((context) => withPlainBlend({ name: 'M', blend, color }, context))).color);

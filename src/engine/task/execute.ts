@@ -74,7 +74,8 @@ export async function executeTask(task: Task, gpuPort: MessagePort | null): Prom
       if (outcome.members?.[0]?.infix) throw new AssetError('output-changed', 'Its first member has left. Run again.');
       return loadMember(opened, asset.member ?? outcome.members?.[0], context).catch((error) => {
         // Packages of materials and shaders lie among the avatars that use them. One that was an avatar has gone wrong.
-        if (!(error instanceof AssetError && error.code === 'no-subject') || outputsOf(previous).length > 0) throw error;
+        if (!(error instanceof AssetError && error.code === 'no-subject') || outputsOf(previous).length > 0)
+          throw error;
         context.warn('passed-over', error.message);
         return undefined;
       });

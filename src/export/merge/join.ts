@@ -7,6 +7,9 @@ import type { Piece } from './pieces.ts';
 
 const vertexCountOf = ({ mesh }: Piece): number => mesh.positions.length / 3;
 
+const queueOf = ({ alphaMode, renderOrder = 0 }: Material): number =>
+  alphaMode === 'blend' ? renderOrder : Number.MIN_SAFE_INTEGER;
+
 function joinAttribute(
   pieces: Piece[],
   name: 'positions' | 'normals' | 'uv0' | 'uv1' | 'colors',
@@ -94,7 +97,7 @@ export function joinPieces(model: Model, pieces: Piece[], materials: Material[])
     surfaces.map((surface) => ({ ...surface, base: bases[index] })),
   );
   // Triangles of one material are drawn as they are listed, so an eye's highlight must come after its iris.
-  for (const { material, indices, base } of drawn.sort((a, b) => a.renderOrder - b.renderOrder))
+  for (const { material, indices, base } of drawn.sort((a, b) => queueOf(a.own) - queueOf(b.own)))
     cached(lists, material, () => []).push(indices.map((vertex) => vertex + base));
   const groups = [...lists.values()].map((list) => joinArrays(Uint32Array, list));
   const mesh: Mesh = {

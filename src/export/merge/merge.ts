@@ -2,13 +2,14 @@ import { cached } from '../../core/cached.ts';
 import type { ReadContext } from '../../core/context.ts';
 import type { ImageSource, Material, Model } from '../../data/model/model.ts';
 import { nothingDrawn } from '../../data/model/nothing-drawn.ts';
+import { areasOf } from '../areas.ts';
 import { encodePixels } from '../pixels.ts';
 import { withSolidsOpaque } from '../settled-materials.ts';
 import { joinPieces } from './join.ts';
-import { litLike } from './lighting.ts';
+import { dimmedToMatch, isFlatLit, litLike } from './lighting.ts';
 import { moveUvs, packTiles } from './pack.ts';
 import { paintSheet } from './paint.ts';
-import { NO_MATERIAL, piecesOf, type Surface } from './pieces.ts';
+import { piecesOf, type Surface } from './pieces.ts';
 import { gatherIslands, type Tile, tileOf } from './tiles.ts';
 
 const SHEET_NAMES = { opaque: 'Opaque', mask: 'Cutout', blend: 'Transparent', unstated: 'Opaque' };
@@ -25,7 +26,11 @@ function isInsideOut({ mesh: { positions, normals }, firstVertex, endVertex }: S
 
 async function sheetMaterial(tiles: Tile[], side: number, context: ReadContext): Promise<Material> {
   const { alphaMode } = tiles[0].material;
-  const layout = packTiles(tiles, side);
+  const surfaces = tiles.flatMap((tile) => tile.surfaces);
+  const areas = new Map<Material, number>();
+  for (const { own, mesh, indices } of surfaces) areas.set(own, (areas.get(own) ?? 0) + areasOf(mesh, indices).area);
+  const shares = [...areas].map(([material, area]) => ({ material, area }));
+  const layout = packTiles(dimmedToMatch(tiles, shares), side);
   moveUvs(layout);
   const textured = tiles.filter(({ image }) => image);
   // JPEG would smear a flat colour's few texels.
@@ -35,13 +40,13 @@ async function sheetMaterial(tiles: Tile[], side: number, context: ReadContext):
       : 'png';
   const sheet = await paintSheet(layout, context);
   const bytes = await context.stage('encode', () => encodePixels(sheet, format, alphaMode !== 'opaque'));
-  const all = tiles.map(({ material }) => material);
+  const all = [...areas.keys()];
   const image = { names: [SHEET_NAMES[alphaMode]], bytes };
-  return litLike(tiles, {
+  return litLike(shares, {
     name: SHEET_NAMES[alphaMode],
     color: [1, 1, 1, 1],
     texture: { image, uvSet: 0, wrap: ['clamp', 'clamp'] },
-    vertexColors: tiles.some(({ surfaces }) => surfaces.some(({ showsColors }) => showsColors)) ? 'linear' : 'ignored',
+    vertexColors: surfaces.some(({ showsColors }) => showsColors) ? 'linear' : 'ignored',
     alphaMode,
     cullsBack: all.some(({ cullsBack }) => cullsBack === false)
       ? false
@@ -50,7 +55,7 @@ async function sheetMaterial(tiles: Tile[], side: number, context: ReadContext):
 }
 
 /** A material that keeps its own texture. Its UVs have been worked out, so its other maps no longer fit them. */
-function leftAlone(material: Material, { showsColors }: Surface): Material {
+function leftAlone({ own: material, showsColors }: Surface): Material {
   const { name, color, flatColor, texture, alphaMode, alphaCutoff, cullsBack } = material;
   const plain = texture && { ...texture, uvSet: 0 as const, uvTransform: undefined };
   const vertexColors = showsColors ? 'linear' : 'ignored';
@@ -64,8 +69,6 @@ export async function mergeModel(given: Model, side: number, context: ReadContex
   const pieces = context.stage('transform', () => piecesOf(model));
   const surfaces = pieces.flatMap((piece) => piece.surfaces);
   if (surfaces.length === 0) throw nothingDrawn();
-  const originals = new Map(surfaces.map((surface) => [surface, model.materials[surface.material] ?? NO_MATERIAL]));
-  const materialOf = (surface: Surface): Material => originals.get(surface) as Material;
 
   const materials: Material[] = [];
   const alone = new Map<Material, number>();
@@ -73,10 +76,10 @@ export async function mergeModel(given: Model, side: number, context: ReadContex
   const numberOf = (image: ImageSource | undefined): number => cached(images, image, () => images.size);
   const looks = new Map<string, Surface[]>();
   for (const surface of surfaces) {
-    const material = materialOf(surface);
+    const material = surface.own;
     const { texture, color, alphaMode, alphaCutoff, emission } = material;
     if (texture && !gatherIslands(surface, texture)) {
-      surface.material = cached(alone, material, () => materials.push(leftAlone(material, surface)) - 1);
+      surface.material = cached(alone, material, () => materials.push(leftAlone(surface)) - 1);
       continue;
     }
     const look = [
@@ -85,6 +88,7 @@ export async function mergeModel(given: Model, side: number, context: ReadContex
       color,
       alphaMode,
       alphaCutoff,
+      isFlatLit(material),
       emission?.color,
       numberOf(emission?.texture?.image),
     ];
@@ -93,13 +97,13 @@ export async function mergeModel(given: Model, side: number, context: ReadContex
 
   const sheets = new Map<string, Tile[]>();
   for (const alike of looks.values())
-    cached(sheets, materialOf(alike[0]).alphaMode, () => []).push(tileOf(materialOf(alike[0]), alike, context));
+    cached(sheets, alike[0].own.alphaMode, () => []).push(tileOf(alike[0].own, alike, context));
   for (const tiles of sheets.values()) {
     const own = tiles.flatMap((tile) => tile.surfaces);
     const merged = await sheetMaterial(tiles, side, context);
     const index = materials.push(merged) - 1;
     for (const surface of own) {
-      const isShell = !merged.cullsBack && materialOf(surface).cullsBack && isInsideOut(surface);
+      const isShell = !merged.cullsBack && surface.own.cullsBack && isInsideOut(surface);
       surface.material = isShell
         ? cached(
             alone,

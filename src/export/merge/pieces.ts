@@ -21,12 +21,13 @@ export interface Piece {
 /** One material's part of a piece. It shares no vertex with another. */
 export interface Surface {
   mesh: Piece['mesh'];
+  /** As the model has it. `material` is the number of the one that is to draw it, which merging changes. */
+  own: Material;
   material: number;
   indices: Uint32Array;
   firstVertex: number;
   endVertex: number;
   showsColors: boolean;
-  renderOrder: number;
 }
 
 /** The shape's offsets in world space: how far each vertex lands from where it does without the shape. */
@@ -49,13 +50,12 @@ function placedShape(model: Model, node: ModelNode, mesh: Mesh, placed: Mesh, in
 }
 
 /** Leaves each vertex the linear colour that its material shows, which is white where it shows none. */
-function settleVertexColors(mesh: Mesh, surfaces: Surface[], materials: Material[]): void {
+function settleVertexColors(mesh: Mesh, surfaces: Surface[]): void {
   if (!surfaces.some((surface) => surface.showsColors)) mesh.colors = undefined;
   for (const surface of surfaces) {
     const own = mesh.colors?.subarray(surface.firstVertex * 4, surface.endVertex * 4);
     if (!surface.showsColors) own?.fill(1);
-    else if (!materials[surface.material]?.vertexColors)
-      own?.set(own.map((value, at) => (at % 4 === 3 ? 1 : srgbToLinear(value))));
+    else if (!surface.own.vertexColors) own?.set(own.map((value, at) => (at % 4 === 3 ? 1 : srgbToLinear(value))));
   }
 }
 
@@ -82,14 +82,14 @@ export function piecesOf(model: Model): Piece[] {
     };
     const surfaces = indexListsOf(mesh.indices, mesh.submeshes).map((indices, slot) => ({
       mesh,
+      own: used[slot],
       material: node.materials[slot] ?? -1,
       indices,
       firstVertex: vertexEnds[slot - 1] ?? 0,
       endVertex: vertexEnds[slot],
       showsColors: showsColors(used[slot], mesh),
-      renderOrder: used[slot].alphaMode === 'blend' ? (used[slot].renderOrder ?? 0) : -Number.MAX_SAFE_INTEGER,
     }));
-    settleVertexColors(mesh, surfaces, model.materials);
+    settleVertexColors(mesh, surfaces);
     return [{ node, mesh, surfaces: surfaces.filter(({ indices }) => indices.length > 0) }];
   });
 }
