@@ -107,6 +107,11 @@ test('what cannot be done fails with its remedy', async () => {
   });
   assert.match((await convert(box, 'a.ply', { maxDownload: '1KB' })).error.message, 'Raise maxDownload');
   assert.is((await convert(box, 'clear.ply')).error.code, 'nothing-drawn');
+  const { stderr } = await box.start(
+    ['convert', 'a.ply', '--to', 'vrchat', '--out', 'out', '--set', 'vrchat.platforms=quest'],
+    { env: { VRKILN_ADAPTER: 'none' } },
+  ).done;
+  assert.match(stderr, 'its fit to false');
 });
 
 test('one splat is enough', async () => {

@@ -52,6 +52,8 @@ export async function levelsFor(
     const excess = downloadOf(levels) / (allowed * (fit === recipe.fit ? ROOM.final : ROOM.beforeFit));
     if (excess > 0 && excess <= 1) {
       if (fit === recipe.fit) return levels;
+      // A fit may make more swatches than there were.
+      most = Math.min(most, Math.floor(levels[0].count / excess));
       fit = true;
       continue;
     }

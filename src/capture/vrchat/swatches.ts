@@ -1,5 +1,6 @@
 import { quat } from 'gl-matrix';
 import type { OutputContext } from '../../core/context.ts';
+import { AssetError } from '../../core/errors.ts';
 import { HALF_SIZE } from '../../data/splat/packed-part.ts';
 import { leastLogit } from '../../data/splat/scan.ts';
 import { type Capture, plainLayout } from '../../data/splat/source.ts';
@@ -51,9 +52,15 @@ function flatten({ rows, stride }: SplatTable, keepsSizes: boolean): void {
 const holdsSwatches = (capture: Capture): boolean =>
   capture.format === 'slapsplat' || (isBaked(capture) && capture.baked.level.look === 'swatch');
 
+function withRemedy(error: unknown): never {
+  if (!(error instanceof AssetError && error.code === 'no-adapter')) throw error;
+  const others = "Fitting swatches draws pictures: to do without, set vrchat's platforms to pc, or its fit to false.";
+  throw new AssetError(error.code, `${error.message} ${others}`);
+}
+
 async function fitted(capture: Capture, { most, harmonics }: Recipe, context: OutputContext): Promise<MadeLevel> {
   const { fitCapture } = await import('../fit/fit-capture.ts');
-  const { capture: swatches, likeness } = await fitCapture(capture, { most, harmonics }, context);
+  const { capture: swatches, likeness } = await fitCapture(capture, { most, harmonics }, context).catch(withRemedy);
   const unordered = await readTable(swatches, 0, context);
   if (unordered.count === 0) throw nothingToDraw();
   const table = pickRows(unordered, spatialOrder(unordered));
