@@ -1,10 +1,11 @@
 import type { OutputFile } from '../../core/context.ts';
 import type { Vec3 } from '../../core/geometry.ts';
-import { BlockWriter } from '../../formats/block-writer.ts';
+import { OverlappedWriter } from '../../formats/overlapped-writer.ts';
 import { SWATCH_FLOATS, type Swatches } from './swatches.ts';
 
 const QUAD_BYTES = 4 * 24;
 const FACE_BYTES = 17;
+const CHUNK_QUADS = 2 ** 13;
 
 const header = (count: number): string => `ply
 format binary_little_endian 1.0
@@ -28,20 +29,19 @@ export async function writeQuads(file: OutputFile, swatches: Swatches, center: V
   const { arena, count, records, rotations } = swatches;
   if (!rotations) throw new Error('These swatches were read without their rotations.');
   await file.write(header(count));
-  await using writer = new BlockWriter(file, arena, header(count).length);
+  await using writer = new OverlappedWriter(file, arena, CHUNK_QUADS * QUAD_BYTES);
 
-  async function writeEach(bytes: number, encode: (first: number, length: number) => void): Promise<void> {
-    for (let first = 0; first < count; ) {
-      const length = Math.min(Math.ceil(writer.room / bytes), count - first);
-      encode(first, length);
-      await writer.add(length * bytes);
-      first += length;
-    }
-  }
-  await writeEach(QUAD_BYTES, (first, length) => {
+  for (let first = 0; first < count; first += CHUNK_QUADS) {
+    const length = Math.min(CHUNK_QUADS, count - first);
     const firstRecord = records.byteOffset + 4 * SWATCH_FLOATS * first;
-    arena.kernels.encodeQuadVertices(firstRecord, rotations.byteOffset + 16 * first, length, ...center, writer.target);
-  });
-  await writeEach(FACE_BYTES, (first, length) => arena.kernels.encodeQuadFaces(first, length, writer.target));
-  await writer.finish();
+    const firstRotation = rotations.byteOffset + 16 * first;
+    arena.kernels.encodeQuadVertices(firstRecord, firstRotation, length, ...center, writer.buffer.byteOffset);
+    await writer.flush(length * QUAD_BYTES);
+  }
+  const chunkFaces = Math.floor(writer.buffer.length / FACE_BYTES);
+  for (let first = 0; first < count; first += chunkFaces) {
+    const length = Math.min(chunkFaces, count - first);
+    arena.kernels.encodeQuadFaces(first, length, writer.buffer.byteOffset);
+    await writer.flush(length * FACE_BYTES);
+  }
 }

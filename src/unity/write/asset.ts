@@ -1,5 +1,5 @@
 import type { OutputFile } from '../../core/context.ts';
-import { BLOCK_BYTES, BLOCK_WRITER_BYTES, BlockWriter } from '../../formats/block-writer.ts';
+import { OverlappedWriter } from '../../formats/overlapped-writer.ts';
 import { openHexKernels } from '../../kernels/hex.ts';
 import type { Prefab } from './prefab.ts';
 
@@ -21,35 +21,44 @@ export interface UnityAsset {
   prefab?: Prefab;
 }
 
-const bytesOfPart = (part: string | AssetData): number =>
-  typeof part === 'string' ? Buffer.byteLength(part) : part.byteLength * 2;
+/** Source bytes in one write: enough to hide the hand-over to the writing thread, few enough to stay in cache. */
+const CHUNK_BYTES = 2 ** 18;
 
 /** The size of the file that `writeAsset` writes. */
-export const assetBytes = ({ parts }: UnityAsset): number => parts.reduce((sum, part) => sum + bytesOfPart(part), 0);
-
-export async function writeAsset(file: OutputFile, { parts }: UnityAsset): Promise<void> {
-  let position = 0;
-  for (const part of parts) {
-    await (typeof part === 'string' ? file.write(part) : writeHex(file, part, position));
-    position += bytesOfPart(part);
-  }
+export function assetBytes({ parts }: UnityAsset): number {
+  return parts.reduce(
+    (sum, part) => sum + (typeof part === 'string' ? Buffer.byteLength(part) : part.byteLength * 2),
+    0,
+  );
 }
 
-async function writeHex(file: OutputFile, data: AssetData, position: number): Promise<void> {
-  using arena = openHexKernels(BLOCK_BYTES / 2 + BLOCK_WRITER_BYTES);
-  const chunk = arena.allocate(Uint8Array, BLOCK_BYTES / 2);
-  await using writer = new BlockWriter(file, arena, position);
+export async function writeAsset(file: OutputFile, { parts }: UnityAsset): Promise<void> {
+  for (const part of parts) await (typeof part === 'string' ? file.write(part) : writeHex(file, part));
+}
+
+async function writeHex(file: OutputFile, data: AssetData): Promise<void> {
+  using arena = openHexKernels(CHUNK_BYTES * 5);
+  const chunk = arena.allocate(Uint8Array, CHUNK_BYTES);
+  await using writer = new OverlappedWriter(file, arena, CHUNK_BYTES * 2);
+  let filled = 0;
   let total = 0;
+
+  async function flush(): Promise<void> {
+    arena.kernels.encodeHex(chunk.byteOffset, filled, writer.buffer.byteOffset);
+    await writer.flush(filled * 2);
+    filled = 0;
+  }
+
   for (const piece of ArrayBuffer.isView(data) ? [data] : data.pieces) {
     for (let done = 0; done < piece.byteLength; ) {
-      const length = Math.min(Math.ceil(writer.room / 2), piece.byteLength - done);
-      chunk.set(new Uint8Array(piece.buffer, piece.byteOffset + done, length));
-      arena.kernels.encodeHex(chunk.byteOffset, length, writer.target);
-      await writer.add(2 * length);
+      const length = Math.min(CHUNK_BYTES - filled, piece.byteLength - done);
+      chunk.set(new Uint8Array(piece.buffer, piece.byteOffset + done, length), filled);
+      filled += length;
       done += length;
+      if (filled === CHUNK_BYTES) await flush();
     }
     total += piece.byteLength;
   }
-  await writer.finish();
+  if (filled > 0) await flush();
   if (total !== data.byteLength) throw new Error(`An asset promised ${data.byteLength} bytes and gave ${total}.`);
 }
