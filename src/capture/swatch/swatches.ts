@@ -8,8 +8,8 @@ export const SWATCH_FLOATS = 8;
 export const HARMONICS_BYTES = 48;
 
 const DEFAULT_MIN_OPACITY = 0.3;
-/** Members, keys and two sorted blocks, for the slapsplat output and for a picture. */
-const WORKING_BYTES_PER_SPLAT = 2 * (4 + 6 + 8);
+/** Members, keys and two sorted blocks. The slapsplat output and a picture each need them. */
+const SORTING_BYTES_PER_SPLAT = 4 + 6 + 8;
 /** V8 counts untouched room too, and from 32 MB on it would collect garbage in the middle of a small job. */
 const WORKING_BYTES = 2 ** 22;
 
@@ -83,7 +83,7 @@ export async function readSwatches(capture: Capture, needs: SwatchNeeds, context
   const room = source.count + 4;
   const bytesPerSplat = 4 * SWATCH_FLOATS + (needs.rotations ? 16 : 0) + (withHarmonics ? HARMONICS_BYTES + 4 : 0);
   const arena = openSwatchKernels(
-    room * (bytesPerSplat + WORKING_BYTES_PER_SPLAT) + 2 * scanBytes(source) + WORKING_BYTES,
+    room * (bytesPerSplat + 2 * SORTING_BYTES_PER_SPLAT) + 2 * scanBytes(source) + WORKING_BYTES,
   );
   try {
     const records = arena.allocate(Float32Array, SWATCH_FLOATS * room);
@@ -103,7 +103,10 @@ export async function readSwatches(capture: Capture, needs: SwatchNeeds, context
       holdHarmonics?.(kept, count);
       count += kept.length;
     };
-    const fillings = [records, rotations, harmonics?.bytes].flatMap((array) =>
+    // Sorting will take this room next, so its pages may as well be touched now.
+    using _ = arena.scope();
+    const working = arena.allocate(Uint8Array, SORTING_BYTES_PER_SPLAT * room);
+    const fillings = [records, rotations, harmonics?.bytes, harmonics?.peaks, working].flatMap((array) =>
       array ? { array, rowBytes: array.byteLength / room } : [],
     );
     const survey = await scanSplats(source, minOpacity, arena, context, keep, fillings);

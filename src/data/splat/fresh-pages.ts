@@ -18,7 +18,7 @@ export class FreshPages {
   /** Room for a chunk that the first `rows` kept rows do not reach, if an array is about to need it. */
   lend(chunkBytes: number, rows: number): Float32Array | undefined {
     for (const [index, { array, rowBytes }] of this.fillings.entries()) {
-      const reached = rows * rowBytes;
+      const reached = 16 * Math.ceil((rows * rowBytes) / 16);
       const start = Math.max(this.#lentUpTo[index], reached);
       if (start > reached + chunkBytes / 2 || start + chunkBytes > array.byteLength) continue;
       this.#lentUpTo[index] = start + chunkBytes;

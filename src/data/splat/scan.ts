@@ -97,7 +97,8 @@ export async function scanSplats(
     return reading;
   }
   const readings = Array.from({ length: ahead }, (_, turn) => read(turn));
-  try {
+  // V8 optimises a function that loops this long, and took 40 ms over it while the setting up was part of it.
+  async function visitChunks(): Promise<void> {
     for (let turn = 0, chunk = await readings.shift(); chunk?.count; turn++, chunk = await readings.shift()) {
       readings.push(read(turn + ahead));
       const { rows, count } = chunk;
@@ -107,6 +108,9 @@ export async function scanSplats(
       keptTotal += keptCount;
       if ((turn + 1) % CHUNKS_BETWEEN_PAUSES === 0) await setImmediate();
     }
+  }
+  try {
+    await visitChunks();
   } finally {
     // A read still under way would write into the arena's next user.
     await Promise.allSettled(readings);
