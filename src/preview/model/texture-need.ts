@@ -12,8 +12,6 @@ const { distance, dot, subtract, transformMat4 } = vec3;
 const MOST_SAMPLES = 256;
 /** The part of a surface that gets at least the detail asked for. The rest is mostly stretched or collapsed UVs. */
 const SERVED_PART = 0.85;
-/** What its author gave far fewer texels than the rest is plain, such as a lining. */
-const MOST_OVER_USUAL = 1.25;
 /** What lies beside the picture may still reach into it between the samples. */
 const OUT_OF_VIEW_WEIGHT = 1e-4;
 
@@ -102,15 +100,10 @@ export function sampleRun(geometry: MergedGeometry, run: MaterialRun, detail: Te
 /** The side that a square texture needs on these triangles, where it is spread thinnest. */
 export function sideNeeded(samples: Sample[], { uvSet, uvTransform }: TextureUse): number {
   const tiles = Math.sqrt(Math.abs(uvTransform ? mat2d.determinant(uvTransform) : 1));
-  const sorted = samples.toSorted((a, b) => a.pixelsPerRepeat[uvSet] - b.pixelsPerRepeat[uvSet]);
-  const total = samples.reduce((sum, { weight }) => sum + weight, 0);
-  function sideServing(part: number): number {
-    let unserved = total * part;
-    for (const { weight, pixelsPerRepeat } of sorted) {
-      unserved -= weight;
-      if (unserved <= 0) return pixelsPerRepeat[uvSet] / tiles;
-    }
-    return 0;
+  let unserved = samples.reduce((sum, { weight }) => sum + weight, 0) * SERVED_PART;
+  for (const sample of samples.toSorted((a, b) => a.pixelsPerRepeat[uvSet] - b.pixelsPerRepeat[uvSet])) {
+    unserved -= sample.weight;
+    if (unserved <= 0) return sample.pixelsPerRepeat[uvSet] / tiles;
   }
-  return Math.min(sideServing(SERVED_PART), sideServing(0.5) * MOST_OVER_USUAL);
+  return 0;
 }
