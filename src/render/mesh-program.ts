@@ -34,7 +34,7 @@ const RESULTS = {
 const USES_NORMAL = /\bnormal\b|\b(softLight|withMetal|withSpecular|matcapUv)\(/;
 const USES_EYE = /\btoEye\b|\b(withMetal|withSpecular|matcapUv)\(/;
 
-export const shadingOf = ({ shading, unlit }: SceneMaterial): Shading<SceneImage> =>
+const shadingOf = ({ shading, unlit }: SceneMaterial): Shading<SceneImage> =>
   shading ?? (unlit ? {} : { light: { kind: 'soft' } });
 
 function writeAlbedo(shader: ShaderWriter, material: SceneMaterial, mesh: SceneMesh): void {
