@@ -1,4 +1,5 @@
 import type { OutputFile } from '../core/context.ts';
+import { overlapsTransfers } from '../core/overlap.ts';
 import type { Arena } from '../kernels/arena.ts';
 
 /** Two buffers in an arena, so that a kernel fills one while the other is being written. */
@@ -19,6 +20,8 @@ export class OverlappedWriter implements AsyncDisposable {
 
   /** Starts to write the first `length` bytes of `buffer`, and resolves once `buffer` is the free one. */
   async flush(length: number): Promise<void> {
+    // With no core to overlap on, one buffer stays in the cache better than two.
+    if (!overlapsTransfers()) return this.file.write(this.buffer.subarray(0, length));
     const previous = this.#writing;
     this.#writing = this.file.write(this.buffer.subarray(0, length));
     // Its failure is thrown by the next flush, which may come after the caller has awaited something else.

@@ -1,3 +1,4 @@
+import { cached } from '../../core/cached.ts';
 import { inSlices } from '../../kernels/swatch.ts';
 import type { Group, Range } from './group.ts';
 import type { Swatches } from './swatches.ts';
@@ -21,6 +22,11 @@ interface Bin {
   root: number;
   count: number;
 }
+
+const binned = new WeakMap<Group, Bin[]>();
+
+/** Splitting and fitting both ask, and each count is a pass over the group. */
+const binsOf = (swatches: Swatches, group: Group): Bin[] => cached(binned, group, () => binPeaks(swatches, group));
 
 /** In rising order, and only those with splats in them. */
 function binPeaks({ arena, harmonics }: Swatches, { members }: Group): Bin[] {
@@ -54,13 +60,13 @@ function bestLimit(bins: Bin[]): number {
 
 /** The `_SHImpact` with the least error. */
 export function fitImpact(swatches: Swatches, group: Group): number {
-  const bins = binPeaks(swatches, group);
+  const bins = binsOf(swatches, group);
   return bins.length > 0 ? 2 * bestLimit(bins) : 1;
 }
 
 /** Where to cut off a few splats whose peaks would coarsen the harmonics of all the rest; null if none do. */
 export function findPeakCut(swatches: Swatches, group: Group): Range | null {
-  const bins = binPeaks(swatches, group);
+  const bins = binsOf(swatches, group);
   if (bins.length < 2) return null;
   let left = USUAL_SHARE * group.members.length;
   let usualRoot = 0;

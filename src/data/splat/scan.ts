@@ -5,7 +5,7 @@ import { overlapsTransfers } from '../../core/overlap.ts';
 import type { Arena } from '../../kernels/arena.ts';
 import { openSwatchKernels } from '../../kernels/swatch.ts';
 import { type Filling, FreshPages } from './fresh-pages.ts';
-import { type SplatLayout, type SplatSource, withoutHarmonics } from './source.ts';
+import { type SplatCursor, type SplatLayout, type SplatSource, withoutHarmonics } from './source.ts';
 
 /** Large enough that handing a read to another thread is cheap, small enough to stay in cache. */
 const CHUNK_BYTES = 2 ** 20;
@@ -32,6 +32,12 @@ interface Chunk {
 }
 
 const surveys = new WeakMap<SplatSource, Survey>();
+
+function readsAhead({ overlaps }: SplatCursor): number {
+  if (!overlaps) return 1;
+  // Reading ahead on this same thread only pushes a chunk out of the cache, which slows its kernels by a seventh.
+  return overlapsTransfers() ? MOST_READS_AHEAD : 0;
+}
 
 /** The most rows that `scanSplats` hands over at once. */
 export function chunkRows({ count, layout }: SplatSource): number {
@@ -84,7 +90,7 @@ export async function scanSplats(
   const minLogit = leastLogit(minOpacity);
 
   const cursor = await source.open(context, minOpacity);
-  const ahead = cursor.overlaps && overlapsTransfers() ? MOST_READS_AHEAD : 1;
+  const ahead = readsAhead(cursor);
   const freshPages = new FreshPages(ahead > 1 ? fillings : []);
   let [total, keptTotal] = [0, 0];
   function read(turn: number): Promise<Chunk> {
@@ -99,9 +105,10 @@ export async function scanSplats(
   const readings = Array.from({ length: ahead }, (_, turn) => read(turn));
   // V8 optimises a function that loops this long, and took 40 ms over it while the setting up was part of it.
   async function visitChunks(): Promise<void> {
-    for (let turn = 0, chunk = await readings.shift(); chunk?.count; turn++, chunk = await readings.shift()) {
-      readings.push(read(turn + ahead));
-      const { rows, count } = chunk;
+    for (let turn = 0; ; turn++) {
+      const { rows, count } = await (readings.shift() ?? read(turn));
+      if (count === 0) return;
+      if (ahead > 0) readings.push(read(turn + ahead));
       const keptCount = arena.kernels.selectRows(rows, count, columns, minLogit, kept.byteOffset, box.byteOffset);
       if (keptCount > 0) await visit?.(kept.subarray(0, keptCount));
       total += count;
