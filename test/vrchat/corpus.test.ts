@@ -14,7 +14,11 @@ withAll('a real plant reaches 30 dB in its own shader, within 20 bytes a splat',
   const input = shared('corpus/splats/lastchance.splat');
   const { stats } = await convert(box, input, { fit: true, platforms: 'pc' }, { to: 'vrchat,ply' });
   const prefab = readPrefab(box.path('out'), 'lastchance.splat.pc.prefab');
-  const score = await measure(box.path('out/lastchance.splat.ply'), prefab, viewsAround(stats.subjectBounds, 3));
+  const { pixels: score } = await measure(
+    box.path('out/lastchance.splat.ply'),
+    prefab,
+    viewsAround(stats.subjectBounds, 3),
+  );
   assert.ok(score >= 30, `${score} dB`);
   const { splats, downloadBytes } = stats.platforms.pc;
   const packed = lzmaSize(payloadOf(prefab));

@@ -36,7 +36,17 @@ const viewsFrom = (eye) =>
     fov: 60,
   }));
 
-/** PSNR in dB over all the views, on black. Swatches are drawn with 4x MSAA, as on Quest. */
+/** Squares of four pixels, as likeness.mjs compares them. */
+function halved(pixels) {
+  const squares = new Float32Array(pixels.length / 4);
+  for (const [at, value] of pixels.entries()) {
+    const [row, column] = [Math.floor(at / 3 / SIZE), Math.floor(at / 3) % SIZE];
+    squares[3 * ((row >> 1) * (SIZE / 2) + (column >> 1)) + (at % 3)] += value / 4;
+  }
+  return squares;
+}
+
+/** PSNR in dB over all the views, on black: by pixels, and by squares. Swatches are drawn with 4x MSAA, as on Quest. */
 export async function measure(source, { renderers: [finest] }, views) {
   const picture = sandbox().path('truth.png');
   const [expected, got] = [[], []];
@@ -47,13 +57,15 @@ export async function measure(source, { renderers: [finest] }, views) {
     const samples = finest.textures._Orders ? 1 : 4;
     got.push(Buffer.from(await player.draw([finest], { size: SIZE, fov, samples, views: [viewFrom(eye, target)] })));
   }
-  return likeness(Buffer.concat(expected), Buffer.concat(got));
+  const pictures = [Buffer.concat(expected), Buffer.concat(got)];
+  return { pixels: likeness(...pictures), squares: likeness(...pictures.map(halved)) };
 }
 
 if (import.meta.url === pathToFileURL(process.argv[1]).href) {
   const [source, out, prefab, eye] = process.argv.slice(2);
   const { stdout } = await sandbox().vrkiln('inspect', resolve(source), '--json', '--set', 'up=-y');
   const views = eye ? viewsFrom(eye.split(',').map(Number)) : viewsAround(JSON.parse(stdout).subjectBounds);
-  console.log(`${(await measure(source, readPrefab(out, prefab), views)).toFixed(1)} dB`);
+  const { pixels, squares } = await measure(source, readPrefab(out, prefab), views);
+  console.log(`${pixels.toFixed(1)} dB by pixels, ${squares.toFixed(1)} by squares of four`);
   process.exit();
 }

@@ -12,15 +12,6 @@ export interface OrderPlan {
   axisCount: number;
 }
 
-/**
- * These cost about the same. Thin, crisp layers need each splat in its place. Broad, flat faces change with a slight
- * turn, and need many axes.
- */
-export const ORDER_PLANS: OrderPlan[] = [
-  { groupSize: 1, axisCount: 8 },
-  { groupSize: 4, axisCount: 26 },
-];
-
 const SLICE = 2 ** 12;
 const BINS = 2 ** 14;
 

@@ -131,14 +131,6 @@ Shader "vrkiln/Gaussians"
             return splat;
         }
 
-        // How a splat's axis moves a point on the screen, and in depth. As in training, the slant has a limit.
-        float3 OnScreen(float3 axis, float4 center)
-        {
-            float4 moved = mul(UNITY_MATRIX_VP, ToWorld(axis, 0));
-            float3 slant = float3(clamp(center.xy / center.w, -1.3, 1.3), center.z / center.w);
-            return (moved.xyz - slant * moved.w) / center.w;
-        }
-
         // A corner of the triangle round the part of a splat that is at least `faintest`.
         void Outline(Splat splat, uint number, float opacity, float faintest, inout Corner corner)
         {

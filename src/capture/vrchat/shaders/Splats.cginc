@@ -120,6 +120,14 @@ float4 ToWorld(float3 value, float w)
     return mul(unity_ObjectToWorld, float4(value * UPRIGHT, w));
 }
 
+// How a splat's axis moves a point on the screen, and in depth. As in training, the slant has a limit.
+float3 OnScreen(float3 axis, float4 center)
+{
+    float4 moved = mul(UNITY_MATRIX_VP, ToWorld(axis, 0));
+    float3 slant = float3(clamp(center.xy / center.w, -1.3, 1.3), center.z / center.w);
+    return (moved.xyz - slant * moved.w) / center.w;
+}
+
 // The eye that is being drawn. _WorldSpaceCameraPos does not follow a mirror's reflected view.
 float3 Eye()
 {

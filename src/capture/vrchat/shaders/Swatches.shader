@@ -33,6 +33,17 @@ Shader "vrkiln/Swatches"
             UNITY_VERTEX_OUTPUT_STEREO
         };
 
+        // In standard deviations.
+        static const float HALF_SIZE = 2.5;
+
+        float HalfWidthInPixels(Splat splat)
+        {
+            float4 center = mul(UNITY_MATRIX_VP, ToWorld(splat.center, 1));
+            float2 toPixels = HALF_SIZE * _ScreenParams.xy / 2.0;
+            float2 first = OnScreen(splat.axis0, center).xy * toPixels, second = OnScreen(splat.axis1, center).xy * toPixels;
+            return abs(first.x * second.y - first.y * second.x) * rsqrt(dot(first, first) + dot(second, second) + 1e-12);
+        }
+
         Corner Place(MeshVertex source)
         {
             Corner corner;
@@ -41,11 +52,14 @@ Shader "vrkiln/Swatches"
             UNITY_INITIALIZE_VERTEX_OUTPUT_STEREO(corner);
             uint index = source.number / 3u;
             Splat splat = ReadSplat(index, 14.0, 180.0);
-            // The outline is a little squarer than a circle, and a half-size is 2.5 standard deviations.
-            corner.offset = CornerOf(source.number % 3u) * 1.025;
-            corner.steady = corner.offset;
-            float3 position = splat.center + 2.5 * (corner.offset.x * splat.axis0 + corner.offset.y * splat.axis1);
+            // The outline is a little squarer than a circle. A swatch that is too narrow to show one is a whole
+            // triangle of about its area, which MSAA draws truly.
+            bool isNarrow = HalfWidthInPixels(splat) < 0.5;
+            float2 offset = CornerOf(source.number % 3u) * (isNarrow ? 0.72 : 1.025);
+            float3 position = splat.center + HALF_SIZE * (offset.x * splat.axis0 + offset.y * splat.axis1);
             corner.position = mul(UNITY_MATRIX_VP, ToWorld(position, 1));
+            corner.offset = isNarrow ? float2(0, 0) : offset;
+            corner.steady = corner.offset;
             #if defined(UNITY_PASS_SHADOWCASTER)
                 corner.position = UnityApplyLinearShadowBias(corner.position);
             #else
@@ -62,14 +76,12 @@ Shader "vrkiln/Swatches"
             return (0.9835 - powers.x - powers.y) / 2.0;
         }
 
-        // MSAA smooths the outline, by whole samples. A swatch of a pixel or two gets all or nothing, since a part
-        // of a pixel always means the same samples, and a crowd of such swatches would stay hazy.
+        // MSAA softens the last pixel within the outline. It goes by whole samples, since adapters dither differently.
         float4 Shade(Corner corner) : SV_Target
         {
-            float2 pixel = fwidth(corner.steady);
-            float outward = max(pixel.x, pixel.y) > 0.7 ? 0.0 : 0.8 * dot(pixel, abs(corner.offset));
-            float coverage = floor(4.0 * saturate(0.5 + Margin(corner.offset) / (outward + 1e-6)) + 0.5) / 4.0;
-            clip(coverage - 0.1);
+            float ramp = 2.0 * dot(fwidth(corner.steady), abs(corner.offset)) + 1e-6;
+            float coverage = floor(4.0 * saturate(0.4 + Margin(corner.offset) / ramp) + 0.5) / 4.0;
+            clip(coverage - 0.4);
             return float4(corner.color, coverage);
         }
 
