@@ -19,7 +19,8 @@ import { swatchLayers } from './swatch-layers.ts';
 /** Splats that were read from a level. They keep its orders if they are `unchanged`. */
 async function layersOf(source: SplatSource, level: Level, unchanged: boolean, context: ReadContext): Promise<Layers> {
   if (level.look === 'swatch') {
-    return { splats: await swatchLayers(await packCapture({ ...source, minOpacity: 0 }, context), {}, context) };
+    const layers = await swatchLayers(await packCapture({ ...source, minOpacity: 0 }, context), {}, context);
+    return { splats: layers.map((layer) => ({ ...layer, look: { ...layer.look, style: 'softSwatch' } })) };
   }
   const gaussians = await gaussiansOf(source, context, 0);
   const order = unchanged ? decodeOrder(level) : undefined;

@@ -12,7 +12,7 @@ import { atOnce, type Paced } from './submissions.ts';
 import { type Frame, Targets } from './targets.ts';
 import { uploadTrail } from './trail-layer.ts';
 
-const VIEW_BYTES = 112;
+const VIEW_BYTES = 128;
 /** Gaussians count as a surface from this alpha on. */
 const SOLID_ENOUGH = 0.3;
 const WANTED_FEATURES: GPUFeatureName[] = ['float32-blendable'];
@@ -121,7 +121,8 @@ export class Renderer {
     const { orbit, size, area } = sight;
     const toClip = mat4.multiply([], cropMatrix(area, size), viewProjection(orbit, size));
     const { right, up } = axesOf(orbit);
-    const view = Float32Array.of(...toClip, ...eyeOf(orbit), 0, ...right, slopeOf(orbit.fieldOfView), ...up);
+    const axes = [...right, slopeOf(orbit.fieldOfView), ...up, 0];
+    const view = Float32Array.of(...toClip, ...eyeOf(orbit), 0, ...axes, area.width, area.height);
     this.device.queue.writeBuffer(this.#view, 0, view);
     return new Drawing(this.#toolkit, targets, this.#viewGroup, scene, sight);
   }

@@ -51,7 +51,8 @@ export interface SplatLayer {
 
 /** The settings of slapsplat's material. */
 export interface SplatLook {
-  style: 'swatch' | 'brush' | 'obeloid';
+  /** A `softSwatch` is as the vrchat output's shader draws one. */
+  style: 'swatch' | 'softSwatch' | 'brush' | 'obeloid';
   brush?: SceneTexture;
   brightness: number;
   gamma: number;

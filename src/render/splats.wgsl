@@ -66,6 +66,29 @@ fn swatchFragment(in: Varyings) -> @location(0) vec4f {
   return vec4f(in.color.rgb, coverage(in, swatchMargin(in.corner)));
 }
 
+// As in Swatches.shader: one that is too narrow to show an outline is a whole triangle of about its area.
+@vertex
+fn softSwatchVertex(@builtin(vertex_index) vertex: u32) -> Varyings {
+  let splat = splatAt(vertex);
+  let center = clipPosition(splat, vec3f(0.0));
+  let ends = mat2x4f(clipPosition(splat, vec3f(1.0, 0.0, 0.0)), clipPosition(splat, vec3f(0.0, 1.0, 0.0)));
+  let toPixels = view.pixels / 2.0 / center.w;
+  let first = (ends[0].xy - center.xy * ends[0].w / center.w) * toPixels;
+  let second = (ends[1].xy - center.xy * ends[1].w / center.w) * toPixels;
+  let isNarrow = abs(determinant(mat2x2f(first, second))) < 0.5 * length(vec4f(first, second));
+  let corner = aroundCircle(vertex) * select(SWATCH_RADIUS, 0.72, isNarrow);
+  let shown = select(corner, vec2f(0.0), isNarrow);
+  return Varyings(clipPosition(splat, vec3f(corner, 0.0)), shown, shown, vec4f(splat.color, 1.0));
+}
+
+@fragment
+fn softSwatchFragment(in: Varyings) -> @location(0) vec4f {
+  skipUncoveredPixels();
+  let ramp = 2.0 * dot(fwidth(in.steady), abs(in.corner)) + 1e-6;
+  let samples = round(4.0 * saturate(0.4 + swatchMargin(in.corner) / ramp));
+  return vec4f(in.color.rgb, select(0.0, samples / 4.0, samples >= 2.0));
+}
+
 // A triangle around the whole square.
 @vertex
 fn brushVertex(@builtin(vertex_index) vertex: u32) -> Varyings {

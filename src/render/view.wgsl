@@ -9,6 +9,8 @@ struct View {
   // Of the vertical field.
   tanHalfFov: f32,
   up: vec3f,
+  // Of the area that is drawn.
+  pixels: vec2f,
 }
 
 @group(0) @binding(0) var<uniform> view: View;

@@ -86,7 +86,7 @@ drawn('the swatches match their preview', async () => {
       .raw()
       .toBuffer();
   const score = likeness(await blurred(expected), await blurred(pixels));
-  assert.ok(score > 29, `${score} dB`);
+  assert.ok(score > 30, `${score} dB`);
 });
 
 drawn('both looks are upright and unmirrored, in their true colour, with no light', async () => {
