@@ -19,6 +19,8 @@ const CHECKS = 12;
 /** Rounds times swatches, for each splat of the capture, so that the time follows the capture's size. */
 const WORK_PER_SPLAT = 2.5;
 const [LEAST_ROUNDS, MOST_ROUNDS] = [3, 8];
+/** An object's faint splats hold much of its detail. A place's are haze, which would hang in the air as specks. */
+const SEEDS_PER_SWATCH = 2;
 /** Splitting further than this gains little. */
 const MOST_SWATCHES_PER_SPLAT = 2;
 
@@ -56,6 +58,7 @@ async function requestFor(capture: Capture, options: FitOptions, context: ReadCo
   return {
     truth: { ...gaussians, antialiased: capture.antialiased },
     start: merged ? await gaussiansOf(tableSource(merged), context) : undefined,
+    seeds: subject?.kind === 'object' ? SEEDS_PER_SWATCH * most : solid.count,
     most,
     solidOpacity: solid.minOpacity,
     coefficients: options.harmonics ? coefficientCount(capture.shDegree) : 0,

@@ -13,6 +13,8 @@ export interface FitRequest {
   truth: Gaussians & { antialiased?: boolean };
   /** What the swatches start from, if not the truth itself. */
   start?: Gaussians;
+  /** How many of its most opaque splats the first round tries. */
+  seeds: number;
   most: number;
   /** A splat this opaque stays as a swatch where no view saw its place. There are no more than `most` such. */
   solidOpacity: number;
@@ -31,8 +33,6 @@ export interface FitResult {
   likeness: number;
 }
 
-/** Faint splats hold much of the detail, so the first round tries more of them than can stay. */
-const SEEDS_PER_SWATCH = 2;
 /** The last rounds follow no regrouping, and let the swatches settle. */
 const CALM_ROUNDS = 2;
 const LAST_RATE = 0.04;
@@ -69,7 +69,7 @@ async function likenessOf(fitter: Fitter, checks: Truth[]): Promise<number> {
 export async function fitTo(truths: Truth[], checks: Truth[], request: FitRequest, gpu: Gpu): Promise<FitResult> {
   const { truth, start = truth, most, coefficients, rounds, solidOpacity } = request;
   const opacities = opacitiesOf(start);
-  const seeds = highest(opacities, Math.min(MOST_SWATCHES, Math.ceil(most * SEEDS_PER_SWATCH)));
+  const seeds = highest(opacities, Math.min(MOST_SWATCHES, request.seeds));
   const rows = blankRows(Math.max(most, seeds.length), coefficients > 0);
   addSeeds(rows, start, seeds, usualPixel(truths));
   using fitter = await gpu.checked(() => new Fitter(gpu, rows, coefficients));
