@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { mat3, quat, vec3 } from 'gl-matrix';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
+import { chooseAxes } from '../../src/capture/vrchat/axes.ts';
 import { cutIntoCells } from '../../src/capture/vrchat/cells.ts';
 import { bakeOrder } from '../../src/capture/vrchat/orders.ts';
 import { seededRandom } from '../../src/cli/samples/random.ts';
@@ -31,7 +32,10 @@ function stored(table, plan, ground) {
   const numbers = spatialOrder(table);
   const root = cutIntoCells(table, numbers, ground);
   const sorted = pickRows(table, numbers);
-  return { table: sorted, level: encodeLevel(sorted, plan && bakeOrder(sorted, root, plan)) };
+  return {
+    table: sorted,
+    level: encodeLevel(sorted, plan && bakeOrder(sorted, root, plan.groupSize, chooseAxes(sorted, plan.axisCount))),
+  };
 }
 
 const axesOf = ([w, x, y, z]) => mat3.fromQuat([], quat.normalize([], [x, y, z, w]));

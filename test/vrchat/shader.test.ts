@@ -2,6 +2,7 @@ import { mat4 } from 'gl-matrix';
 import sharp from 'sharp';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
+import { chooseAxes } from '../../src/capture/vrchat/axes.ts';
 import { cutIntoCells } from '../../src/capture/vrchat/cells.ts';
 import { bakeOrder } from '../../src/capture/vrchat/orders.ts';
 import { sampleCapturePly } from '../../src/cli/samples/capture.ts';
@@ -212,7 +213,7 @@ drawn('the shader walks cells and sorts groups just as the previews do', async (
       floats: { ...written.floats, ...shapeFloats(level) },
     };
   }
-  const grouped = encodeLevel(table, bakeOrder(table, root, { groupSize: 8, axisCount: 40 }));
+  const grouped = encodeLevel(table, bakeOrder(table, root, 8, chooseAxes(table, 40)));
   for (const eye of [
     [0.3, 1.6, 0.4],
     [-3, 5, 6],

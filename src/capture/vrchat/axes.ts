@@ -15,6 +15,12 @@ export function popularity(direction: ReadonlyVec3): number {
   return pitch > -12 ? 1 : pitch > -30 ? 0.2 : 0.03;
 }
 
+export interface Axes {
+  axes: Vec3[];
+  /** As in `BakedOrder`. */
+  choices: Uint8Array;
+}
+
 interface Square {
   direction: Vec3;
   weight: number;
@@ -41,7 +47,7 @@ function farApart(squares: Square[], count: number): Vec3[] {
  * Axes that lie near the directions from which a capture is most often seen, and where its order changes fastest, by k-means, and the table by which the
  * shader chooses among them.
  */
-export function chooseAxes(table: SplatTable, count: number): { axes: Vec3[]; choices: Uint8Array } {
+export function chooseAxes(table: SplatTable, count: number): Axes {
   const touchiness = touchinessOf(table);
   const squares = Array.from({ length: CHOICE_SIDE ** 2 }, (_, square) => {
     const direction = squareDirection(square);
@@ -64,7 +70,7 @@ export function chooseAxes(table: SplatTable, count: number): { axes: Vec3[]; ch
       choices[square] = 2 * best + Number(bestDot < 0);
       vec3.scaleAndAdd(sums[best], sums[best], direction, Math.sign(bestDot) * weight);
     });
-    if (round === ROUNDS || count === 1) return { axes, choices };
+    if (round === ROUNDS) return { axes, choices };
     axes = sums.map((sum) => vec3.normalize(sum, sum) as Vec3);
   }
 }

@@ -3,14 +3,8 @@ import type { Vec3 } from '../../core/geometry.ts';
 import { type BakedOrder, NODE_FLOATS } from '../../data/splat/baked-order.ts';
 import type { SplatTable } from '../../data/splat/table.ts';
 import { openVrchatKernels } from '../../kernels/vrchat.ts';
-import { chooseAxes } from './axes.ts';
+import type { Axes } from './axes.ts';
 import type { Cell } from './cells.ts';
-
-/** How the bytes for orders are spent. */
-export interface OrderPlan {
-  groupSize: number;
-  axisCount: number;
-}
 
 const SLICE = 2 ** 12;
 const BINS = 2 ** 14;
@@ -39,7 +33,7 @@ function gauge(axis: Vec3, { center, half }: Cell): number[] {
 }
 
 /** Sorts each cell of a table that is stored cell by cell. */
-export function bakeOrder(table: SplatTable, root: Cell, { groupSize, axisCount }: OrderPlan): BakedOrder {
+export function bakeOrder(table: SplatTable, root: Cell, groupSize: number, { axes, choices }: Axes): BakedOrder {
   const { rows, stride, count } = table;
   const groupCount = Math.ceil(count / groupSize);
   const room = groupCount + 4;
@@ -58,8 +52,7 @@ export function bakeOrder(table: SplatTable, root: Cell, { groupSize, axisCount 
   const gauged = arena.allocate(Float32Array, 4);
   const [nodes, leaves]: [number[], Cell[]] = [[], []];
   listNodes(root, groupSize, nodes, leaves);
-  const { axes, choices } = chooseAxes(table, axisCount);
-  const groups = new Uint32Array(axisCount * groupCount);
+  const groups = new Uint32Array(axes.length * groupCount);
   for (const [index, axis] of axes.entries()) {
     for (const cell of leaves) {
       const [first, length] = [cell.first / groupSize, Math.ceil(cell.count / groupSize)];

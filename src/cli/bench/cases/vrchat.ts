@@ -1,3 +1,4 @@
+import { chooseAxes } from '../../../capture/vrchat/axes.ts';
 import { cutIntoCells } from '../../../capture/vrchat/cells.ts';
 import { Comparison } from '../../../capture/vrchat/comparison.ts';
 import { bakeOrder } from '../../../capture/vrchat/orders.ts';
@@ -37,7 +38,8 @@ export const cases: BenchCase[] = [
       new Uint32Array(COUNT).map((_, splat) => splat),
       null,
     );
-    return { run: () => bakeOrder(table, root, { groupSize: 1, axisCount: 8 }) };
+    const axes = chooseAxes(table, 8);
+    return { run: () => bakeOrder(table, root, 1, axes) };
   }),
   tableCase('kernel/blend-fit', (table) => {
     const comparison = new Comparison(table, table);
