@@ -34,13 +34,18 @@ export function assertLoaderReads(bytes) {
     normalTexture,
     emissiveTexture,
     doubleSided,
+    extensions,
   } of json.materials ?? []) {
     assert.ok(surface.baseColorFactor[3] === 1 || alphaMode === 'BLEND', 'it would be blended');
     assert.not(doubleSided || surface.metallicRoughnessTexture);
-    for (const info of [surface.baseColorTexture, normalTexture, emissiveTexture].filter(Boolean)) {
+    const toon = extensions?.VRMC_materials_mtoon ?? {};
+    assert.is.not(toon.transparentWithZWrite, true, 'it heeds only a number');
+    const numbers = [normalTexture, toon.outlineWidthMultiplyTexture];
+    const colors = [surface.baseColorTexture, emissiveTexture, toon.shadeMultiplyTexture, toon.matcapTexture];
+    for (const info of [...colors, ...numbers].filter(Boolean)) {
       assert.not(info.texCoord || info.extensions, 'it reads only the first UVs, and misapplies a transform');
       const { linear } = json.images[json.textures[info.index].source].extensions.EXT_voyage_exporter;
-      assert.is(linear, info === normalTexture);
+      assert.is(linear, numbers.includes(info));
     }
   }
   return glb;
