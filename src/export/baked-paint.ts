@@ -33,7 +33,7 @@ function liesOn(base: TextureUse | undefined, step: Step<TextureUse>): boolean {
 function sizeFor(maps: TextureUse[], side: number, context: ReadContext): Size {
   let size = { width: 1, height: 1 };
   for (const { image } of maps) {
-    const found = image.names.length > 0 || image.bytes ? readImage(image, context) : null;
+    const found = readImage(image, context);
     const header = found && readImageHeader(found.bytes);
     if (header && header.width * header.height > size.width * size.height) size = header;
   }

@@ -47,6 +47,8 @@ export function warnOfImage(name: string, error: unknown, context: ReadContext):
 export function readImage(image: ImageSource, context: ReadContext): FoundImage | null {
   const name = image.names[0] ?? 'unnamed';
   if (image.bytes) return { name, bytes: image.bytes };
+  // An image with no name is one that its project has already reported as missing.
+  if (image.names.length === 0) return null;
   let shownAs = name;
   try {
     const path = findImage(image, context);
