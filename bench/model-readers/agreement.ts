@@ -16,7 +16,7 @@ interface Description extends Bounds {
   triangles: number;
 }
 
-/** What the `--ufbx` program prints for each file; docs/model-formats.md gives the details. */
+/** What the `--ufbx` program prints for each file; docs/model-files.md gives the details. */
 export function describeWithUfbx(
   program: string,
   rounds: number,

@@ -1,6 +1,6 @@
+import { areasOf } from '../data/model/areas.ts';
 import type { Mesh, Model, ModelNode } from '../data/model/model.ts';
 import { indexListsOf } from '../data/model/submeshes.ts';
-import { areasOf } from './areas.ts';
 
 /**
  * Beside its position, each vertex has a normal, a UV, a colour, and where its bones and its blend shapes take it.

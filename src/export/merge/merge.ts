@@ -1,8 +1,8 @@
 import { cached } from '../../core/cached.ts';
 import type { ReadContext } from '../../core/context.ts';
+import { areasOf } from '../../data/model/areas.ts';
 import type { ImageSource, Material, Model } from '../../data/model/model.ts';
 import { nothingDrawn } from '../../data/model/nothing-drawn.ts';
-import { areasOf } from '../areas.ts';
 import { encodePixels } from '../pixels.ts';
 import { withSolidsOpaque } from '../settled-materials.ts';
 import { joinPieces } from './join.ts';

@@ -1,9 +1,9 @@
 import type { ReadContext } from '../../core/context.ts';
+import { areasOf } from '../../data/model/areas.ts';
 import { islandsOf } from '../../data/model/islands.ts';
 import type { Material, TextureUse } from '../../data/model/model.ts';
 import { readImage } from '../../files/images.ts';
 import { readImageHeader } from '../../formats/image/header.ts';
-import { areasOf } from '../areas.ts';
 import { isLossy } from '../pixels.ts';
 import { withoutTexture } from '../portable-images.ts';
 import type { Surface } from './pieces.ts';

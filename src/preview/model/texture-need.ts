@@ -1,5 +1,6 @@
 import { mat2d, vec3 } from 'gl-matrix';
 import type { Vec3 } from '../../core/geometry.ts';
+import { doubleArea } from '../../data/model/areas.ts';
 import type { TextureUse } from '../../data/model/model.ts';
 import { axesOf, eyeOf, type Size, slopeOf } from '../../render/camera.ts';
 import type { Orbit } from '../../render/scene.ts';
@@ -49,24 +50,6 @@ export interface Sample {
   weight: number;
   /** How many pixels one unit of each set of texture coordinates spans. */
   pixelsPerRepeat: [number, number];
-}
-
-/** Twice the area that the triangle at `at` has in the plane of two axes, for values of `width` a vertex. */
-function doubleArea(
-  values: Float32Array,
-  width: number,
-  indices: Uint32Array,
-  at: number,
-  axis: number,
-  other: number,
-): number {
-  const first = indices[at] * width;
-  const second = indices[at + 1] * width;
-  const third = indices[at + 2] * width;
-  return (
-    (values[second + axis] - values[first + axis]) * (values[third + other] - values[first + other]) -
-    (values[second + other] - values[first + other]) * (values[third + axis] - values[first + axis])
-  );
 }
 
 /** An even spread of a run's triangles. Of many copies, the first stands for all. */
