@@ -91,10 +91,12 @@ export async function scanSplats(
 
   const cursor = await source.open(context, minOpacity);
   const ahead = readsAhead(cursor);
+  // With no hand-over to pay for, half a chunk stays in the cache better still.
+  const floats = (ahead > 0 ? capacity : Math.ceil(capacity / 2)) * source.layout.stride;
   const freshPages = new FreshPages(ahead > 1 ? fillings : []);
   let [total, keptTotal] = [0, 0];
   function read(turn: number): Promise<Chunk> {
-    const usual = buffers[turn % (ahead + 1)];
+    const usual = buffers[turn % (ahead + 1)].subarray(0, floats);
     // Every chunk up to this one may be kept whole, and kernels write whole groups of four rows.
     const rows = freshPages.lend(usual.byteLength, keptTotal + (ahead + 1) * capacity + 4) ?? usual;
     const reading = (async () => ({ rows: rows.byteOffset, count: await cursor.read(rows) }))();
