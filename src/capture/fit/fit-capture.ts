@@ -1,7 +1,13 @@
 import type { OutputContext, ReadContext } from '../../core/context.ts';
 import { keyOf } from '../../core/key-of.ts';
 import { gaussiansOf } from '../../data/splat/gaussians.ts';
-import { type Capture, coefficientCount, withoutHarmonics } from '../../data/splat/source.ts';
+import {
+  type Capture,
+  coefficientCount,
+  memorySource,
+  plainLayout,
+  withoutHarmonics,
+} from '../../data/splat/source.ts';
 import { tableSource } from '../../data/splat/table.ts';
 import type { FitRequest } from '../../render/fit/job.ts';
 import { MOST_SWATCHES } from '../../render/fit/swatch-rows.ts';
@@ -10,7 +16,7 @@ import { subjectOf } from '../subject/subject.ts';
 import { requireSwatches } from '../swatch/shared-pass.ts';
 import { readSwatches } from '../swatch/swatches.ts';
 import { thinSplats } from '../thin.ts';
-import { swatchCapture } from './swatch-capture.ts';
+import { writeAsSplats } from './as-splats.ts';
 import { chooseViews } from './views.ts';
 
 /** A small capture is learnt from fewer views: as many as the root of its count. */
@@ -69,9 +75,15 @@ async function requestFor(capture: Capture, options: FitOptions, context: ReadCo
 }
 
 async function fit(capture: Capture, options: FitOptions, context: ReadContext, line: GpuLine): Promise<Fitted> {
-  const { swatches, likeness } = await runOnGpu(line, 'fit', await requestFor(capture, options, context));
+  const request = await requestFor(capture, options, context);
   const shDegree = options.harmonics ? capture.shDegree : 0;
-  return { capture: swatchCapture(swatches, shDegree), likeness: Number(likeness.toFixed(1)) };
+  const { stride } = plainLayout(shDegree);
+  const rows = new Float32Array(request.most * stride);
+  const { count, likeness } = await runOnGpu(line, 'fit', request, (piece) =>
+    writeAsSplats(piece, shDegree, rows.subarray(piece.first * stride)),
+  );
+  const fitted = memorySource(rows.subarray(0, count * stride), shDegree);
+  return { capture: { ...fitted, minOpacity: 0 }, likeness: Number(likeness.toFixed(1)) };
 }
 
 /** Swatches that look as like the capture as they can, made on the GPU, once for all of an asset's outputs. */

@@ -5,7 +5,15 @@ import { Fitter } from './fitter.ts';
 import { exposedOf } from './hidden.ts';
 import { regroup } from './regroup.ts';
 import { addSeeds, opacitiesOf } from './seeds.ts';
-import { blankRows, FIELD, highest, MOST_SWATCHES, SWATCH_FLOATS, type SwatchRows } from './swatch-rows.ts';
+import {
+  blankRows,
+  FIELD,
+  HARMONICS_VALUES,
+  highest,
+  MOST_SWATCHES,
+  SWATCH_FLOATS,
+  type SwatchRows,
+} from './swatch-rows.ts';
 import { drawTruths, type Truth, type View } from './truths.ts';
 import { planVisits } from './visits.ts';
 
@@ -27,12 +35,18 @@ export interface FitRequest {
   checks: View[];
 }
 
+/** The fitted swatches from number `first` on. In one message they would be copied whole, several times over. */
+export interface FitPiece extends SwatchRows {
+  first: number;
+}
+
 export interface FitResult {
-  swatches: SwatchRows;
+  count: number;
   /** PSNR in dB. */
   likeness: number;
 }
 
+const PIECE_SWATCHES = 2 ** 14;
 /** The last rounds follow no regrouping, and let the swatches settle. */
 const CALM_ROUNDS = 2;
 const LAST_RATE = 0.04;
@@ -66,7 +80,19 @@ async function likenessOf(fitter: Fitter, checks: Truth[]): Promise<number> {
   return Math.min(BEST_LIKENESS, -10 * Math.log10(squaredError / covered));
 }
 
-export async function fitTo(truths: Truth[], checks: Truth[], request: FitRequest, gpu: Gpu): Promise<FitResult> {
+async function sendSwatches({ count, values, harmonics }: SwatchRows, gpu: Gpu<FitPiece>): Promise<void> {
+  for (let first = 0; first < count; first += PIECE_SWATCHES) {
+    const end = Math.min(count, first + PIECE_SWATCHES);
+    await gpu.send({
+      first,
+      count: end - first,
+      values: values.subarray(first * SWATCH_FLOATS, end * SWATCH_FLOATS),
+      harmonics: harmonics?.subarray(first * HARMONICS_VALUES, end * HARMONICS_VALUES) ?? null,
+    });
+  }
+}
+
+async function fitTo(truths: Truth[], checks: Truth[], request: FitRequest, gpu: Gpu<FitPiece>): Promise<FitResult> {
   const { truth, start = truth, most, coefficients, rounds, solidOpacity } = request;
   const opacities = opacitiesOf(start);
   const seeds = highest(opacities, Math.min(MOST_SWATCHES, request.seeds));
@@ -94,10 +120,11 @@ export async function fitTo(truths: Truth[], checks: Truth[], request: FitReques
     await fitter.upload();
   }
   await fitter.download();
-  return { swatches: rows, likeness: await likenessOf(fitter, checks) };
+  await sendSwatches(rows, gpu);
+  return { count: rows.count, likeness: await likenessOf(fitter, checks) };
 }
 
-export async function run(request: FitRequest, gpu: Gpu): Promise<FitResult> {
+export async function run(request: FitRequest, gpu: Gpu<FitPiece>): Promise<FitResult> {
   const { truth, views, checks } = request;
   const truths = await drawTruths(gpu, truth, [...views, ...checks]);
   return fitTo(truths.slice(0, views.length), truths.slice(views.length), request, gpu);

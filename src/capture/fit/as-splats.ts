@@ -1,5 +1,5 @@
 import { HALF_SIZE } from '../../data/splat/packed-part.ts';
-import { type Capture, coefficientCount, memorySource, plainLayout, SH_C0 } from '../../data/splat/source.ts';
+import { coefficientCount, plainLayout, SH_C0 } from '../../data/splat/source.ts';
 import {
   FIELD,
   HARMONICS_UNIT,
@@ -14,12 +14,11 @@ const LOG_HALF_SIZE = Math.log(HALF_SIZE);
 /** Far thinner than the shader draws. */
 const LOG_FLATNESS = -8;
 
-/** Flat, opaque splats that pack into exactly these swatches. */
-export function swatchCapture({ count, values, harmonics }: SwatchRows, shDegree: number): Capture {
+/** Fills plain rows with flat, opaque splats that pack into exactly these swatches. */
+export function writeAsSplats({ count, values, harmonics }: SwatchRows, shDegree: number, rows: Float32Array): void {
   const layout = plainLayout(shDegree);
   const coefficients = coefficientCount(shDegree);
   const places = layout.harmonics.map((_, at) => harmonicAt((at % coefficients) + 1, Math.floor(at / coefficients)));
-  const rows = new Float32Array(count * layout.stride);
   for (let index = 0; index < count; index++) {
     const [row, at] = [index * layout.stride, index * SWATCH_FLOATS];
     for (let axis = 0; axis < 3; axis++) {
@@ -35,5 +34,4 @@ export function swatchCapture({ count, values, harmonics }: SwatchRows, shDegree
       rows[row + layout.harmonics[column]] = harmonics[index * HARMONICS_VALUES + places[column]] / HARMONICS_UNIT;
     }
   }
-  return { ...memorySource(rows, shDegree), minOpacity: 0 };
 }
