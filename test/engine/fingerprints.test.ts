@@ -6,7 +6,7 @@ import { fingerprints } from '../../scripts/fingerprints.ts';
 
 const { metafile } = await build({
   entryPoints: ['src/index.ts', 'src/cli/launch/app.ts', 'src/render/gpu/main.ts'],
-  loader: { '.wgsl': 'text', '.shader': 'text', '.css': 'text' },
+  loader: { '.wgsl': 'text', '.shader': 'text', '.cginc': 'text', '.css': 'text' },
   bundle: true,
   packages: 'external',
   platform: 'node',
