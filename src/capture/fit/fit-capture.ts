@@ -24,7 +24,7 @@ const [LEAST_VIEWS, MOST_VIEWS] = [24, 120];
 const CHECKS = 12;
 /** Rounds times swatches, for each splat of the capture, so that the time follows the capture's size. */
 const WORK_PER_SPLAT = 2.5;
-const [LEAST_ROUNDS, MOST_ROUNDS] = [5, 8];
+const [LEAST_ROUNDS, MOST_ROUNDS] = [6, 8];
 /** An object's faint splats hold much of its detail. A place's are haze, which would hang in the air as specks. */
 const SEEDS_PER_SWATCH = 2;
 /** Splitting further than this gains little. */

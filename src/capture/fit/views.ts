@@ -22,7 +22,7 @@ const GREATEST_SIDE = 1024;
 const CLOSE_PIXELS = 2;
 const [LEAST_ZOOM, GREATEST_ZOOM] = [1.3, 3];
 /** What a swatch looks like in a close view counts this much against a far one, whatever its pixels. */
-const CLOSE_WEIGHT = 0.5;
+const CLOSE_WEIGHT = 0.4;
 /** Views from beneath keep holes away. Few captures were ever seen from there, so their colours count for little. */
 const BENEATH_SINE = 0.25;
 const BENEATH_WEIGHT = 0.3;
