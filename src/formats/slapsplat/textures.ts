@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import type { ReadContext } from '../../core/context.ts';
 import { AssetError } from '../../core/errors.ts';
-import { decodeHex } from '../../kernels/hex.ts';
+import { decodeHex } from '../../kernels/decode-hex.ts';
 import { cutShort } from '../splat-rows/blocks.ts';
 import { parseDocument, splitDocuments } from '../unity-yaml/documents.ts';
 import { hexOf, numberOf } from '../unity-yaml/values.ts';

@@ -2,7 +2,7 @@ import { basename, dirname, join, parse } from 'node:path';
 import type { ReadContext } from '../../core/context.ts';
 import { AssetError } from '../../core/errors.ts';
 import { tableSource } from '../../data/splat/table.ts';
-import { decodeHex } from '../../kernels/hex.ts';
+import { decodeHex } from '../../kernels/decode-hex.ts';
 import { namedPath } from '../companion.ts';
 import { JsonFields } from '../json-fields.ts';
 import { parseDocument, splitDocuments } from '../unity-yaml/documents.ts';

@@ -1,5 +1,5 @@
 import { deflateSync } from 'node:zlib';
-import { decodeHex } from '../../../kernels/hex.ts';
+import { decodeHex } from '../../../kernels/decode-hex.ts';
 import { inflateExactly } from '../../../kernels/inflate.ts';
 import { samplePixels } from '../../samples/texture.ts';
 import type { BenchCase } from '../case.ts';
