@@ -103,5 +103,5 @@ export function planConversion(conversion: Conversion, folders: Folders): Plan {
 
 export const UNKNOWN_KIND: Diagnostic = {
   code: 'unknown-format',
-  message: 'It is in no format that vrkiln reads. See docs/formats.md.',
+  message: 'It is in no format that vrkiln reads. See docs/manifest.md.',
 };
