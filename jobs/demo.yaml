@@ -7,7 +7,7 @@ jobs:
     maxSplats: 20000 # so that fitting it takes seconds, even with no GPU
     budget: 10MB
     outputs:
-      vrchat: {}
+      vrchat: { look: gaussian } # Quest's usual swatches take a minute more to fit with no GPU
       sog: {}
       png: {}
 

@@ -17,6 +17,14 @@ export interface Outcome {
 
 type Reported = Pick<Asset, 'job' | 'input' | 'member'> & { steps: { output: string }[] };
 
+/** Several outputs may each state a download, and the asset's is their sum. */
+function addStats(stats: Record<string, unknown>, added: Record<string, unknown>): void {
+  const earlier = stats.downloadBytes;
+  Object.assign(stats, added);
+  if (typeof earlier === 'number' && typeof added.downloadBytes === 'number')
+    stats.downloadBytes = earlier + added.downloadBytes;
+}
+
 export function reportAsset(asset: Reported, outcome: Outcome): AssetReport {
   const { status, ms = 0, record, warnings = [], error } = outcome;
   const member = asset.member?.name ?? outcome.member ?? record?.member;
@@ -28,7 +36,7 @@ export function reportAsset(asset: Reported, outcome: Outcome): AssetReport {
     const step = record?.steps[output];
     if (!step) continue;
     for (const { path, bytes } of step.outputs) outputs.push({ kind: output, path, bytes });
-    if (output !== STATS_STEP) Object.assign(stats, step.stats);
+    if (output !== STATS_STEP) addStats(stats, step.stats);
     step.warnings.forEach(note);
   }
   warnings.forEach(note);

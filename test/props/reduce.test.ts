@@ -110,6 +110,7 @@ test('every mesh output keeps within maxTriangles and maxTexture, with skin and 
       const { width, height } = await sharp(image).metadata();
       assert.ok(Math.max(width, height) <= 64);
     }
+    assert.is(box.stats.downloadBytes, box.json('out/report.json').jobs[0].totals.pc.downloadBytes);
     const shapesOf = ({ json }) => new Set(json.meshes.flatMap(({ extras }) => extras?.targetNames ?? []));
     assert.equal(shapesOf(glb), shapesOf(whole));
     assert.ok(glb.primitives.every(({ attributes }) => 'WEIGHTS_0' in attributes));

@@ -38,7 +38,7 @@ test('a wrong header is refused with its fault', () => {
   refuses(1, 'format zipped 1.0', /no known format/);
   refuses(4, 'element face -2', /no valid count/);
   refuses(4, 'comment', /outside any element/);
-  refuses(5, 'property half x', /unknown property type "half"/);
+  refuses(5, 'property quad x', /unknown property type "quad"/);
   refuses(3, '\n'.repeat(2 ** 20), /does not end within 1 MB/);
 });
 
