@@ -17,8 +17,7 @@ async function loadTexture(
   maxSide: number,
   context: ReadContext,
 ): Promise<SceneTexture | null> {
-  // An image with no name is one that its project has already reported as missing.
-  const found = image.names.length > 0 || image.bytes ? readImage(image, context) : null;
+  const found = readImage(image, context);
   if (!found) return null;
   const { width = 1, height = 1 } = readImageHeader(found.bytes) ?? {};
   const longSide = side * Math.sqrt(Math.max(width / height, height / width));
