@@ -1,4 +1,5 @@
 import { basename } from 'node:path';
+import { sum } from '../../core/numbers.ts';
 import type { Material } from '../../data/model/model.ts';
 import type { MeshAsset } from '../../unity/project/assets.ts';
 import type { ComponentType } from '../../unity/project/avatar-components.ts';
@@ -38,8 +39,6 @@ export interface Census {
   /** How many of its prefabs, meshes, materials and textures are missing or unreadable. */
   unresolved: number;
 }
-
-const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0);
 
 const filesOf = (meshes: MeshAsset[]): string[] => [
   ...new Set(meshes.map(({ origin, mesh }) => (origin ? basename(origin.imported.path) : mesh.name))),

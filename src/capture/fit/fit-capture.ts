@@ -1,5 +1,6 @@
 import type { OutputContext, ReadContext } from '../../core/context.ts';
 import { keyOf } from '../../core/key-of.ts';
+import { clamp } from '../../core/numbers.ts';
 import { gaussiansOf } from '../../data/splat/gaussians.ts';
 import {
   type Capture,
@@ -43,9 +44,6 @@ export interface Fitted {
   likeness: number;
 }
 
-const clamped = (value: number, least: number, most: number): number =>
-  Math.max(least, Math.min(most, Math.round(value)));
-
 /** What a capture gives without the fit. */
 async function unfitted(capture: Capture, context: ReadContext): Promise<{ count: number; minOpacity: number }> {
   using swatches = await readSwatches(capture, { harmonics: false, rotations: false }, context);
@@ -61,6 +59,7 @@ async function requestFor(capture: Capture, options: FitOptions, context: ReadCo
   // Merged splats still cover every surface, which the most opaque few would not.
   const merged = most < solid.count ? await thinSplats(startsFrom, most, 0, context) : null;
   const subject = await subjectOf(capture, context);
+  const rounds = (WORK_PER_SPLAT * gaussians.count) / Math.min(most, solid.count);
   return {
     truth: { ...gaussians, antialiased: capture.antialiased },
     start: merged ? await gaussiansOf(tableSource(merged), context) : undefined,
@@ -68,8 +67,8 @@ async function requestFor(capture: Capture, options: FitOptions, context: ReadCo
     most,
     solidOpacity: solid.minOpacity,
     coefficients: options.harmonics ? coefficientCount(capture.shDegree) : 0,
-    rounds: clamped((WORK_PER_SPLAT * gaussians.count) / Math.min(most, solid.count), LEAST_ROUNDS, MOST_ROUNDS),
-    views: chooseViews(gaussians, subject, clamped(Math.sqrt(gaussians.count), LEAST_VIEWS, MOST_VIEWS), 0),
+    rounds: clamp(Math.round(rounds), LEAST_ROUNDS, MOST_ROUNDS),
+    views: chooseViews(gaussians, subject, clamp(Math.round(Math.sqrt(gaussians.count)), LEAST_VIEWS, MOST_VIEWS), 0),
     checks: chooseViews(gaussians, subject, CHECKS, 1),
   };
 }

@@ -1,5 +1,6 @@
 import { vec3 } from 'gl-matrix';
 import type { Vec3 } from '../../core/geometry.ts';
+import { sum } from '../../core/numbers.ts';
 import { Haze } from './haze.ts';
 import { boundsOfSpots, quantileOf, type Spots } from './spots.ts';
 
@@ -38,9 +39,6 @@ const RAYS = Array.from({ length: COLUMNS * ROWS }, (_, ray) =>
 const AXIS_RAYS = [0, 1, 2].flatMap((axis) => [1, -1].map((sign) => [0, 0, 0].with(axis, sign) as Vec3));
 
 const DOWN_RAYS = Array.from({ length: COLUMNS / 2 }, (_, ray) => rayAt(2 * ray, 1.5 + (ray % 3)));
-
-const sum = (values: number[] | Float32Array): number =>
-  (values as number[]).reduce((total, value) => total + value, 0);
 
 /** Points of the unit cube, spread evenly however many are taken. */
 const spreadPoint = (index: number): number[] =>

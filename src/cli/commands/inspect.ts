@@ -1,11 +1,9 @@
+import { isRecord } from '../../core/is-record.ts';
 import { inspect } from '../../engine/inspect.ts';
 import { aboutFile, printWarnings } from '../about-file.ts';
 import type { Invocation } from '../invocation.ts';
 import { printable } from '../progress.ts';
 import { parseSettings } from '../settings.ts';
-
-const isRecord = (value: unknown): value is Record<string, unknown> =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
 
 function show(value: unknown): string {
   if (typeof value === 'number') return String(Number.isInteger(value) ? value : Number(value.toPrecision(5)));

@@ -2,6 +2,7 @@ import { dirname, resolve } from 'node:path';
 import * as z from 'zod/mini';
 import type { KindName } from '../../core/descriptors.ts';
 import type { UsageError } from '../../core/errors.ts';
+import { isRecord } from '../../core/is-record.ts';
 import type { Options } from '../../core/options.ts';
 import { fold, resolveTyped } from '../../core/paths.ts';
 import { catalog, KIND_NAMES } from '../catalog.ts';
@@ -87,23 +88,20 @@ function jobOf(name: string, fields: Options): Job {
   };
 }
 
-const isMap = (value: unknown): value is Options =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
-
 /** Reads a manifest, and throws a `UsageError` with the line and column of each mistake in it. */
 export function readManifest(path: string): Manifest {
   const file = readYamlFile(path);
   // People park anchors under a key of their own. One that starts like a real key is more likely a slip.
   const isTemplate = (key: string): boolean =>
     key.startsWith('x-') || (!TOP_LEVEL_KEYS.some((real) => real.startsWith(key.slice(0, 3))) && file.holdsAnchor(key));
-  const data = isMap(file.data)
+  const data = isRecord(file.data)
     ? Object.fromEntries(Object.entries(file.data).filter(([key]) => !isTemplate(key)))
     : (file.data ?? {});
 
   const topLevel = check(manifestSchema(z.looseObject({})), data, []);
   const fields = data as Partial<Pick<Manifest, 'out' | 'namespace' | 'allow' | 'defaults'>> & { jobs?: unknown };
-  const jobs = Object.entries(isMap(fields.jobs) ? fields.jobs : {}).filter((entry): entry is [string, Options] =>
-    isMap(entry[1]),
+  const jobs = Object.entries(isRecord(fields.jobs) ? fields.jobs : {}).filter((entry): entry is [string, Options] =>
+    isRecord(entry[1]),
   );
   const names = new Set<string>();
   const mistakes = topLevel.mistakes.concat(jobs.flatMap(([name, job]) => checkJob(name, job, names)));

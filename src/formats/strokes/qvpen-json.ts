@@ -1,5 +1,6 @@
 import { cached } from '../../core/cached.ts';
 import { AssetError, messageOf } from '../../core/errors.ts';
+import { isRecord } from '../../core/is-record.ts';
 import { rgbOf } from '../../core/srgb.ts';
 import { withoutFlatGradient } from '../../data/trail/color.ts';
 import {
@@ -19,13 +20,10 @@ const MAX_GRADIENT_KEYS = 256;
 
 type Fields = Record<string, unknown>;
 
-const isFields = (value: unknown): value is Fields =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
-
 function quoted(value: unknown): string {
   if (typeof value === 'string') return JSON.stringify(value.slice(0, 40));
   if (Array.isArray(value)) return 'a list';
-  return isFields(value) ? 'an object' : String(value);
+  return isRecord(value) ? 'an object' : String(value);
 }
 
 /** Says what is wrong with positions that the kernel would not take. */
@@ -47,9 +45,9 @@ function widthOf(stroke: Fields, index: number, fallback: number): number {
 }
 
 function colorsOf({ color }: Fields, index: number, known: Map<string, Rgb[]>): Rgb[] {
-  const value = isFields(color) ? color.value : (color ?? WHITE);
+  const value = isRecord(color) ? color.value : (color ?? WHITE);
   const listed: unknown[] = Array.isArray(value) ? value : [value];
-  const hexes = isFields(color) && color.type === 'const' ? listed.slice(0, 1) : listed;
+  const hexes = isRecord(color) && color.type === 'const' ? listed.slice(0, 1) : listed;
   if (value === undefined || hexes.length === 0) throw badStroke(index, 'has a "color" with no "value"');
   if (hexes.length > MAX_GRADIENT_KEYS) throw badStroke(index, `has more than ${MAX_GRADIENT_KEYS} colours`);
   for (const hex of hexes) {
@@ -60,7 +58,7 @@ function colorsOf({ color }: Fields, index: number, known: Map<string, Rgb[]>): 
 }
 
 function strokesOf(document: unknown, lists: Float32Array[]): Stroke[] {
-  const entries = isFields(document) ? document.exportedData : document;
+  const entries = isRecord(document) ? document.exportedData : document;
   if (!Array.isArray(entries)) {
     throw new AssetError(
       'unknown-format',
@@ -68,10 +66,10 @@ function strokesOf(document: unknown, lists: Float32Array[]): Stroke[] {
     );
   }
   checkPointCount(entries.length);
-  const sharedWidth = isFields(document) && typeof document.width === 'number' ? document.width : 0;
+  const sharedWidth = isRecord(document) && typeof document.width === 'number' ? document.width : 0;
   const knownColors = new Map<string, Rgb[]>();
   const strokes = entries.map((entry, index): Stroke => {
-    if (!isFields(entry)) throw badStroke(index, `is ${quoted(entry)}, not an object with "positions"`);
+    if (!isRecord(entry)) throw badStroke(index, `is ${quoted(entry)}, not an object with "positions"`);
     const positions = typeof entry.$positions === 'number' ? lists[entry.$positions] : undefined;
     if (!positions) throw badStroke(index, positionsFault(entry.positions));
     if (positions.length % 3 !== 0) {

@@ -1,3 +1,4 @@
+import { isRecord } from '../../core/is-record.ts';
 import type { JobRow } from '../../core/report.ts';
 import { pictureOf } from '../picture-of.ts';
 
@@ -6,9 +7,6 @@ type Cells = Record<string, Cell>;
 
 /** What a keeper looks at first comes first. */
 const LEADING = ['about', 'rank', 'blockers'];
-
-const isRecord = (value: unknown): value is Record<string, unknown> =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
 
 const rounded = (value: number): number => (Number.isInteger(value) ? value : Number(value.toPrecision(6)));
 

@@ -1,5 +1,6 @@
 import { vec3 } from 'gl-matrix';
 import type { Vec3 } from '../../../core/geometry.ts';
+import { clamp } from '../../../core/numbers.ts';
 import { axesOf, eyeOf, moved, orbitFrom } from '../../../render/camera.ts';
 import type { Orbit } from '../../../render/scene.ts';
 
@@ -10,8 +11,6 @@ const MOST_ZOOM = 1000;
 const WALK_A_SECOND = 0.6;
 /** A nearer plane than this part of the distance is no cutaway. */
 const LEAST_CUT = 0.002;
-
-const clamp = (value: number, least: number, most: number): number => Math.min(most, Math.max(least, value));
 
 export interface Stance {
   /** Its `near` is set only while it cuts something away. */
