@@ -125,4 +125,24 @@ test('any text parses or is refused cleanly', () => {
   );
 });
 
+test("a prefab's overrides read the same in Unity's usual form as in any other", () => {
+  const lines = fc.tuple(
+    fc.constantFrom('{fileID: 4, guid: ab, type: 3}', '{fileID: -4, guid: ab,\n      type: 3}', "{fileID: '}'}"),
+    fc.constantFrom('m_Bones.Array.data[2]', "'m_Name'", 'Two words'),
+    fc.constantFrom('', '-1.5e+3', '-', 'Two\n      lines', '[a]'),
+    fc.constantFrom('{fileID: 0}', '{fileID: 0} # remark', '{fileID: 0}\n    more: 1', '{fileID: 0}\n\n    more: 1'),
+  );
+  fc.assert(
+    fc.property(fc.array(lines, { minLength: 1 }), fc.constantFrom('\n', '\r\n'), (overrides, ending) => {
+      const items = overrides.map(
+        ([target, path, value, object]) =>
+          `  - target: ${target}\n    propertyPath: ${path}\n    value: ${value}\n    objectReference: ${object}\n`,
+      );
+      const text = `list:\n${items.join('')}after: 1\n`.replaceAll('\n', ending);
+      assert.equal(parse(text), parse(text.replaceAll('- target:', '- target: ')));
+    }),
+    { seed: 3, numRuns: 300 },
+  );
+});
+
 test.run();

@@ -3,6 +3,8 @@ import type { UnityMap, UnityValue } from './values.ts';
 
 const MAX_DEPTH = 200;
 const REFERENCE = '{fileID: ';
+const OVERRIDE =
+  /target: (\{fileID: [^{}'"]*\})\r?\n( +)propertyPath: (\w[\w.[\]]*)\r?\n\2value: ([\w.+-]*)\r?\n\2objectReference: (\{fileID: [^{}'"]*\})\r?\n(?! *[#\r\n]|\2)/y;
 const MOST_REFERENCES = 256;
 const SHORT_TEXT = 2 ** 16;
 
@@ -152,10 +154,31 @@ export class YamlParser {
     do {
       const dash = this.position++;
       this.skipSpaces();
-      list.push(this.blockCollection(indent + this.position - dash) ?? this.blockValue(indent, false));
+      const column = indent + this.position - dash;
+      list.push(this.override(column) ?? this.blockCollection(column) ?? this.blockValue(indent, false));
     } while (this.indent === indent && this.atDash());
     this.depth--;
     return list;
+  }
+
+  /** A prefab's override in its plainest form, at one stroke: they are most of a large scene. */
+  private override(column: number): UnityMap | null {
+    OVERRIDE.lastIndex = this.position;
+    const match = OVERRIDE.exec(this.text);
+    if (match?.[2].length !== column) return null;
+    const [whole, target, , propertyPath, value, object] = match;
+    const end = this.position + whole.length;
+    const fields = { target: this.referenceAt(target), propertyPath, value, objectReference: this.referenceAt(object) };
+    this.position = end;
+    this.startLine();
+    return fields;
+  }
+
+  private referenceAt(text: string): UnityValue {
+    const known = references.get(text);
+    if (known) return known;
+    this.position = this.text.indexOf(text, this.position);
+    return this.reference();
   }
 
   private blockCollection(column: number): UnityValue | null {
