@@ -1,5 +1,10 @@
 import type { Bounds } from '../../core/geometry.ts';
 
+export const emptyBounds = (): Bounds => ({
+  min: [Infinity, Infinity, Infinity],
+  max: [-Infinity, -Infinity, -Infinity],
+});
+
 /** Widens `box`, the three minima and then the three maxima, to hold the points. */
 function widen(box: Float64Array, positions: Float32Array): void {
   for (let at = 0; at < positions.length; at += 3) {
@@ -19,8 +24,8 @@ export function boundsOf(positionLists: Iterable<Float32Array>): Bounds {
 }
 
 /** The box around points once a matrix has moved them, with no copy of them. */
-export function boundsUnder(positions: Float32Array, matrix: ArrayLike<number>): Bounds {
-  const { min, max }: Bounds = { min: [0, 0, 0], max: [0, 0, 0] };
+export function boundsUnder(positions: Float32Array, matrix: ArrayLike<number>, into = emptyBounds()): Bounds {
+  const { min, max } = into;
   for (let axis = 0; axis < 3; axis++) {
     const x = matrix[axis];
     const y = matrix[axis + 4];
@@ -35,5 +40,5 @@ export function boundsUnder(positions: Float32Array, matrix: ArrayLike<number>):
     min[axis] = Math.fround(least + matrix[axis + 12]);
     max[axis] = Math.fround(most + matrix[axis + 12]);
   }
-  return { min, max };
+  return into;
 }

@@ -1,7 +1,7 @@
 import { mat4 } from 'gl-matrix';
 import { cached } from '../../core/cached.ts';
 import type { Bounds } from '../../core/geometry.ts';
-import { boundsUnder } from '../../data/model/bounds.ts';
+import { boundsUnder, emptyBounds } from '../../data/model/bounds.ts';
 import type { Model, ModelNode } from '../../data/model/model.ts';
 import { identityMatrix } from '../../data/model/nodes.ts';
 import type { SceneMesh } from '../../render/scene.ts';
@@ -19,18 +19,18 @@ export interface Copies extends SceneMesh {
 
 const isMirrored = ({ world }: ModelNode): boolean => mat4.determinant(world) < 0;
 
-/** Groups of nodes that look alike, those that would cost the most to bake first. */
-function repeatedNodes({ nodes, meshes }: Model): ModelNode[][] {
-  const groups = new Map<string, ModelNode[]>();
+/** The indices of nodes that look alike, those that would cost the most to bake first. */
+function repeatedNodes({ nodes, meshes }: Model): number[][] {
+  const groups = new Map<string, number[]>();
   const trianglesOf = ({ mesh, hidden }: ModelNode): number =>
     mesh === undefined || hidden ? 0 : meshes[mesh].indices.length / 3;
   let baked = 0;
-  for (const node of nodes) {
+  for (const [index, node] of nodes.entries()) {
     baked += trianglesOf(node);
     if (trianglesOf(node) === 0 || node.skin || node.shapeWeights) continue;
-    cached(groups, `${node.mesh} ${node.materials.join()} ${isMirrored(node)}`, () => []).push(node);
+    cached(groups, `${node.mesh} ${node.materials.join()} ${isMirrored(node)}`, () => []).push(index);
   }
-  const costOf = (group: ModelNode[]): number => (group.length - 1) * trianglesOf(group[0]);
+  const costOf = (group: number[]): number => (group.length - 1) * trianglesOf(nodes[group[0]]);
   return [...groups.values()]
     .sort((first, second) => costOf(second) - costOf(first))
     .filter((group) => {
@@ -55,32 +55,57 @@ function geometryOfCopies(model: Model, group: ModelNode[]): MergedGeometry {
 /** A world as one baked geometry, followed by one for each mesh that it repeats too often to bake. */
 export function worldGeometries(model: Model): MergedGeometry[] {
   const groups = repeatedNodes(model);
-  const repeated = new Set(groups.flat());
-  const single = model.nodes.filter((node) => !repeated.has(node));
-  return [mergeGeometry(model, single, needsCulling), ...groups.map((group) => geometryOfCopies(model, group))];
+  const isRepeated = new Uint8Array(model.nodes.length);
+  for (const group of groups) for (const index of group) isRepeated[index] = 1;
+  const single = model.nodes.filter((node, index) => node.mesh !== undefined && !isRepeated[index]);
+  const copies = groups.map((group) =>
+    geometryOfCopies(
+      model,
+      group.map((index) => model.nodes[index]),
+    ),
+  );
+  return [mergeGeometry(model, single, needsCulling), ...copies];
 }
 
-const boxes = new WeakMap<Copies, Bounds[]>();
+export const countOf = ({ transform }: Copies): number => transform.length / 16;
 
 export const matrixOf = ({ transform }: Copies, copy: number): Float32Array =>
   transform.subarray(copy * 16, copy * 16 + 16);
 
-/** Where each copy stands. */
-export function boxesOf(copies: Copies): Bounds[] {
-  if (!boxes.has(copies)) {
-    const length = copies.transform.length / 16;
-    boxes.set(
-      copies,
-      Array.from({ length }, (_, copy) => boundsUnder(copies.positions, matrixOf(copies, copy))),
-    );
+/** Each copy's three minima and three maxima. */
+const boxes = new WeakMap<Copies, Float32Array>();
+
+function measure(copies: Copies): Float32Array {
+  const numbers = new Float32Array(countOf(copies) * 6);
+  const box = emptyBounds();
+  for (let copy = 0; copy < countOf(copies); copy++) {
+    boundsUnder(copies.positions, matrixOf(copies, copy), box);
+    for (let axis = 0; axis < 3; axis++) {
+      numbers[copy * 6 + axis] = box.min[axis];
+      numbers[copy * 6 + axis + 3] = box.max[axis];
+    }
   }
-  return boxes.get(copies) as Bounds[];
+  return numbers;
+}
+
+/** Calls `visit` with where each copy stands. One box serves them all, so it must not be kept. */
+export function forEachBox(copies: Copies, visit: (box: Bounds, copy: number) => void): void {
+  const numbers = cached(boxes, copies, () => measure(copies));
+  const box = emptyBounds();
+  for (let copy = 0; copy < countOf(copies); copy++) {
+    for (let axis = 0; axis < 3; axis++) {
+      box.min[axis] = numbers[copy * 6 + axis];
+      box.max[axis] = numbers[copy * 6 + axis + 3];
+    }
+    visit(box, copy);
+  }
 }
 
 export function someCopies(copies: Copies, isWanted: (box: Bounds, copy: number) => boolean): Copies {
-  const transform = new Float32Array(copies.transform.length);
-  let count = 0;
-  for (const [copy, box] of boxesOf(copies).entries())
-    if (isWanted(box, copy)) transform.set(matrixOf(copies, copy), 16 * count++);
-  return { ...copies, transform: transform.slice(0, count * 16) };
+  const wanted: number[] = [];
+  forEachBox(copies, (box, copy) => isWanted(box, copy) && wanted.push(copy));
+  if (wanted.length === countOf(copies)) return copies;
+  const transform = new Float32Array(wanted.length * 16);
+  for (let at = 0; at < transform.length; at++) transform[at] = copies.transform[wanted[at >> 4] * 16 + (at & 15)];
+  return { ...copies, transform };
 }

@@ -3,7 +3,7 @@ import type { Bounds } from '../../core/geometry.ts';
 import { joinArrays } from '../../data/model/join-arrays.ts';
 import { centreOf } from '../../unity/project/survey.ts';
 import type { TextureDetail } from '../model/texture-need.ts';
-import { boxesOf, type Copies, someCopies } from './copies.ts';
+import { type Copies, countOf, forEachBox, someCopies } from './copies.ts';
 
 /** How far each coarser mesh may stray from the true one, as a part of its size. */
 const ERRORS = [0, 1 / 256, 1 / 64, 1 / 16, 1 / 8, 1 / 4];
@@ -55,7 +55,10 @@ export function asSeen(copies: Copies, detail: TextureDetail, simplifier: Simpli
     const pixels = size * Math.abs(detail(centreOf(box), size));
     return ERRORS.findLastIndex((error) => error === 0 || error * pixels < UNSEEN_PIXELS);
   };
-  const levels = boxesOf(copies).map(levelOf);
+  const levels = new Uint8Array(countOf(copies));
+  forEachBox(copies, (box, copy) => {
+    levels[copy] = levelOf(box);
+  });
   return ERRORS.flatMap((error, level) => {
     if (!levels.includes(level)) return [];
     const some = someCopies(copies, (_, copy) => levels[copy] === level);

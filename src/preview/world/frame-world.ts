@@ -5,7 +5,7 @@ import type { Framing, SceneMesh } from '../../render/scene.ts';
 import { centreOf, diagonalOf, medianOf, unionOf } from '../../unity/project/survey.ts';
 import type { Spawn } from '../../unity/project/world.ts';
 import { ceilingAbove } from './ceiling.ts';
-import { boxesOf, someCopies } from './copies.ts';
+import { countOf, forEachBox, someCopies } from './copies.ts';
 import { cutAway } from './cutaway.ts';
 import type { Solids } from './sight-lines.ts';
 import { allFlagged, normalOf, verticesWithin } from './triangles.ts';
@@ -28,11 +28,17 @@ const ONE_SIDED = 0.15;
 /** What reaches this far towards the ceiling is taken for wall. */
 const WALL_FROM = 0.7;
 
-export function cornersOf(boxes: Bounds[]): Float32Array {
-  const corners = new Float32Array(boxes.length * 24);
-  for (const [index, { min, max }] of boxes.entries()) {
-    for (let at = 0; at < 24; at++) corners[index * 24 + at] = ((at / 3) >> (at % 3)) & 1 ? max[at % 3] : min[at % 3];
+const CORNER_FLOATS = 24;
+
+function writeCorners({ min, max }: Bounds, into: Float32Array, start: number): void {
+  for (let corner = 0; corner < 8; corner++) {
+    for (let axis = 0; axis < 3; axis++) into[start + corner * 3 + axis] = (corner >> axis) & 1 ? max[axis] : min[axis];
   }
+}
+
+export function cornersOf(boxes: Bounds[]): Float32Array {
+  const corners = new Float32Array(boxes.length * CORNER_FLOATS);
+  for (const [index, box] of boxes.entries()) writeCorners(box, corners, index * CORNER_FLOATS);
   return corners;
 }
 
@@ -63,11 +69,25 @@ function frontYawOf(mesh: SceneMesh, isSubject: Uint8Array): number | undefined 
   return Math.hypot(x, z) > upright * ONE_SIDED ? glMatrix.toDegree(Math.atan2(z, x)) : undefined;
 }
 
-function pointsOf({ positions }: SceneMesh, isSubject: Uint8Array, more: Float32Array): Float32Array {
-  if (more.length === 0 && !isSubject.includes(0)) return positions;
-  const points = new Float32Array(more.length + positions.length);
-  points.set(more);
-  let filled = more.length;
+/** The corners of the figure and of the copies within `kept`, and the vertices that are flagged. */
+function pointsOf(
+  { mesh: { positions }, copies }: Solids,
+  isSubject: Uint8Array,
+  kept: Bounds,
+  figure: Bounds[],
+): Float32Array {
+  const boxes = copies.reduce((count, group) => count + countOf(group), figure.length);
+  if (boxes === 0 && !isSubject.includes(0)) return positions;
+  const points = new Float32Array(boxes * CORNER_FLOATS + positions.length);
+  points.set(cornersOf(figure));
+  let filled = figure.length * CORNER_FLOATS;
+  for (const group of copies) {
+    forEachBox(group, (box) => {
+      if (!box.min.every((least, axis) => least >= kept.min[axis] && box.max[axis] <= kept.max[axis])) return;
+      writeCorners(box, points, filled);
+      filled += CORNER_FLOATS;
+    });
+  }
   for (let at = 0; at < positions.length; at += 3) {
     if (isSubject[at / 3] === 1) for (let axis = 0; axis < 3; axis++) points[filled++] = positions[at + axis];
   }
@@ -80,9 +100,7 @@ export function frameWorld({ mesh, copies, subject, spawn }: Scenery, figure: Bo
   const margin = diagonalOf(box) / 100;
   const kept = { min: moved(box.min, [1, 1, 1], -margin), max: moved(box.max, [1, 1, 1], margin) };
   const isSubject = verticesWithin(mesh, kept);
-  const isKept = ({ min, max }: Bounds): boolean =>
-    min.every((least, axis) => least >= kept.min[axis] && max[axis] <= kept.max[axis]);
-  const points = pointsOf(mesh, isSubject, cornersOf([...figure, ...copies.flatMap(boxesOf).filter(isKept)]));
+  const points = pointsOf({ mesh, copies }, isSubject, kept, figure);
   const place = spawn ? moved(spawn.position, [0, 1, 0], 1.2) : typicalPlace(subject);
   const ceiling = place && ceilingAbove(place, box, { mesh, copies });
   if (place && ceiling !== null) {

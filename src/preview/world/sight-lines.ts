@@ -2,7 +2,7 @@ import { mat4, vec3 } from 'gl-matrix';
 import type { Bounds, Vec3 } from '../../core/geometry.ts';
 import { boundsOf } from '../../data/model/bounds.ts';
 import type { SceneMesh } from '../../render/scene.ts';
-import { boxesOf, type Copies, matrixOf } from './copies.ts';
+import { type Copies, forEachBox, matrixOf } from './copies.ts';
 import { cornerOf } from './triangles.ts';
 
 // In the bundle each member of `vec3` is a getter, too slow for a loop over triangles.
@@ -97,10 +97,12 @@ function forEachSolid(mesh: SceneMesh, visit: (at: number) => void): void {
 }
 
 export function passesThrough({ min, max }: Bounds, { from, to }: SightLine, before: number): boolean {
-  let [enters, leaves] = [0, before];
+  let enters = 0;
+  let leaves = before;
   for (let axis = 0; axis < 3 && enters <= leaves; axis++) {
     const span = to[axis] - from[axis] || Number.MIN_VALUE;
-    const [low, high] = [(min[axis] - from[axis]) / span, (max[axis] - from[axis]) / span];
+    const low = (min[axis] - from[axis]) / span;
+    const high = (max[axis] - from[axis]) / span;
     enters = Math.max(enters, Math.min(low, high));
     leaves = Math.min(leaves, Math.max(low, high));
   }
@@ -110,8 +112,8 @@ export function passesThrough({ min, max }: Bounds, { from, to }: SightLine, bef
 /** Each line that meets a copy's box is taken into the copy's own space. */
 function shortenByCopies(copies: Copies, lines: SightLine[], parts: number[]): void {
   const all = boxOf(lines);
-  for (const [copy, box] of boxesOf(copies).entries()) {
-    if (box.min.some((least, axis) => least > all.max[axis] || box.max[axis] < all.min[axis])) continue;
+  forEachBox(copies, (box, copy) => {
+    for (let axis = 0; axis < 3; axis++) if (box.min[axis] > all.max[axis] || box.max[axis] < all.min[axis]) return;
     for (let index = 0; index < lines.length; index++) {
       const inward = passesThrough(box, lines[index], parts[index]) && mat4.invert([], matrixOf(copies, copy));
       if (!inward) continue;
@@ -120,7 +122,7 @@ function shortenByCopies(copies: Copies, lines: SightLine[], parts: number[]): v
         parts[index] = Math.min(parts[index], partBefore(copies, at, { from, to }));
       });
     }
-  }
+  });
 }
 
 /** For each line, the part of it that is clear of anything solid, from 0 to 1. */

@@ -19,28 +19,27 @@ function distanceTo({ min, max }: Bounds, point: Vec3): number {
 /** Drops what lies beyond a wide gap: creators park spare objects and whole extra rooms far away. */
 function withoutOutliers(pieces: Piece[], spawn: Vec3 | null): Piece[] {
   if (pieces.length < 3) return pieces;
-  const centres = pieces.map(centreOf);
-  const anchor = spawn ?? ([0, 1, 2].map((axis) => medianOf(centres.map((centre) => centre[axis]))) as Vec3);
-  const byDistance = pieces.map((piece) => ({ piece, distance: distanceTo(piece, anchor) }));
-  byDistance.sort((first, second) => first.distance - second.distance);
+  const middleAlong = (axis: number): number => medianOf(pieces.map(({ min, max }) => (min[axis] + max[axis]) / 2));
+  const anchor = spawn ?? ([0, 1, 2].map(middleAlong) as Vec3);
+  const distances = new Float64Array(pieces.length).map((_, index) => distanceTo(pieces[index], anchor));
+  const order = [...pieces.keys()].sort((first, second) => distances[first] - distances[second]);
   let reach = 0;
-  for (const [count, { piece, distance }] of byDistance.entries()) {
-    if (count >= pieces.length / 2 && distance > Math.max(reach * OUTLIER_GAP, NEAREST_OUTLIER)) {
-      return byDistance.slice(0, count).map((entry) => entry.piece);
+  for (const [count, index] of order.entries()) {
+    if (count >= pieces.length / 2 && distances[index] > Math.max(reach * OUTLIER_GAP, NEAREST_OUTLIER)) {
+      return order.slice(0, count).map((nearer) => pieces[nearer]);
     }
-    reach = Math.max(reach, vec3.distance(centreOf(piece), anchor) + diagonalOf(piece) / 2);
+    reach = Math.max(reach, vec3.distance(centreOf(pieces[index]), anchor) + diagonalOf(pieces[index]) / 2);
   }
   return pieces;
 }
 
 /** The groups of pieces that wide empty bands part along one axis. */
 function bandsAlong(pieces: Piece[], axis: number): Piece[][] {
-  const [starts, ends] = [new Float64Array(pieces.length), new Float64Array(pieces.length)];
-  for (const [index, { min, max }] of pieces.entries()) [starts[index], ends[index]] = [min[axis], max[axis]];
-  starts.sort();
-  ends.sort();
+  const starts = new Float64Array(pieces.length).map((_, index) => pieces[index].min[axis]).sort();
+  const ends = new Float64Array(pieces.length).map((_, index) => pieces[index].max[axis]).sort();
   // Where as many pieces have ended as have started, there is nothing.
   const cuts = starts.filter((start, index) => index === 0 || start > ends[index - 1] + NEAREST_OUTLIER);
+  if (cuts.length === 1) return [pieces];
   const bands = Array.from(cuts, (): Piece[] => []);
   for (const piece of pieces) {
     let band = 0;

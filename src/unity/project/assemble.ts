@@ -2,9 +2,8 @@ import { mat4, quat } from 'gl-matrix';
 import { cached } from '../../core/cached.ts';
 import { isInvisible } from '../../data/model/invisible.ts';
 import { checkTriangleCount, sizeOfInstance } from '../../data/model/limits.ts';
-import type { Material, Mesh, Model, ModelNode } from '../../data/model/model.ts';
+import type { Material, Mesh, Model, ModelNode, Quaternion } from '../../data/model/model.ts';
 import { createNode, identityMatrix, transformOf, updateWorldMatrices } from '../../data/model/nodes.ts';
-import { mirrorTransform } from '../../formats/unity-mesh/mirror.ts';
 import { GREY } from '../materials/materials.ts';
 import type { MeshAsset, ProjectAssets } from './assets.ts';
 import { EffectFinder, type UnplacedEffect } from './effects.ts';
@@ -28,28 +27,44 @@ export interface Assembly {
   spawn: number;
   /** Each object's node, or -1. */
   nodeOf: Int32Array;
+  /** Listed only for an avatar. */
   renderers: Renderer[];
   /** A world's splats and trails, each with its object's node. */
   effects: { effect: UnplacedEffect; node: number }[];
 }
 
+/** What a renderer draws. */
+interface Look {
+  link: GameObject['mesh'];
+  asset: MeshAsset;
+  /** Indices among the model's materials. */
+  materials: number[];
+  isInvisible: boolean;
+}
+
 const IDENTITY = identityMatrix();
+const NO_MATERIALS: number[] = [];
 
 function indexIn<Item>(indices: Map<Item, number>, item: Item): number {
   return cached(indices, item, () => indices.size);
 }
 
-function nodeFor(object: GameObject, parent: number): ModelNode {
-  const { translation, rotation, scale } = mirrorTransform(object);
-  if (quat.length(rotation) > 0) quat.normalize(rotation, rotation);
-  else quat.identity(rotation);
-  return createNode({ name: object.name, parent, translation, rotation, scale });
+function unitOf(rotation: Quaternion): Quaternion {
+  const length = quat.length(rotation);
+  if (length === 1) return rotation;
+  return length > 0 ? (quat.normalize(rotation.slice(), rotation) as Quaternion) : [0, 0, 0, 1];
+}
+
+function nodeFor({ name, translation, rotation, scale }: GameObject, parent: number): ModelNode {
+  return createNode({ name, parent, translation, rotation: unitOf(rotation), scale, materials: NO_MATERIALS });
 }
 
 class Assembler {
   readonly #nodes: ModelNode[] = [];
   readonly #meshes = new Map<Mesh, number>();
   readonly #materials = new Map<Material, number>();
+  /** By an object's list of materials, which the copies of a prefab share. */
+  readonly #looks = new Map<GameObject['materials'], Look>();
   readonly #renderers: Renderer[] = [];
   readonly #rigs = new Map<ImportedModel, Record<string, number>>();
   readonly #nodeOf: Int32Array;
@@ -79,9 +94,12 @@ class Assembler {
     }
     const present = membersOf(objects, root);
     for (const index of present) {
-      const { renderer, enabled, shadowsOnly, lowerDetail } = objects[index];
-      const hidden = !!inactive[index] || !enabled || shadowsOnly || lowerDetail;
-      if (renderer && (this.assets.purpose === 'avatar' || !hidden)) await this.#addRenderer(index, hidden);
+      const object = objects[index];
+      const hidden = !!inactive[index] || !object.enabled || object.shadowsOnly || object.lowerDetail;
+      if (!object.renderer || (hidden && this.assets.purpose === 'world')) continue;
+      const known = this.#looks.get(object.materials);
+      const look = known?.link === object.mesh ? known : await this.#findLook(index);
+      if (look) this.#addRenderer(index, look, hidden);
     }
     const model: Model = {
       format,
@@ -93,7 +111,7 @@ class Assembler {
       humanoid: this.#mainRig(),
     };
     updateWorldMatrices(model);
-    const spawn = this.#spawn([...present.filter((index) => !inactive[index]), ...present]);
+    const spawn = this.#spawn(present.filter((index) => !inactive[index]).concat(present));
     return {
       model,
       spawn: this.#nodeOf[spawn] ?? -1,
@@ -110,7 +128,8 @@ class Assembler {
     return candidates.find((index) => objects[index].name === 'VRCWorld') ?? -1;
   }
 
-  async #addRenderer(index: number, hidden: boolean): Promise<void> {
+  /** Undefined for an effect, which is noted, and where the mesh is missing. */
+  async #findLook(index: number): Promise<Look | undefined> {
     const object = this.objects[index];
     const effect = this.#effectFinder?.effectOf(object);
     if (effect) return void this.#effects.push({ effect, node: this.#nodeOf[index] });
@@ -118,6 +137,18 @@ class Assembler {
     if (!asset) return;
     const materials: Material[] = [];
     for (const slot of asset.mesh.submeshes.keys()) materials.push(await this.#material(object, asset, slot));
+    const look = {
+      link: object.mesh,
+      asset,
+      materials: materials.map((material) => indexIn(this.#materials, material)),
+      isInvisible: materials.every(isInvisible),
+    };
+    this.#looks.set(object.materials, look);
+    return look;
+  }
+
+  #addRenderer(index: number, { asset, materials, isInvisible }: Look, hidden: boolean): void {
+    const object = this.objects[index];
     const ownNode = this.#nodeOf[index];
     let at = ownNode;
     const meshMatrix = asset.origin?.imported.meshMatrix;
@@ -127,12 +158,12 @@ class Assembler {
         1;
     }
     const node = this.#nodes[at];
-    this.#renderers.push({ object, asset, node: at, ownNode });
+    if (this.assets.purpose === 'avatar') this.#renderers.push({ object, asset, node: at, ownNode });
     this.#triangles += sizeOfInstance(asset.mesh);
     checkTriangleCount(this.#triangles);
     node.mesh = indexIn(this.#meshes, asset.mesh);
-    node.materials = materials.map((material) => indexIn(this.#materials, material));
-    node.hidden = hidden || materials.every(isInvisible);
+    node.materials = materials;
+    node.hidden = hidden || isInvisible;
     node.skin = this.#skins.bind(object, asset);
     const { shapeWeights } = object;
     if (shapeWeights) node.shapeWeights = asset.mesh.blendShapes.map((_, shape) => (shapeWeights[shape] ?? 0) / 100);

@@ -8,6 +8,7 @@ import { parseDocument } from '../../formats/unity-yaml/documents.ts';
 import { flagOf } from '../../formats/unity-yaml/values.ts';
 import { MaterialLibrary } from '../materials/materials.ts';
 import { builtInMesh } from './built-in-meshes.ts';
+import { CLASS } from './components.ts';
 import type { Hierarchy } from './hierarchy.ts';
 import { type ImportedModel, importModel } from './imported-model.ts';
 import { ModelSettings } from './model-settings.ts';
@@ -25,7 +26,6 @@ export interface MeshAsset {
   unreadable?: boolean;
 }
 
-const MESH_CLASS = 43;
 const MOST_OBJECTS = 2_000_000;
 const MOST_NESTED_PREFABS = 200;
 const TEXT_ASSET = /\.(prefab|unity|asset|mat|mesh)$/i;
@@ -146,7 +146,7 @@ export class ProjectAssets {
     }
     if (TEXT_ASSET.test(path) || this.project.hasDocuments(path)) {
       const document = this.project.documentsOf(path).get(link.fileId);
-      if (document?.classId !== MESH_CLASS) return undefined;
+      if (document?.classId !== CLASS.mesh) return undefined;
       const { meshFromUnityDocument } = await import('../../formats/unity-mesh/asset.ts');
       const fields = parseDocument(document);
       return { ...meshFromUnityDocument(fields), unreadable: !flagOf(fields.m_IsReadable, true) };

@@ -1,3 +1,4 @@
+import { mirrorTransform } from '../../formats/unity-mesh/mirror.ts';
 import type { UnityDocument } from '../../formats/unity-yaml/documents.ts';
 import { flagOf, listOf, mapOf, numberOf, type UnityMap, vectorOf } from '../../formats/unity-yaml/values.ts';
 import type { GameObject, Part } from './hierarchy.ts';
@@ -7,8 +8,10 @@ import { linkOf } from './project.ts';
 export const CLASS = {
   gameObject: 1,
   transform: 4,
+  material: 21,
   meshRenderer: 23,
   meshFilter: 33,
+  mesh: 43,
   script: 114,
   skinnedRenderer: 137,
   lodGroup: 205,
@@ -38,9 +41,12 @@ function readTransform(object: GameObject, fields: UnityMap, scope: OverrideScop
   const [x, y, z] = vectorOf(fields.m_LocalPosition);
   // A RectTransform's stored position may be stale. Anchors other than the centre are not followed.
   const [anchoredX, anchoredY] = fields.m_AnchoredPosition ? vectorOf(fields.m_AnchoredPosition) : [x, y];
-  object.translation = [anchoredX, anchoredY, z];
-  object.rotation = [...vectorOf(fields.m_LocalRotation), numberOf(mapOf(fields.m_LocalRotation).w, 1)];
-  object.scale = vectorOf(fields.m_LocalScale, 1);
+  const local = mirrorTransform({
+    translation: [anchoredX, anchoredY, z],
+    rotation: [...vectorOf(fields.m_LocalRotation), numberOf(mapOf(fields.m_LocalRotation).w, 1)],
+    scale: vectorOf(fields.m_LocalScale, 1),
+  });
+  Object.assign(object, local);
   object.parent = scope.objectOf(fields.m_Father);
 }
 

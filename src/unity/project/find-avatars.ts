@@ -6,6 +6,7 @@ import { fold } from '../../core/paths.ts';
 import { ProjectAssets } from './assets.ts';
 import { componentTypeOf } from './avatar-components.ts';
 import { bestFile, chooseFile, filesIn } from './choose-file.ts';
+import { CLASS } from './components.ts';
 import { avatarRoots, type Hierarchy, membersOf } from './hierarchy.ts';
 import { keyOf, UnityProject } from './project.ts';
 import { isScene, type UnityInput } from './unity-input.ts';
@@ -22,7 +23,6 @@ const SOURCE_PREFAB = /\n {2}m_(?:SourcePrefab|ParentPrefab): \{[^}]*guid: (\w+)
 const REMOVES = /\n {4}m_Removed(Components|GameObjects):\s+(- |\[\s*\{)/;
 /** The SDK saves a copy under such a name while it builds, and often leaves it behind. */
 const BUILD_COPY = /^prefab-id-v\d/;
-const PREFAB_INSTANCE = 1001;
 const MOST_NESTED = 200;
 
 const stemOf = (path: string): string => basename(path, extname(path));
@@ -62,7 +62,7 @@ class AvatarFinder {
     try {
       for (const document of project.documentsOf(file).values()) {
         if (!document.stripped && componentTypeOf(document) === 'descriptor') count++;
-        if (document.classId !== PREFAB_INSTANCE) continue;
+        if (document.classId !== CLASS.prefabInstance) continue;
         const text = document.body.toString('latin1');
         for (const [, guid] of text.matchAll(SOURCE_PREFAB)) {
           const source = project.locate({ guid, fileId: '', from: file }, 'prefab', '');

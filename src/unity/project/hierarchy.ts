@@ -1,10 +1,11 @@
-import type { Quaternion, Transform } from '../../data/model/model.ts';
+import type { Transform } from '../../data/model/model.ts';
+import { mirrorTransform } from '../../formats/unity-mesh/mirror.ts';
 import type { Component } from './component.ts';
 import type { AssetLink } from './project.ts';
 
 /**
- * A GameObject with what its components say about drawing, in Unity's left-handed space. Other objects are
- * indices into the hierarchy, or -1. Copies share their arrays, so replace an array to change it.
+ * A GameObject with what its components say about drawing, mirrored into a model's space. Other objects are
+ * indices into the hierarchy, or -1. Its copies and its node share its arrays, so replace an array to change it.
  */
 export interface GameObject extends Transform {
   name: string;
@@ -54,18 +55,16 @@ export interface Hierarchy {
   opaque?: boolean;
 }
 
-const ORIGIN: GameObject['translation'] = [0, 0, 0];
-const UNTURNED: Quaternion = [0, 0, 0, 1];
-const UNSCALED: GameObject['scale'] = [1, 1, 1];
-const NO_COMPONENTS: GameObject['components'] = [];
+export const UNMOVED = mirrorTransform({ translation: [0, 0, 0], rotation: [0, 0, 0, 1], scale: [1, 1, 1] });
+const NONE: never[] = [];
 
 export function createObject(name: string): GameObject {
   return {
     name,
     parent: -1,
-    translation: ORIGIN,
-    rotation: UNTURNED,
-    scale: UNSCALED,
+    translation: UNMOVED.translation,
+    rotation: UNMOVED.rotation,
+    scale: UNMOVED.scale,
     active: true,
     editorOnly: false,
     removed: false,
@@ -74,12 +73,12 @@ export function createObject(name: string): GameObject {
     enabled: true,
     shadowsOnly: false,
     lowerDetail: false,
-    materials: [],
-    bones: [],
+    materials: NONE,
+    bones: NONE,
     shapeWeights: null,
     rootBone: -1,
     savedBounds: null,
-    components: NO_COMPONENTS,
+    components: NONE,
     spawns: null,
   };
 }
@@ -87,13 +86,13 @@ export function createObject(name: string): GameObject {
 /** A copy for a hierarchy in which the source's objects start at `offset`. */
 export function copyObject(object: GameObject, offset: number): GameObject {
   const shift = (index: number): number => (index < 0 ? index : index + offset);
-  return {
-    ...object,
-    parent: shift(object.parent),
-    rootBone: shift(object.rootBone),
-    bones: object.bones.length > 0 ? object.bones.map(shift) : object.bones,
-    spawns: object.spawns?.map(shift) ?? null,
-  };
+  // A spread would keep most fields outside the copy, at nearly twice the memory.
+  const copy = Object.assign(createObject(object.name), object);
+  copy.parent = shift(object.parent);
+  copy.rootBone = shift(object.rootBone);
+  if (object.bones.length > 0) copy.bones = object.bones.map(shift);
+  copy.spawns &&= copy.spawns.map(shift);
+  return copy;
 }
 
 export function hierarchyOf(objects: GameObject[], targets: Map<string, Target>): Hierarchy {
@@ -101,19 +100,19 @@ export function hierarchyOf(objects: GameObject[], targets: Map<string, Target>)
 }
 
 /** Object indices with parents first. An object in a cycle of parents counts as being at the top. */
-export function parentsFirst(objects: GameObject[]): { order: number[]; parents: Int32Array } {
-  const parents = Int32Array.from(objects, ({ parent }) => parent);
+export function parentsFirst(objects: GameObject[]): { order: Int32Array; parents: Int32Array } {
+  const parents = new Int32Array(objects.length).map((_, index) => objects[index].parent);
   const visitedFrom = new Int32Array(objects.length).fill(-1);
-  const order: number[] = [];
-  for (let start = 0; start < objects.length; start++) {
-    const chain: number[] = [];
+  const order = new Int32Array(objects.length);
+  for (let start = 0, end = 0; start < objects.length; start++) {
+    const first = end;
     let index = start;
     for (; index >= 0 && visitedFrom[index] < 0; index = parents[index]) {
       visitedFrom[index] = start;
-      chain.push(index);
+      order[end++] = index;
     }
-    if (index >= 0 && visitedFrom[index] === start) parents[chain[chain.length - 1]] = -1;
-    for (const link of chain.reverse()) order.push(link);
+    if (index >= 0 && visitedFrom[index] === start) parents[order[end - 1]] = -1;
+    if (end > first + 1) order.subarray(first, end).reverse();
   }
   return { order, parents };
 }
@@ -122,7 +121,7 @@ export function parentsFirst(objects: GameObject[]): { order: number[]; parents:
 export function membersOf(objects: GameObject[], root: number): number[] {
   const { order, parents } = parentsFirst(objects);
   const isMember = new Uint8Array(objects.length);
-  return order.filter((index) => {
+  return [...order].filter((index) => {
     const { removed, editorOnly } = objects[index];
     const isBelow = parents[index] < 0 ? root < 0 : isMember[parents[index]];
     isMember[index] = Number(index === root || (isBelow && !removed && !editorOnly));
@@ -134,7 +133,7 @@ export function membersOf(objects: GameObject[], root: number): number[] {
 export function avatarRoots(objects: GameObject[]): number[] {
   const { order, parents } = parentsFirst(objects);
   const isSettled = new Uint8Array(objects.length);
-  const roots = order.filter((index) => {
+  const roots = [...order].filter((index) => {
     const { removed, components } = objects[index];
     const isOpen = !removed && !isSettled[parents[index]];
     const isRoot = isOpen && components.some((component) => component?.type === 'descriptor');

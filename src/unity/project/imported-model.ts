@@ -3,7 +3,6 @@ import { cached } from '../../core/cached.ts';
 import { loadXxhash } from '../../core/native.ts';
 import type { Matrix, Model, ModelNode, Transform } from '../../data/model/model.ts';
 import { identityMatrix, invertMatrix, matrixOf, multiplyMatrices, transformOf } from '../../data/model/nodes.ts';
-import { mirrorTransform } from '../../formats/unity-mesh/mirror.ts';
 import { createObject, type GameObject, type Hierarchy, hierarchyOf, type Part, type Target } from './hierarchy.ts';
 import type { ModelSettings } from './model-settings.ts';
 
@@ -76,7 +75,7 @@ function importedTransform(node: ModelNode, model: Model, axes: Matrix | null, s
   if (axes) local = transformOf(multiplyMatrices(axes, matrixOf(node), invertMatrix(axes)));
   else if (isTurned) local = transformOf(multiplyMatrices(model.root, matrixOf(node)));
   const [x, y, z] = local.translation;
-  return mirrorTransform({ ...local, translation: [x * scale, y * scale, z * scale] });
+  return { translation: [x * scale, y * scale, z * scale], rotation: local.rotation, scale: local.scale };
 }
 
 /** Each object's path, with twins numbered among their siblings or else in the whole model. */

@@ -2,12 +2,11 @@ import { dirname } from 'node:path';
 import type { ReadContext } from '../../core/context.ts';
 import { AssetError } from '../../core/errors.ts';
 import type { Transform } from '../../data/model/model.ts';
-import { mirrorTransform } from '../../formats/unity-mesh/mirror.ts';
 import { type Assembly, assemble } from './assemble.ts';
 import { ProjectAssets } from './assets.ts';
 import { chooseFile, listNames } from './choose-file.ts';
 import { type FoundAvatar, findAvatars } from './find-avatars.ts';
-import { avatarRoots, type GameObject, membersOf } from './hierarchy.ts';
+import { avatarRoots, type GameObject, membersOf, UNMOVED } from './hierarchy.ts';
 import { nothingToDraw, UnityProject } from './project.ts';
 import { formatOf, isScene, unityInput } from './unity-input.ts';
 
@@ -68,8 +67,8 @@ async function openAvatar(path: string, choice: AvatarChoice, context: ReadConte
     // It keeps the state and the place that it had in some scene, where avatars are often switched off.
     const [x, , z] = objects[root].rotation;
     const isOnlyTurned = isScene(file) && Math.hypot(x, z) < 1e-4;
-    objects[root] = { ...objects[root], parent: -1, active: true, editorOnly: false, translation: [0, 0, 0] };
-    if (isOnlyTurned) objects[root].rotation = [0, 0, 0, 1];
+    objects[root] = { ...objects[root], parent: -1, active: true, editorOnly: false, translation: UNMOVED.translation };
+    if (isOnlyTurned) objects[root].rotation = UNMOVED.rotation;
   }
   return { assets, objects, root, format: formatOf(input, file) };
 }
@@ -83,7 +82,7 @@ export async function loadAvatar(path: string, choice: AvatarChoice, context: Re
   return { ...opened, ...assembly };
 }
 
-/** Each object's local transform, mirrored back out of Unity's space. Names that repeat are left out. */
+/** Each object's local transform. Names that repeat are left out. */
 export async function readPrefabPose(path: string, context: ReadContext): Promise<Map<string, Transform>> {
   const { assets, objects, root } = await openAvatar(path, {}, context);
   assets.project.warnOfUnresolved();
@@ -93,7 +92,7 @@ export async function readPrefabPose(path: string, context: ReadContext): Promis
     if (index === root) continue;
     const object = objects[index];
     if (pose.has(object.name)) repeated.add(object.name);
-    pose.set(object.name, mirrorTransform(object));
+    pose.set(object.name, object);
   }
   for (const name of repeated) pose.delete(name);
   return pose;

@@ -1,3 +1,4 @@
+import { mirrorTransform } from '../../formats/unity-mesh/mirror.ts';
 import { flagOf, numberOf, textOf, type UnityMap } from '../../formats/unity-yaml/values.ts';
 import type { GameObject, Part, Target } from './hierarchy.ts';
 import { linkOf } from './project.ts';
@@ -23,6 +24,8 @@ const MOST_ELEMENTS = 8192;
 const ELEMENT = /^(\w+)\.Array\.(?:size|data\[(\d+)\])$/;
 
 type Axis = [field: 'translation' | 'rotation' | 'scale', index: number];
+
+const SIGNS = mirrorTransform({ translation: [1, 1, 1], rotation: [1, 1, 1, 1], scale: [1, 1, 1] });
 
 const axesOf = (property: string, field: Axis[0], names: string): [string, Axis][] =>
   [...names].map((name, index) => [`${property}.${name}`, [field, index]]);
@@ -78,8 +81,9 @@ export function applyOverride(object: GameObject, part: Part, change: UnityMap, 
   const axis = AXES.get(property);
   if (axis) {
     const [field, index] = axis;
-    const values = [...object[field]];
-    values[index] = numberOf(change.value, values[index]);
+    const values = object[field].slice();
+    const sign = SIGNS[field][index];
+    values[index] = numberOf(change.value, values[index] * sign) * sign;
     (object[field] as number[]) = values;
   } else if (property === 'm_Name' && part === 'object') object.name = textOf(change.value);
   else if (property === 'm_IsActive') object.active = flagOf(change.value, true);

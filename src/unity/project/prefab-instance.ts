@@ -1,3 +1,4 @@
+import { parseDocument, type UnityDocument } from '../../formats/unity-yaml/documents.ts';
 import { listOf, mapOf, referenceOf, textOf, type UnityMap } from '../../formats/unity-yaml/values.ts';
 import { overrideField, removeComponent } from './component.ts';
 import { createObject, type GameObject, type Hierarchy, hierarchyOf, type Target } from './hierarchy.ts';
@@ -6,9 +7,8 @@ import type { AssetLink } from './project.ts';
 
 /** A PrefabInstance whose source's objects have been copied into a hierarchy, from `offset` on. */
 export interface Instance {
-  fileId: string;
   /** Parsed when it is applied, since all of a large scene's together would be most of its memory. */
-  modification(): UnityMap;
+  document: UnityDocument;
   source: Hierarchy;
   offset: number;
 }
@@ -16,12 +16,13 @@ export interface Instance {
 export const WORLD_PREFAB_GUID = '8894fa7e4588a5c4fab98453e558847d';
 const WORLD_PREFAB_ROOT = '1094421957795580606';
 
+const modificationOf = (document: UnityDocument): UnityMap => mapOf(parseDocument(document).m_Modification);
 const changesOf = (modification: UnityMap): UnityMap[] => listOf(modification.m_Modifications).map(mapOf);
 const targetIdOf = (change: UnityMap): string => textOf(mapOf(change.target).fileID);
 
 /** The name that an instance was given, for messages. */
-export function instanceName(modification: UnityMap): string {
-  return textOf(changesOf(modification).find(({ propertyPath }) => propertyPath === 'm_Name')?.value);
+export function instanceName(document: UnityDocument): string {
+  return textOf(changesOf(modificationOf(document)).find(({ propertyPath }) => propertyPath === 'm_Name')?.value);
 }
 
 /** Stands in for a prefab that is not there, so that what hangs below it keeps its place. */
@@ -73,7 +74,7 @@ function guessRootIds({ source }: Instance, changes: UnityMap[]): Map<string, Ta
 /** Overrides that match nothing are left over from an earlier version of the source, and Unity ignores them too. */
 export function applyModification(instance: Instance, objects: GameObject[], scope: OverrideScope): void {
   const { source, offset } = instance;
-  const modification = instance.modification();
+  const modification = modificationOf(instance.document);
   const changes = changesOf(modification);
   let guesses: Map<string, Target> | undefined;
   for (const change of changes) {

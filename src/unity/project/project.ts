@@ -29,6 +29,12 @@ export const keyOf = ({ guid, fileId, from }: AssetLink): string => `${guid || f
 /** Unity's own meshes, materials and shaders. */
 export const isBuiltIn = ({ guid }: AssetLink): boolean => /^0{16}[ef]0{15}$/.test(guid);
 
+function byFileId(documents: UnityDocument[]): Map<string, UnityDocument> {
+  const found = new Map<string, UnityDocument>();
+  for (const document of documents) found.set(document.fileId, document);
+  return found;
+}
+
 /** Finds a project's assets, and keeps account of those that are missing or cannot be read. */
 export class UnityProject {
   #folders: string[] | undefined;
@@ -100,10 +106,15 @@ export class UnityProject {
 
   /** A text asset's objects, by fileID. */
   documentsOf(path: string): Map<string, UnityDocument> {
-    return cached(this.#documents, path, () => {
-      const documents = splitDocuments(this.context.read(path));
-      return new Map(documents.map((document) => [document.fileId, document]));
-    });
+    return cached(this.#documents, path, () => byFileId(splitDocuments(this.context.read(path))));
+  }
+
+  /** Keeps only these classes of a file's objects. Where it has none of them, its bytes can be freed. */
+  keepOnly(path: string, classIds: number[]): void {
+    const documents = this.#documents.get(path);
+    if (!documents) return;
+    const kept = [...documents.values()].filter(({ classId }) => classIds.includes(classId));
+    this.#documents.set(path, byFileId(kept));
   }
 
   hasDocuments(path: string): boolean {

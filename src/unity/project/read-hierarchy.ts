@@ -1,5 +1,5 @@
 import { parseDocument, parseFieldsFrom, type UnityDocument } from '../../formats/unity-yaml/documents.ts';
-import { flagOf, mapOf, referenceOf, textOf, type UnityMap } from '../../formats/unity-yaml/values.ts';
+import { flagOf, referenceOf, textOf, type UnityMap } from '../../formats/unity-yaml/values.ts';
 import { componentTypeOf } from './avatar-components.ts';
 import { addComponent, readFields } from './component.ts';
 import { CLASS, partOf, readComponent, readLodGroup } from './components.ts';
@@ -104,16 +104,15 @@ class HierarchyReader {
   async #addInstance(document: UnityDocument): Promise<void> {
     const fields = parseFieldsFrom(document, 'm_SourcePrefab');
     if (flagOf(fields.m_IsPrefabParent ?? fields.m_IsPrefabAsset, false)) return;
-    const modification = (): UnityMap => mapOf(parseDocument(document).m_Modification);
     const link = linkOf(fields.m_SourcePrefab ?? fields.m_ParentPrefab, this.path);
-    const found = link && (await this.sources.hierarchyOf(link, () => instanceName(modification())));
+    const found = link && (await this.sources.hierarchyOf(link, () => instanceName(document)));
     const source = found && found.root >= 0 ? found : missingPrefab(link);
     const offset = this.#objects.length;
     this.sources.countObjects(
       source.objects.reduce((sum, { bones }) => sum + 1 + bones.length / ELEMENTS_PER_OBJECT, 0),
     );
     for (const object of source.objects) this.#objects.push(copyObject(object, offset));
-    this.#instances.set(document.fileId, { fileId: document.fileId, modification, source, offset });
+    this.#instances.set(document.fileId, { document, source, offset });
   }
 
   #declareStripped(document: UnityDocument): void {
@@ -157,7 +156,7 @@ class HierarchyReader {
   #targets(): Map<string, Target> {
     if (this.#all) return this.#all;
     const all = new Map<string, Target>();
-    for (const { fileId, source, offset } of this.#instances.values()) {
+    for (const [fileId, { source, offset }] of this.#instances) {
       this.sources.countObjects(source.targets().size / FILE_IDS_PER_OBJECT);
       for (const [sourceId, target] of source.targets()) {
         all.set(nestedId(sourceId, fileId), { ...target, object: target.object + offset });

@@ -2,7 +2,6 @@ import { cached } from '../../core/cached.ts';
 import { inverseBindOf } from '../../data/model/bake.ts';
 import type { Matrix, Skin } from '../../data/model/model.ts';
 import { identityMatrix, invertMatrix, matrixOf, multiplyMatrices } from '../../data/model/nodes.ts';
-import { mirrorTransform } from '../../formats/unity-mesh/mirror.ts';
 import type { MeshAsset } from './assets.ts';
 import type { GameObject } from './hierarchy.ts';
 import type { ImportedModel } from './imported-model.ts';
@@ -11,7 +10,7 @@ import type { ImportedModel } from './imported-model.ts';
 function restMatrices({ hierarchy, model }: ImportedModel): Matrix[] {
   const matrices: Matrix[] = [];
   for (const object of hierarchy.objects) {
-    matrices.push(multiplyMatrices(matrices[object.parent] ?? identityMatrix(), matrixOf(mirrorTransform(object))));
+    matrices.push(multiplyMatrices(matrices[object.parent] ?? identityMatrix(), matrixOf(object)));
   }
   return matrices.slice(matrices.length - model.nodes.length);
 }

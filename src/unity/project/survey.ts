@@ -1,7 +1,7 @@
 import { vec3 } from 'gl-matrix';
 import type { Bounds, Vec3 } from '../../core/geometry.ts';
 import { bakeMesh } from '../../data/model/bake.ts';
-import { boundsOf, boundsUnder } from '../../data/model/bounds.ts';
+import { boundsOf, boundsUnder, emptyBounds } from '../../data/model/bounds.ts';
 import type { Mesh, Model, ModelNode } from '../../data/model/model.ts';
 
 /** One drawn mesh, where it stands. */
@@ -15,10 +15,14 @@ const SMALLEST_BACKDROP = 40;
 const NO_INDICES = new Uint32Array();
 
 export const diagonalOf = ({ min, max }: Bounds): number => vec3.distance(min, max);
-export const centreOf = ({ min, max }: Bounds): Vec3 => vec3.lerp([0, 0, 0], min, max, 0.5) as Vec3;
+export const centreOf = ({ min, max }: Bounds): Vec3 => [
+  (min[0] + max[0]) / 2,
+  (min[1] + max[1]) / 2,
+  (min[2] + max[2]) / 2,
+];
 
 export function unionOf(boxes: Bounds[]): Bounds {
-  const union = boundsOf([]);
+  const union = emptyBounds();
   for (const { min, max } of boxes) {
     for (let axis = 0; axis < 3; axis++) {
       union.min[axis] = Math.min(union.min[axis], min[axis]);
@@ -66,7 +70,10 @@ function pieceOf(model: Model, node: ModelNode, mesh: Mesh): Piece {
 }
 
 export function piecesOf(model: Model): Piece[] {
-  return model.nodes
-    .flatMap((node) => (node.mesh === undefined || node.hidden ? [] : pieceOf(model, node, model.meshes[node.mesh])))
-    .filter((piece) => Number.isFinite(diagonalOf(piece)));
+  const pieces: Piece[] = [];
+  for (const node of model.nodes) {
+    const piece = node.mesh !== undefined && !node.hidden && pieceOf(model, node, model.meshes[node.mesh]);
+    if (piece && Number.isFinite(diagonalOf(piece))) pieces.push(piece);
+  }
+  return pieces;
 }
