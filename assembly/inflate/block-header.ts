@@ -31,7 +31,8 @@ function readLengths(stream: Stream, input: usize): bool {
     if (symbol < 16) store<u8>(next++, symbol);
     else {
       const repeats = symbol === 18 ? stream.take(input, 7) + 11 : stream.take(input, symbol - 14) + 3;
-      memory.fill(next, symbol === 16 ? load<u8>(next - 1) : 0, repeats);
+      const repeated = i8x16.splat(symbol === 16 ? load<u8>(next - 1) : 0);
+      for (let at: u32 = 0; at < repeats; at += 16) v128.store(next + at, repeated);
       next += repeats;
     }
   }

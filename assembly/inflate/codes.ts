@@ -44,11 +44,24 @@ function entryOf(symbol: u32, alphabet: Alphabet): u32 {
   return ((((4 + ((symbol - 261) & 3)) << extra) + 3) << 16) | extra;
 }
 
+/** Each alphabet's entries, without the lengths of their codes. */
+const ENTRIES = memory.data(5 * 288 * 4, 4);
+for (let at = 0; at < 5 * 288; at++) store<u32>(ENTRIES + 4 * at, entryOf(at % 288, at / 288));
+
+/** The symbols that have a code. */
+const USED = memory.data(288 * 2, 2);
+
 /** Builds `code` from `count` code lengths. False if they ask for more codes than there are. */
 export function buildCode(code: usize, tableBits: u32, lengths: usize, count: u32, alphabet: Alphabet): bool {
-  memory.fill(code + COUNTS, 0, 16 * 4);
+  for (let at: usize = 0; at < 16 * 4; at += 16) v128.store(code + COUNTS + at, i32x4.splat(0));
+  // A short block leaves many out, at random, so they are passed over without a branch.
+  let usedEnd = USED;
   for (let symbol: u32 = 0; symbol < count; symbol++) {
-    const counter = code + COUNTS + 4 * load<u8>(lengths + symbol);
+    store<u16>(usedEnd, symbol);
+    usedEnd += usize(load<u8>(lengths + symbol) !== 0) << 1;
+  }
+  for (let used = USED; used < usedEnd; used += 2) {
+    const counter = code + COUNTS + 4 * load<u8>(lengths + load<u16>(used));
     store<u32>(counter, load<u32>(counter) + 1);
   }
   let unused: i32 = 1;
@@ -60,29 +73,35 @@ export function buildCode(code: usize, tableBits: u32, lengths: usize, count: u3
     unused = 2 * unused - codes;
     if (unused < 0) return false;
   }
-  for (let symbol: u32 = 0; symbol < count; symbol++) {
+  const entries = ENTRIES + alphabet * 288 * 4;
+  for (let used = USED; used < usedEnd; used += 2) {
+    const symbol: u32 = load<u16>(used);
     const length: u32 = load<u8>(lengths + symbol);
-    if (length === 0) continue;
     const place = load<u32>(NEXT_OF_LENGTH + 4 * length);
     store<u32>(NEXT_OF_LENGTH + 4 * length, place + 1);
-    store<u32>(code + ORDERED + 4 * place, entryOf(symbol, alphabet) + length * 0x101);
+    store<u32>(code + ORDERED + 4 * place, load<u32>(entries + 4 * symbol) + length * 0x101);
   }
   fillTable(code, tableBits);
   return true;
 }
 
-/** The table doubles for each length, which repeats the shorter codes. Codes are read from their last bit. */
+/** By a code that is padded to `SYMBOL_BITS`, its place in a table: codes are read from their last bit. */
+const PLACES = memory.data(2 << SYMBOL_BITS, 2);
+for (let code: u32 = 1; code < 1 << SYMBOL_BITS; code++) {
+  store<u16>(PLACES + 2 * code, (load<u16>(PLACES + (code & ~1)) >> 1) | ((code & 1) << (SYMBOL_BITS - 1)));
+}
+
+/** The table doubles for each length, which repeats the shorter codes. */
 function fillTable(code: usize, tableBits: u32): void {
   store<u32>(code, UNKNOWN);
   let entry = code + ORDERED;
-  let reversed: u32 = 0;
+  let place = PLACES;
   for (let length: u32 = 1; length <= tableBits; length++) {
     const half: usize = 2 << length;
-    memory.copy(code + half, code, half);
+    for (let at: usize = 0; at < half; at += 16) v128.store(code + half + at, v128.load(code + at));
     for (let left = load<u32>(code + COUNTS + 4 * length); left > 0; left--, entry += 4) {
-      store<u32>(code + 4 * reversed, load<u32>(entry));
-      const highestZero: u32 = 1 << (31 - clz((reversed ^ ((1 << length) - 1)) | 1));
-      reversed = (reversed & (highestZero - 1)) | highestZero;
+      store<u32>(code + 4 * load<u16>(place), load<u32>(entry));
+      place += 2 << (SYMBOL_BITS - length);
     }
   }
 }

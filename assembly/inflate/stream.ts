@@ -19,7 +19,7 @@ export class Stream {
   symbolCount: u32 = 0;
   distanceCount: u32 = 0;
 
-  /** The current block's code lengths follow: 320 at most, and 138 more that a damaged header may write. */
+  /** The current block's code lengths follow: 320 at most, and 144 more that a damaged header may write. */
   @inline get lengths(): usize {
     return changetype<usize>(this) + offsetof<Stream>();
   }
@@ -28,7 +28,7 @@ export class Stream {
     return load<u32>(input + this.byte) >> this.bit;
   }
 
-  take(input: usize, count: u32): u32 {
+  @inline take(input: usize, count: u32): u32 {
     const value = this.peek(input) & ((1 << count) - 1);
     this.byte += (this.bit + count) >> 3;
     this.bit = (this.bit + count) & 7;

@@ -1,4 +1,4 @@
-/** Turns `count` doubles into floats times `scale`. Returns false if one is then not finite. */
+/** Turns `count` doubles into floats times `scale`, in place if need be. Returns false if one is then not finite. */
 export function scalePoints(doubles: usize, count: u32, scale: f64, floats: usize): bool {
   let finite = true;
   for (let index: u32 = 0; index < count; index++) {

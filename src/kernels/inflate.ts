@@ -10,20 +10,20 @@ export const PHASE = { ended: 3, damaged: 4 };
 export const INPUT_SLACK = 1024;
 export const OUTPUT_SLACK = 66 * 1024;
 
-const [ZLIB_HEADER_BYTES, ZLIB_TRAILER_BYTES] = [2, 4];
-
-/** What a zlib stream holds, in a buffer of its own. Undefined if it is damaged, or has any other length. */
-export function inflateExactly(packed: Uint8Array, length: number): Uint8Array | undefined {
+/**
+ * What a zlib stream holds, once `copy` has taken it out of the kernel's memory. Undefined if it is damaged, or has any
+ * other length.
+ */
+export function inflateExactly(
+  packed: Uint8Array,
+  length: number,
+  copy = (bytes: Uint8Array): Uint8Array => bytes.slice(),
+): Uint8Array | undefined {
   using arena = openInflateKernels(packed.length + INPUT_SLACK + length + OUTPUT_SLACK);
-  const { inflate, adler32 } = arena.kernels;
-  const state = arena.zeros(Uint32Array, STREAM.words);
   const input = arena.allocate(Uint8Array, packed.length + INPUT_SLACK);
   const output = arena.allocate(Uint8Array, length);
   input.set(packed);
-  state[STREAM.byte] = ZLIB_HEADER_BYTES;
-  const written = inflate(state.byteOffset, input.byteOffset, packed.length, output.byteOffset, 0, length + 1);
-  const end = state[STREAM.byte] + Math.sign(state[STREAM.bit]);
-  if (written !== length || state[STREAM.phase] !== PHASE.ended || end + ZLIB_TRAILER_BYTES > packed.length) return;
-  const checksum = (packed[end] << 24) | (packed[end + 1] << 16) | (packed[end + 2] << 8) | packed[end + 3];
-  return checksum === adler32(output.byteOffset, length) ? output.slice() : undefined;
+  return arena.kernels.inflateZlib(input.byteOffset, packed.length, output.byteOffset, length)
+    ? copy(output)
+    : undefined;
 }

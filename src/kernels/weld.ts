@@ -19,48 +19,63 @@ export interface Welded {
 
 const strideOf = (streams: WeldStream[]): number => streams.reduce((sum, stream) => sum + stream.width, 0);
 
-/** The arena that `weld` needs. */
-export function weldBytes(count: number, streams: WeldStream[]): number {
-  const inputs = streams.map(({ values, indices }) => values.byteLength + (indices?.byteLength ?? 0));
-  return Math.max(...inputs) + count * (strideOf(streams) * 4 + 40);
+/** Room for a stream's arrays, for the hash table, or for a column of the result: each has it in turn. */
+function passingBytes(count: number, streams: WeldStream[]): number {
+  let most = count * 10 + 16;
+  for (const { values, width, indices } of streams) {
+    most = Math.max(most, count * width * 4, values.byteLength + count * 4 + (indices?.byteLength ?? 0));
+  }
+  return most;
 }
+
+/** The arena that `weld` needs. */
+export const weldBytes = (count: number, streams: WeldStream[]): number =>
+  passingBytes(count, streams) + count * (strideOf(streams) + 1) * 4;
 
 /** Merges those of `count` items that are equal in every stream. */
 export function weld(arena: MeshArena, count: number, streams: WeldStream[]): Welded {
   const { kernels } = arena;
   const stride = strideOf(streams);
   const remap = arena.allocate(Uint32Array, count);
-  const rows = arena.allocate(Uint32Array, count * stride);
-  const columnOf = (stream: WeldStream): number =>
-    rows.byteOffset + 4 * strideOf(streams.slice(0, streams.indexOf(stream)));
+  const rows = arena.allocate(Uint32Array, count * stride).byteOffset;
+  const passing = arena.allocate(Uint32Array, Math.ceil(passingBytes(count, streams) / 4));
+  const { buffer, byteOffset: passingAt } = passing;
 
-  for (const stream of streams) {
-    using _inputs = arena.scope();
-    const { values, width, elements, indices } = stream;
+  let used = 0;
+  function pointerTo(array: WeldStream['values'] | Int32Array | undefined): number {
+    if (!array || array.buffer === buffer) return array?.byteOffset ?? 0;
+    const words = array.byteLength / 4;
+    passing.set(new Uint32Array(array.buffer, array.byteOffset, words), used);
+    used += words;
+    return passingAt + (used - words) * 4;
+  }
+
+  let column = rows;
+  const columns = streams.map(({ values, width, elements, indices }) => {
+    used = 0;
     kernels.fillColumn(
-      columnOf(stream),
+      column,
       stride,
       count,
-      arena.adopt(values).byteOffset,
+      pointerTo(values),
       Math.floor(values.length / width),
       width,
       values instanceof Float64Array,
-      elements ? arena.adopt(elements).byteOffset : 0,
-      indices ? arena.adopt(indices).byteOffset : 0,
+      pointerTo(elements),
+      pointerTo(indices),
       indices?.length ?? 0,
     );
-  }
+    column += width * 4;
+    return column - width * 4;
+  });
 
-  using _table = arena.scope();
   const tableBits = Math.ceil(Math.log2(count * 1.2 + 2));
-  const table = arena.zeros(Uint32Array, 2 ** tableBits);
-  const vertexCount = kernels.weldRows(rows.byteOffset, stride, count, table.byteOffset, tableBits, remap.byteOffset);
+  passing.fill(0, 0, 2 ** tableBits);
+  const vertexCount = kernels.weldRows(rows, stride, count, passingAt, tableBits, remap.byteOffset);
 
   function take(stream: WeldStream): ArrayBuffer {
-    using _column = arena.scope();
-    const column = arena.allocate(Uint32Array, vertexCount * stream.width);
-    kernels.takeColumn(columnOf(stream), stride, vertexCount, stream.width, column.byteOffset);
-    return column.slice().buffer;
+    kernels.takeColumn(columns[streams.indexOf(stream)], stride, vertexCount, stream.width, passingAt);
+    return passing.slice(0, vertexCount * stream.width).buffer;
   }
   return { vertexCount, remap, take };
 }

@@ -5,6 +5,7 @@ import type { Mesh, Submesh } from './model.ts';
 
 /** The steps allowed for cutting concave polygons. Even a maze of 40,000 corners takes a tenth of this. */
 const WORK_PER_CORNER = 2000;
+const NO_VALUES = new Uint32Array();
 
 /** An attribute as FBX and OBJ keep it: a value, or the index of one, for each corner, point or polygon. */
 export interface Layer extends Omit<WeldStream, 'elements'> {
@@ -42,13 +43,17 @@ function damaged(name: string, fault: string): AssetError {
 }
 
 function listCorners(arena: MeshArena, name: string, list: Int32Array, pointCount: number): Corners {
-  const [corner, point, polygon] = [0, 1, 2].map(() => arena.allocate(Uint32Array, list.length));
-  using _list = arena.scope();
+  const corner = arena.allocate(Uint32Array, list.length);
+  const point = arena.allocate(Uint32Array, list.length);
+  const polygon = arena.allocate(Uint32Array, list.length);
+  // The kernel writes no further than it has read.
+  corner.set(list);
+  const listAt = corner.byteOffset;
   const count = arena.kernels.listCorners(
-    arena.adopt(list).byteOffset,
+    listAt,
     list.length,
     pointCount,
-    corner.byteOffset,
+    listAt,
     point.byteOffset,
     polygon.byteOffset,
   );
@@ -56,64 +61,47 @@ function listCorners(arena: MeshArena, name: string, list: Int32Array, pointCoun
   return { count, elements: { corner, point, polygon } };
 }
 
-function scalePoints(arena: MeshArena, name: string, points: Float64Array, scale: number): Float32Array {
-  const scaled = arena.allocate(Float32Array, points.length);
-  using _doubles = arena.scope();
-  if (!arena.kernels.scalePoints(arena.adopt(points).byteOffset, points.length, scale, scaled.byteOffset)) {
+/** Where the points lie in the arena, as floats. */
+function scalePoints(arena: MeshArena, name: string, points: Float64Array, pointCount: number, scale: number): number {
+  const doubles = arena.allocate(Float64Array, points.length);
+  doubles.set(points);
+  if (!arena.kernels.scalePoints(doubles.byteOffset, pointCount * 3, scale, doubles.byteOffset)) {
     throw damaged(name, 'has a position that is not a finite number');
   }
-  return scaled;
+  return doubles.byteOffset;
 }
 
-/** Welds and triangulates polygons. Lines and lone points are dropped. */
-export function triangulatePolygons<LayerName extends string>(
+/** The triangles, in a submesh for each material. */
+function cutPolygons(
+  arena: MeshArena,
   name: string,
-  polygons: Polygons<LayerName>,
-): Triangulated<LayerName> {
-  const { corners: list, materialCount } = polygons;
-  const layers = (Object.entries(polygons.layers) as [LayerName, Layer | undefined][]).filter(
-    (entry): entry is [LayerName, Layer] => entry[1] !== undefined,
-  );
-  const pointCount = Math.floor(polygons.points.length / 3);
-  using arena = openMeshKernels(
-    weldBytes(list.length, [{ values: polygons.points, width: 4 }, ...layers.map(([, layer]) => layer)]) +
-      list.length * 84 +
-      pointCount * 12 +
-      polygons.polygonMaterials.byteLength +
-      materialCount * 8,
-  );
+  { polygonMaterials, materialCount }: Polygons<string>,
+  { count, elements }: Corners,
+  pointsAt: number,
+  remap: Uint32Array,
+): Pick<Triangulated<string>, 'indices' | 'submeshes' | 'submeshMaterials'> {
   const { kernels } = arena;
-  const points = scalePoints(arena, name, polygons.points.subarray(0, pointCount * 3), polygons.scale);
-  const { count, elements } = listCorners(arena, name, list, pointCount);
-
-  // Vertices of different points stay apart even where they coincide, since bones and shapes may part them.
-  const pointStream: WeldStream = { values: elements.point, width: 1 };
-  const streams = layers.map(([, layer]): WeldStream => ({ ...layer, elements: elements[layer.per] }));
-  const { vertexCount, remap, take } = weld(arena, count, [pointStream, ...streams]);
-  const vertexPoints = new Uint32Array(take(pointStream));
-  const attributes = Object.fromEntries(layers.map(([key], index) => [key, new Float32Array(take(streams[index]))]));
-
-  const polygonMaterials = arena.adopt(polygons.polygonMaterials);
-  const materials = [polygonMaterials.byteOffset, polygonMaterials.length, materialCount] as const;
-  const cursors = arena.zeros(Uint32Array, materialCount);
+  const listed = arena.allocate(Int32Array, polygonMaterials.length);
+  listed.set(polygonMaterials);
+  const materials = [listed.byteOffset, listed.length, materialCount] as const;
+  const cursors = arena.allocate(Uint32Array, materialCount).fill(0);
   const order = arena.allocate(Uint32Array, materialCount);
   const polygonsAt = elements.polygon.byteOffset;
   const used = kernels.countByMaterial(polygonsAt, count, ...materials, cursors.byteOffset, order.byteOffset);
-  const submeshMaterials = Array.from(order.subarray(0, used));
+  const submeshes: Submesh[] = [];
+  const submeshMaterials: number[] = [];
   let indexCount = 0;
-  const submeshes = submeshMaterials.map((material): Submesh => {
+  for (let index = 0; index < used; index++) {
+    const material = order[index];
     const submesh = { start: indexCount, count: cursors[material] };
+    submeshes.push(submesh);
+    submeshMaterials.push(material);
     cursors[material] = indexCount;
     indexCount += submesh.count;
-    return submesh;
-  });
-
+  }
   const indices = arena.allocate(Uint32Array, indexCount);
-  const positions = arena.allocate(Float32Array, vertexCount * 3);
-  const pointsAt = arena.adopt(vertexPoints).byteOffset;
-  kernels.fillColumn(positions.byteOffset, 3, vertexCount, points.byteOffset, pointCount, 3, false, pointsAt, 0, 0);
   const finished = kernels.triangulate(
-    points.byteOffset,
+    pointsAt,
     elements.point.byteOffset,
     polygonsAt,
     remap.byteOffset,
@@ -124,15 +112,46 @@ export function triangulatePolygons<LayerName extends string>(
     arena.allocate(Uint8Array, count * 44).byteOffset,
     count * WORK_PER_CORNER,
   );
-  if (!finished) {
-    throw new AssetError('too-large', `The mesh "${name}" has a face too tangled to cut up. Triangulate it.`);
-  }
-  return {
-    positions: positions.slice(),
-    indices: indices.slice(),
-    submeshes,
-    attributes: attributes as Triangulated<LayerName>['attributes'],
-    vertexPoints,
-    submeshMaterials,
-  };
+  if (finished) return { indices: indices.slice(), submeshes, submeshMaterials };
+  throw new AssetError('too-large', `The mesh "${name}" has a face too tangled to cut up. Triangulate it.`);
+}
+
+/** Welds and triangulates polygons. Lines and lone points are dropped. */
+export function triangulatePolygons<LayerName extends string>(
+  name: string,
+  polygons: Polygons<LayerName>,
+): Triangulated<LayerName> {
+  const { corners: list } = polygons;
+  const names = (Object.keys(polygons.layers) as LayerName[]).filter((key) => polygons.layers[key]);
+  const layers = names.map((key) => polygons.layers[key] as Layer);
+  const pointCount = Math.floor(polygons.points.length / 3);
+  using arena = openMeshKernels(
+    weldBytes(list.length, [{ values: NO_VALUES, width: 1 }, ...layers]) +
+      list.length * 84 +
+      polygons.points.byteLength +
+      polygons.polygonMaterials.byteLength +
+      polygons.materialCount * 8,
+  );
+  const pointsAt = scalePoints(arena, name, polygons.points, pointCount, polygons.scale);
+  const corners = listCorners(arena, name, list, pointCount);
+  const { count, elements } = corners;
+
+  // Vertices of different points stay apart even where they coincide, since bones and shapes may part them.
+  const pointStream: WeldStream = { values: elements.point, width: 1 };
+  const streams = layers.map(({ values, width, per, indices }) => ({
+    values,
+    width,
+    elements: elements[per],
+    indices,
+  }));
+  const { vertexCount, remap, take } = weld(arena, count, [pointStream, ...streams]);
+  const vertexPoints = new Uint32Array(take(pointStream));
+  const attributes: Triangulated<LayerName>['attributes'] = {};
+  for (const [index, key] of names.entries()) attributes[key] = new Float32Array(take(streams[index]));
+
+  const positions = arena.allocate(Float32Array, vertexCount * 3);
+  const sourcesAt = arena.adopt(vertexPoints).byteOffset;
+  arena.kernels.fillColumn(positions.byteOffset, 3, vertexCount, pointsAt, pointCount, 3, false, sourcesAt, 0, 0);
+  const { indices, submeshes, submeshMaterials } = cutPolygons(arena, name, polygons, corners, pointsAt, remap);
+  return { positions: positions.slice(), indices, submeshes, attributes, vertexPoints, submeshMaterials };
 }

@@ -1,6 +1,15 @@
 import { AssetError } from '../../core/errors.ts';
 import { openMeshKernels } from '../../kernels/mesh.ts';
-import { damagedFbx, FbxElement, type FbxFile, type FbxValue, type NumberList, truncatedFbx } from './element.ts';
+import {
+  damagedFbx,
+  FbxElement,
+  type FbxFile,
+  type FbxValue,
+  type NumberList,
+  truncatedFbx,
+  type Values,
+} from './element.ts';
+import { spells, textAt } from './text.ts';
 
 const MAX_ELEMENTS = 20_000_000;
 /** Each element is four words: where its name starts, its colon, where its values end, and its next sibling. */
@@ -43,6 +52,10 @@ class AsciiElement extends FbxElement {
     return undefined;
   }
 
+  values(first: number, encoding?: BufferEncoding): Values {
+    return [0, 1, 2].map((step) => this.value(first + step, encoding));
+  }
+
   numbers(): NumberList {
     // From version 7000 on, an array is written as `*count { a: ... }`.
     const list = this.child('a');
@@ -68,25 +81,24 @@ class AsciiElement extends FbxElement {
     return Buffer.concat(pieces);
   }
 
-  children(wanted?: string, limit = Infinity): FbxElement[] {
+  child(wanted?: string, previous?: AsciiElement): FbxElement | undefined {
     const { text, table } = this;
-    const children: FbxElement[] = [];
     const end = table[this.record + 3] * RECORD_WORDS;
-    for (let record = this.record + RECORD_WORDS; record < end; record = table[record + 3] * RECORD_WORDS) {
-      if (wanted !== undefined && table[record + 1] - table[record] !== wanted.length) continue;
-      const name = text.toString('latin1', table[record], table[record + 1]);
-      if (name === (wanted ?? name) && children.push(new AsciiElement(name, text, table, record)) === limit) break;
+    const first = previous ? table[previous.record + 3] * RECORD_WORDS : this.record + RECORD_WORDS;
+    for (let record = first; record < end; record = table[record + 3] * RECORD_WORDS) {
+      if (wanted !== undefined && !spells(text, table[record], table[record + 1], wanted)) continue;
+      return new AsciiElement(wanted ?? textAt(text, table[record], table[record + 1], 'latin1'), text, table, record);
     }
-    return children;
+    return undefined;
   }
 }
 
 function indexElements(text: Buffer): Uint32Array {
   const capacity = Math.min(text.length + 1, MAX_ELEMENTS);
   using arena = openMeshKernels(text.length + capacity * RECORD_WORDS * 4);
-  const textAt = arena.adopt(text).byteOffset;
+  const start = arena.adopt(text).byteOffset;
   const table = arena.allocate(Uint32Array, capacity * RECORD_WORDS).fill(0, 0, RECORD_WORDS);
-  const count = arena.kernels.indexFbxText(textAt, text.length, table.byteOffset, capacity);
+  const count = arena.kernels.indexFbxText(start, text.length, table.byteOffset, capacity);
   if (count === -1) throw truncatedFbx();
   if (count === -2) throw damagedFbx('it has a brace that belongs to nothing');
   if (count < 0) throw new AssetError('too-large', 'The FBX has over 20 million entries. Export it as binary.');

@@ -8,13 +8,14 @@ import {
   type NumberList,
   OLDEST_VERSION,
   truncatedFbx,
+  type Values,
 } from './element.ts';
+import type { Copier } from './scratch.ts';
 import { BINARY_SIGNATURE } from './signature.ts';
+import { spells, textAt } from './text.ts';
 
 const HEADER_BYTES = 27;
 const MAX_UNPACKED_BYTES = 2 ** 30;
-/** Objects, or connections. Animation takes a dozen for each node in each clip. */
-const MAX_LISTED = 5_000_000;
 /** Deflate cannot pack tighter than this. */
 const MAX_DEFLATE_RATIO = 1032;
 
@@ -29,13 +30,11 @@ for (const [letters, size] of Object.entries({ BCZ: 1, Y: 2, FI: 4, DL: 8, RS: -
   for (const letter of Buffer.from(letters)) VALUE_BYTES[letter] = size;
 }
 
-const tooManyListed = (): AssetError =>
-  new AssetError('too-large', 'The FBX has over 5 million objects or connections. Export it without its animation.');
-
 type ArrayType = Float64ArrayConstructor | Float32ArrayConstructor | Int32ArrayConstructor;
 
 interface Source {
   bytes: Buffer;
+  buffer: ArrayBufferLike;
   view: DataView;
   littleEndian: boolean;
   /** The size of the three numbers that start a record: 8 from version 7500 on, and 4 before. */
@@ -44,11 +43,11 @@ interface Source {
   unpacked: { starts: Set<number>; bytes: number };
 }
 
+/** No file is as long as a 64-bit offset's upper word could say, and sums without it stay small integers. */
 function offsetAt({ view, littleEndian, offsetBytes }: Source, at: number): number {
   if (offsetBytes === 4) return view.getUint32(at, littleEndian);
-  const first = view.getUint32(at, littleEndian);
-  const second = view.getUint32(at + 4, littleEndian);
-  return littleEndian ? second * 2 ** 32 + first : first * 2 ** 32 + second;
+  const upper = view.getUint32(littleEndian ? at + 4 : at, littleEndian);
+  return upper === 0 ? view.getUint32(littleEndian ? at : at + 4, littleEndian) : Infinity;
 }
 
 function scalarAt({ view, littleEndian }: Source, type: number, at: number): number | bigint {
@@ -62,18 +61,12 @@ function scalarAt({ view, littleEndian }: Source, type: number, at: number): num
   return Number.isSafeInteger(long) ? long : view.getBigInt64(at, littleEndian);
 }
 
-function spells(bytes: Buffer, start: number, end: number, name: string): boolean {
-  if (end - start !== name.length) return false;
-  for (let at = start; at < end; at++) if (bytes[at] !== name.charCodeAt(at - start)) return false;
-  return true;
-}
-
-function arrayAt(source: Source, ArrayType: ArrayType, start: number, end: number): NumberList {
+function arrayAt(source: Source, ArrayType: ArrayType, start: number, end: number, copy: Copier): NumberList {
   const { unpacked } = source;
   const length = source.view.getUint32(start, source.littleEndian);
   if (length === 0) return NO_NUMBERS;
   const deflated = source.view.getUint32(start + 4, source.littleEndian) !== 0;
-  const stored = new Uint8Array(source.view.buffer, source.view.byteOffset + start + 12, end - start - 12);
+  const stored = new Uint8Array(source.buffer, source.view.byteOffset + start + 12, end - start - 12);
   const size = length * ArrayType.BYTES_PER_ELEMENT;
   if (size > stored.length * MAX_DEFLATE_RATIO) throw damagedFbx('an array claims more than it holds');
   if (!unpacked.starts.has(start)) unpacked.bytes += size;
@@ -82,11 +75,11 @@ function arrayAt(source: Source, ArrayType: ArrayType, start: number, end: numbe
     throw new AssetError('too-large', 'The FBX unpacks to over 1 GB of mesh data. Split or simplify it.');
   }
 
-  let data = deflated ? inflateExactly(stored, size) : stored;
+  let data = deflated ? inflateExactly(stored, size, copy) : stored;
   if (data?.length !== size) throw damagedFbx('an array does not unpack');
   // Buffer.from copies to an 8-byte boundary.
   if (!source.littleEndian) data = Buffer.from(data)[ArrayType === Float64Array ? 'swap64' : 'swap32']();
-  else if (data.byteOffset % ArrayType.BYTES_PER_ELEMENT !== 0) data = Buffer.from(data);
+  else if (data.byteOffset % ArrayType.BYTES_PER_ELEMENT !== 0) data = copy(data);
   return new ArrayType(data.buffer as ArrayBuffer, data.byteOffset, length);
 }
 
@@ -111,25 +104,50 @@ class BinaryElement extends FbxElement {
     return end;
   }
 
-  value(position: number, encoding: BufferEncoding = 'utf8'): FbxValue | undefined {
-    let at = this.valuesStart;
-    for (let index = 0; index < position && at < this.valuesEnd; index++) at = this.valueEnd(at);
-    if (at >= this.valuesEnd) return undefined;
-    const end = this.valueEnd(at);
-    const type = this.source.bytes[at];
-    if (type === STRING) return this.source.bytes.toString(encoding, at + 5, end);
-    return VALUE_BYTES[type] > 0 ? scalarAt(this.source, type, at + 1) : undefined;
+  /** Where the value that is `count` after the one at `at` starts. */
+  private skip(at: number, count: number): number {
+    for (let index = 0; index < count && at < this.valuesEnd; index++) at = this.valueEnd(at);
+    return at;
   }
 
-  numbers(): NumberList {
+  private decode(at: number, end: number, encoding: BufferEncoding): FbxValue | undefined {
+    if (at === end) return undefined;
+    const { source } = this;
+    const type = source.bytes[at];
+    if (type === STRING) return textAt(source.bytes, at + 5, end, encoding);
+    return VALUE_BYTES[type] > 0 ? scalarAt(source, type, at + 1) : undefined;
+  }
+
+  value(position: number, encoding: BufferEncoding = 'utf8'): FbxValue | undefined {
+    const at = this.skip(this.valuesStart, position);
+    return this.decode(at, this.skip(at, 1), encoding);
+  }
+
+  values(first: number, encoding: BufferEncoding = 'utf8'): Values {
+    const values: Values = [undefined, undefined, undefined];
+    for (let index = 0, at = this.skip(this.valuesStart, first); index < 3 && at < this.valuesEnd; index++) {
+      const end = this.valueEnd(at);
+      values[index] = this.decode(at, end, encoding);
+      at = end;
+    }
+    return values;
+  }
+
+  numbers(copy: Copier): NumberList {
     const { source, valuesStart, valuesEnd } = this;
     // The times of animation keys.
     if (valuesStart < valuesEnd && source.bytes[valuesStart] === LONG_ARRAY) {
-      const { buffer, byteOffset, length } = arrayAt(source, Float64Array, valuesStart + 1, this.valueEnd(valuesStart));
+      const { buffer, byteOffset, length } = arrayAt(
+        source,
+        Float64Array,
+        valuesStart + 1,
+        this.valueEnd(valuesStart),
+        copy,
+      );
       return Float64Array.from(new BigInt64Array(buffer, byteOffset, length), Number);
     }
     const arrayType = valuesStart < valuesEnd && ARRAY_TYPES[String.fromCharCode(source.bytes[valuesStart])];
-    if (arrayType) return arrayAt(source, arrayType, valuesStart + 1, this.valueEnd(valuesStart));
+    if (arrayType) return arrayAt(source, arrayType, valuesStart + 1, this.valueEnd(valuesStart), copy);
     const numbers: number[] = [];
     for (let at = valuesStart, end = at; at < valuesEnd; at = end) {
       end = this.valueEnd(at);
@@ -148,31 +166,27 @@ class BinaryElement extends FbxElement {
     return pieces.length === 1 ? pieces[0] : Buffer.concat(pieces);
   }
 
-  children(wanted?: string, limit = Infinity): FbxElement[] {
+  child(wanted?: string, previous?: BinaryElement): FbxElement | undefined {
     const { source } = this;
     const headBytes = source.offsetBytes * 3 + 1;
     const isFile = this.valuesEnd === HEADER_BYTES;
-    const children: FbxElement[] = [];
-    let name = wanted ?? '';
-    let at = this.valuesEnd;
+    let at = previous ? previous.end : this.valuesEnd;
     while (at + headBytes <= this.end) {
       const end = offsetAt(source, at);
-      if (end === 0) return children;
-      const valuesStart = at + headBytes + source.bytes[at + headBytes - 1];
+      if (end === 0) return undefined;
+      const nameStart = at + headBytes;
+      const valuesStart = nameStart + source.bytes[nameStart - 1];
       const valuesEnd = valuesStart + offsetAt(source, at + source.offsetBytes * 2);
       if (isFile && end > this.end) throw truncatedFbx();
       if (valuesEnd > end || end > this.end) throw damagedFbx(`the record at byte ${at} has an impossible length`);
-      // Siblings mostly share a name, which then needs no decoding.
-      const repeats = spells(source.bytes, at + headBytes, valuesStart, name);
-      if (repeats || wanted === undefined) {
-        if (!repeats) name = source.bytes.toString('latin1', at + headBytes, valuesStart);
-        if (children.push(new BinaryElement(name, source, valuesStart, valuesEnd, end)) === limit) return children;
-        if (children.length > MAX_LISTED) throw tooManyListed();
+      if (wanted === undefined || spells(source.bytes, nameStart, valuesStart, wanted)) {
+        const name = wanted ?? textAt(source.bytes, nameStart, valuesStart, 'latin1');
+        return new BinaryElement(name, source, valuesStart, valuesEnd, end);
       }
       at = end;
     }
     if (isFile) throw truncatedFbx();
-    return children;
+    return undefined;
   }
 }
 
@@ -184,7 +198,14 @@ export function openBinaryFbx(bytes: Buffer): FbxFile {
   const littleEndian = bytes[BINARY_SIGNATURE.length] === 0;
   const version = view.getUint32(BINARY_SIGNATURE.length + 1, littleEndian);
   const offsetBytes = version >= 7500 ? 8 : 4;
-  const source: Source = { bytes, view, littleEndian, offsetBytes, unpacked: { starts: new Set(), bytes: 0 } };
+  const source: Source = {
+    bytes,
+    buffer: bytes.buffer,
+    view,
+    littleEndian,
+    offsetBytes,
+    unpacked: { starts: new Set(), bytes: 0 },
+  };
   const root = new BinaryElement('', source, HEADER_BYTES, HEADER_BYTES, bytes.length);
   // Walks to the end, so that a file cut off after the sections that we read is refused too.
   if (version >= OLDEST_VERSION) root.children();

@@ -6,21 +6,26 @@ import { identityMatrix } from '../../data/model/nodes.ts';
 import type { FbxElement } from './element.ts';
 import type { PlacedNode } from './hierarchy.ts';
 import type { FbxObject } from './objects.ts';
+import { reuseScratch } from './scratch.ts';
 
 const NO_WEIGHTS: JointWeights = { points: new Int32Array(0), strengths: new Float64Array(0) };
 
 /** A geometry's clusters or blend shape channels, each once. */
 export function deformerParts(owner: FbxObject, subtype: 'Skin' | 'BlendShape'): FbxObject[] {
-  const deformers = [...new Set(owner.attached('Deformer', subtype))];
-  return [...new Set(deformers.flatMap((deformer) => deformer.attached('Deformer')))];
+  const deformers = owner.attached('Deformer', subtype);
+  if (deformers.length === 0) return deformers;
+  const parts = new Set<FbxObject>();
+  for (const deformer of new Set(deformers)) for (const part of deformer.attached('Deformer')) parts.add(part);
+  return [...parts];
 }
 
 /** The clusters' weights by control point. */
 export function readInfluences(clusters: FbxObject[], pointCount: number): Influences {
+  const copy = reuseScratch();
   const lists = clusters.map(({ element }) => {
     // Blender writes a cluster for every bone on every mesh, so most are empty.
-    const points = element.integersOf('Indexes');
-    return points.length > 0 ? { points, strengths: element.doublesOf('Weights') } : NO_WEIGHTS;
+    const points = element.integersOf('Indexes', copy);
+    return points.length > 0 ? { points, strengths: element.doublesOf('Weights', copy) } : NO_WEIGHTS;
   });
   return influencesOfJoints(lists, pointCount);
 }

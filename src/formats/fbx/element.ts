@@ -1,9 +1,13 @@
 import { AssetError } from '../../core/errors.ts';
+import { type Copier, lastingCopy } from './scratch.ts';
 
 /** An integer is a bigint only where a number could not hold it. */
 export type FbxValue = number | bigint | string;
+export type Values = (FbxValue | undefined)[];
 export type NumberList = Float64Array | Float32Array | Int32Array;
 
+/** Objects, or connections. Animation takes a dozen for each node in each clip. */
+const MAX_LISTED = 5_000_000;
 const NO_DOUBLES = new Float64Array(0);
 const NO_INTEGERS = new Int32Array(0);
 
@@ -13,28 +17,39 @@ export abstract class FbxElement {
 
   /** One of its numbers and strings. */
   abstract value(position: number, encoding?: BufferEncoding): FbxValue | undefined;
-  /** Its array, or in version 6100 its run of numbers. */
-  abstract numbers(): NumberList;
+  /** Three of them, from `first` on. */
+  abstract values(first: number, encoding?: BufferEncoding): Values;
+  /** Its array, or in version 6100 its run of numbers. `copy` places one that cannot be a view of the file. */
+  abstract numbers(copy: Copier): NumberList;
   /** Its embedded file, which may be empty. */
   abstract bytes(): Uint8Array;
-  /** Those with this name, or all, up to `limit` of them. */
-  abstract children(name?: string, limit?: number): FbxElement[];
+  /** Its first child, or the first after `previous`. With a name, only those that have it count. */
+  abstract child(name?: string, previous?: FbxElement): FbxElement | undefined;
 
-  child(name: string): FbxElement | undefined {
-    return this.children(name, 1)[0];
+  children(name?: string): FbxElement[] {
+    const children: FbxElement[] = [];
+    for (let child = this.child(name); child; child = this.child(name, child)) {
+      if (children.push(child) > MAX_LISTED) {
+        throw new AssetError(
+          'too-large',
+          'The FBX has over 5 million objects or connections. Export it without its animation.',
+        );
+      }
+    }
+    return children;
   }
 
   textOf(childName: string): string {
     return String(this.child(childName)?.value(0) ?? '');
   }
 
-  doublesOf(childName: string): Float64Array {
-    const numbers = this.child(childName)?.numbers() ?? NO_DOUBLES;
+  doublesOf(childName: string, copy = lastingCopy): Float64Array {
+    const numbers = this.child(childName)?.numbers(copy) ?? NO_DOUBLES;
     return numbers instanceof Float64Array ? numbers : new Float64Array(numbers);
   }
 
-  integersOf(childName: string): Int32Array {
-    const numbers = this.child(childName)?.numbers() ?? NO_INTEGERS;
+  integersOf(childName: string, copy = lastingCopy): Int32Array {
+    const numbers = this.child(childName)?.numbers(copy) ?? NO_INTEGERS;
     return numbers instanceof Int32Array ? numbers : new Int32Array(numbers);
   }
 }

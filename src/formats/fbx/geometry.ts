@@ -5,6 +5,7 @@ import { selectShape } from '../../data/model/select-vertices.ts';
 import { deformerParts, readBlendShapes, readInfluences } from './deformers.ts';
 import type { FbxElement } from './element.ts';
 import type { FbxObject } from './objects.ts';
+import { type Copier, reuseScratch } from './scratch.ts';
 
 /** Positions in the lists of materials and textures that are attached to a node. */
 export interface Slot {
@@ -22,53 +23,79 @@ export interface Geometry {
   secondUvName: string | undefined;
 }
 
-const MAPPINGS: Record<string, Layer['per'] | undefined> = {
-  ByPolygonVertex: 'corner',
-  ByVertex: 'point',
-  ByVertice: 'point',
-  ByControlPoint: 'point',
-  ByPolygon: 'polygon',
-};
+const MAPPINGS = new Map<string, Layer['per']>([
+  ['ByPolygonVertex', 'corner'],
+  ['ByVertex', 'point'],
+  ['ByVertice', 'point'],
+  ['ByControlPoint', 'point'],
+  ['ByPolygon', 'polygon'],
+]);
 
-function layersOf(geometry: FbxElement, name: string): FbxElement[] {
-  return geometry.children(name).sort((first, second) => Number(first.value(0)) - Number(second.value(0)));
+const ANY_MATERIAL = Int32Array.of(-1);
+
+/** The names of a layer's element, of its values and of their indices, and the width of a value. */
+type LayerForm = readonly [element: string, values: string, indices: string, width: number];
+
+const NORMALS: LayerForm = ['LayerElementNormal', 'Normals', 'NormalsIndex', 3];
+const TANGENTS: LayerForm = ['LayerElementTangent', 'Tangents', 'TangentsIndex', 3];
+const BINORMALS: LayerForm = ['LayerElementBinormal', 'Binormals', 'BinormalsIndex', 3];
+const UVS: LayerForm = ['LayerElementUV', 'UV', 'UVIndex', 2];
+const COLORS: LayerForm = ['LayerElementColor', 'Colors', 'ColorIndex', 4];
+
+/** A geometry's layers. What they give lasts as long as the copies that `copy` makes. */
+class Layers {
+  readonly #elements: FbxElement[];
+
+  constructor(
+    geometry: FbxElement,
+    private readonly cornerCount: number,
+    private readonly copy: Copier,
+  ) {
+    this.#elements = geometry.children();
+  }
+
+  /** Those of one sort, in the order of their numbers. */
+  named(name: string): FbxElement[] {
+    const layers = this.#elements.filter((element) => element.name === name);
+    return layers.length > 1
+      ? layers.sort((first, second) => Number(first.value(0)) - Number(second.value(0)))
+      : layers;
+  }
+
+  read(form: LayerForm, position = 0): Layer | undefined {
+    const { cornerCount, copy } = this;
+    const layer = this.named(form[0]).at(position);
+    const values = layer?.doublesOf(form[1], copy);
+    if (!layer || !values?.length) return undefined;
+    const width = form[3];
+    const listed = layer.integersOf(form[2], copy);
+    const indices = listed.length > 0 ? listed : undefined;
+    const mapping = layer.textOf('MappingInformationType');
+    if (mapping === 'AllSame') return { values, width, per: 'corner', indices: new Int32Array(cornerCount) };
+    // Some old exporters say ByPolygon of a value for each corner.
+    const mislabelled = mapping === 'ByPolygon' && (indices?.length ?? values.length / width) === cornerCount;
+    const per = mislabelled ? 'corner' : MAPPINGS.get(mapping);
+    return per && { values, width, per, indices };
+  }
+
+  /** One number for each polygon, or one for all. Undefined where there is no such layer. */
+  polygonList(layerName: string, name: string): Int32Array | undefined {
+    const layer = this.named(layerName).at(0);
+    const list = layer?.integersOf(name, this.copy);
+    if (!layer || !list?.length) return layer && ANY_MATERIAL;
+    return list.length > 1 && layer.textOf('MappingInformationType') === 'AllSame' ? list.subarray(0, 1) : list;
+  }
 }
 
-function readLayer(
-  layer: FbxElement | undefined,
-  [valuesName, indicesName]: [string, string],
-  width: number,
-  cornerCount: number,
-): Layer | undefined {
-  const values = layer?.doublesOf(valuesName);
-  if (!layer || !values?.length) return undefined;
-  const listed = layer.integersOf(indicesName);
-  const indices = listed.length > 0 ? listed : undefined;
-  const mapping = layer.textOf('MappingInformationType');
-  if (mapping === 'AllSame') return { values, width, per: 'corner', indices: new Int32Array(cornerCount) };
-  // Some old exporters say ByPolygon of a value for each corner.
-  const mislabelled = mapping === 'ByPolygon' && (indices?.length ?? values.length / width) === cornerCount;
-  const per = mislabelled ? 'corner' : Object.hasOwn(MAPPINGS, mapping) && MAPPINGS[mapping];
-  return per ? { values, width, per, indices } : undefined;
-}
-
-/** One number for each polygon, or one for all. */
-function polygonList(layer: FbxElement | undefined, name: string): Int32Array {
-  const list = layer?.integersOf(name);
-  if (!layer || !list?.length) return Int32Array.of(-1);
-  return layer.textOf('MappingInformationType') === 'AllSame' ? list.subarray(0, 1) : list;
-}
-
-function readSlots(geometry: FbxElement, materialCount: number): { slots: Slot[]; polygonSlots: Int32Array } {
-  const materials = polygonList(layersOf(geometry, 'LayerElementMaterial')[0], 'Materials');
-  const [textureLayer] = layersOf(geometry, 'LayerElementTexture');
-  if (!textureLayer) {
-    const slots = Array.from({ length: Math.max(materialCount, 1) }, (_, material) => ({ material, texture: -1 }));
+function readSlots(layers: Layers, materialCount: number): { slots: Slot[]; polygonSlots: Int32Array } {
+  const materials = layers.polygonList('LayerElementMaterial', 'Materials') ?? ANY_MATERIAL;
+  const textures = layers.polygonList('LayerElementTexture', 'TextureId');
+  const slots: Slot[] = [];
+  if (!textures) {
+    for (let material = 0; material < Math.max(materialCount, 1); material++) slots.push({ material, texture: -1 });
     return { slots, polygonSlots: materials };
   }
 
-  const textures = polygonList(textureLayer, 'TextureId');
-  const slots: Slot[] = [];
   const slotOfPair = new Map<number, number>();
   const polygonSlots = new Int32Array(Math.max(materials.length, textures.length));
   for (let polygon = 0; polygon < polygonSlots.length; polygon++) {
@@ -101,16 +128,15 @@ function signedTangents(tangents: Float32Array, normals: Float32Array, binormals
 /** `owner` is a Geometry or, in version 6100, the node itself. */
 export function readGeometry(owner: FbxObject, name: string, materialCount: number, unit: number): Geometry {
   const { element } = owner;
-  const points = element.doublesOf('Vertices');
-  const corners = element.integersOf('PolygonVertexIndex');
-  const uvSets = layersOf(element, 'LayerElementUV');
-  const firstLayer = (type: string, width: number): Layer | undefined =>
-    readLayer(layersOf(element, `LayerElement${type}`)[0], [`${type}s`, `${type}sIndex`], width, corners.length);
-  const normals = firstLayer('Normal', 3);
-  const tangents = firstLayer('Tangent', 3);
-  const { slots, polygonSlots } = readSlots(element, materialCount);
+  const copy = reuseScratch();
+  const points = element.doublesOf('Vertices', copy);
+  const corners = element.integersOf('PolygonVertexIndex', copy);
+  const layers = new Layers(element, corners.length, copy);
+  const normals = layers.read(NORMALS);
+  const tangents = layers.read(TANGENTS);
+  const { slots, polygonSlots } = readSlots(layers, materialCount);
 
-  const { attributes, vertexPoints, submeshMaterials, ...triangles } = triangulatePolygons(name, {
+  const { positions, indices, submeshes, attributes, vertexPoints, submeshMaterials } = triangulatePolygons(name, {
     points,
     scale: unit,
     corners,
@@ -118,10 +144,10 @@ export function readGeometry(owner: FbxObject, name: string, materialCount: numb
       // Some exporters fill the layer with zeros.
       normals: normals?.values.some((value) => value !== 0) ? normals : undefined,
       tangents,
-      binormals: tangents && firstLayer('Binormal', 3),
-      uv0: readLayer(uvSets[0], ['UV', 'UVIndex'], 2, corners.length),
-      uv1: readLayer(uvSets[1], ['UV', 'UVIndex'], 2, corners.length),
-      colors: readLayer(layersOf(element, 'LayerElementColor')[0], ['Colors', 'ColorIndex'], 4, corners.length),
+      binormals: tangents && layers.read(BINORMALS),
+      uv0: layers.read(UVS),
+      uv1: layers.read(UVS, 1),
+      colors: layers.read(COLORS),
     },
     polygonMaterials: polygonSlots,
     materialCount: slots.length,
@@ -129,15 +155,26 @@ export function readGeometry(owner: FbxObject, name: string, materialCount: numb
 
   const pointCount = Math.floor(points.length / 3);
   const clusters = deformerParts(owner, 'Skin');
-  const { tangents: unsigned, binormals, ...plain } = attributes;
-  const blendShapes = readBlendShapes(owner, unit).map((shape) => selectShape(shape, vertexPoints, pointCount));
-  const mesh: Mesh = { name, ...triangles, ...plain, blendShapes };
-  if (unsigned && plain.normals) mesh.tangents = signedTangents(unsigned, plain.normals, binormals);
-  if (clusters.length > 0) mesh.influences = selectInfluences(readInfluences(clusters, pointCount), vertexPoints);
+  const mesh: Mesh = {
+    name,
+    positions,
+    indices,
+    submeshes,
+    normals: attributes.normals,
+    uv0: attributes.uv0,
+    uv1: attributes.uv1,
+    colors: attributes.colors,
+    blendShapes: readBlendShapes(owner, unit).map((shape) => selectShape(shape, vertexPoints, pointCount)),
+    tangents:
+      attributes.tangents &&
+      attributes.normals &&
+      signedTangents(attributes.tangents, attributes.normals, attributes.binormals),
+    influences: clusters.length > 0 ? selectInfluences(readInfluences(clusters, pointCount), vertexPoints) : undefined,
+  };
   return {
     mesh,
     slots: submeshMaterials.map((slot) => slots[slot]),
     clusters,
-    secondUvName: uvSets[1]?.textOf('Name'),
+    secondUvName: layers.named(UVS[0]).at(1)?.textOf('Name'),
   };
 }

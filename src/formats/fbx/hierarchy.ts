@@ -12,6 +12,7 @@ const SCALE_AFTER_ROTATION = 0;
 const IGNORE_PARENT_SCALE = 2;
 
 const BONE_SUBTYPES = ['LimbNode', 'Limb', 'Root'];
+const MATRIX_BYTES = 128;
 const NO_SCALE: Vec3 = [1, 1, 1];
 
 /** Where a node is, and what it passes on to its children. */
@@ -35,7 +36,7 @@ export interface PlacedNode {
 const product = (first: Vec3, second: Vec3): Vec3 => vec3.multiply([0, 0, 0], first, second) as Vec3;
 const isEven = ([x, y, z]: Vec3): boolean => Math.abs(x - y) + Math.abs(x - z) <= Math.abs(x) * 1e-6;
 
-function frameOf(object: FbxObject, parent: Frame, unit: number): Frame {
+function frameOf(object: FbxObject, parent: Frame, unit: number, world: Matrix): Frame {
   const local = readTransform(object.properties, parent.local.pivot, unit);
   const inheritance = object.properties.number('InheritType', 1);
   const special = inheritance === SCALE_AFTER_ROTATION || inheritance === IGNORE_PARENT_SCALE;
@@ -46,7 +47,6 @@ function frameOf(object: FbxObject, parent: Frame, unit: number): Frame {
   const unscaledWorld = mat4.fromRotationTranslation([], local.rotation, translation);
   mat4.multiply(unscaledWorld, special ? parent.unscaledWorld : parent.world, unscaledWorld);
   const scale = product(local.scale, inheritedScale);
-  const world = new Float64Array(16);
   mat4.scale(world, unscaledWorld, scale);
 
   // Local transforms are to multiply plainly, so the special modes are folded into them.
@@ -72,7 +72,8 @@ export function placeNodes(scene: FbxScene, root: Matrix, unit: number): Map<Fbx
   const models = scene.objects.filter((object) => object.element.name === 'Model');
   checkNodeCount(models.length);
   const children = new Map(models.map((model) => [model, model.attached('Model')]));
-  const hasParent = new Set([...children.values()].flat());
+  const hasParent = new Set<FbxObject>();
+  for (const below of children.values()) for (const child of below) hasParent.add(child);
   const tops = [...scene.root.attached('Model'), ...models].filter((model) => !hasParent.has(model));
   const origin: Frame = {
     local: { translation: [0, 0, 0], rotation: [0, 0, 0, 1], scale: NO_SCALE, pivot: [0, 0, 0] },
@@ -82,6 +83,8 @@ export function placeNodes(scene: FbxScene, root: Matrix, unit: number): Map<Fbx
     inheritedScale: NO_SCALE,
   };
 
+  // A buffer for each matrix would cost more than working it out.
+  const worlds = new ArrayBuffer(models.length * MATRIX_BYTES);
   const placed = new Map<FbxObject, PlacedNode>();
   const pending = tops
     .reverse()
@@ -89,7 +92,12 @@ export function placeNodes(scene: FbxScene, root: Matrix, unit: number): Map<Fbx
   for (let next = pending.pop(); next; next = pending.pop()) {
     const [object, parent, lowerDetail] = next;
     if (placed.has(object)) continue;
-    const frame = frameOf(object, parent?.frame ?? origin, unit);
+    const frame = frameOf(
+      object,
+      parent?.frame ?? origin,
+      unit,
+      new Float64Array(worlds, placed.size * MATRIX_BYTES, 16),
+    );
     const node = nodeOf(object, frame, parent);
     if (lowerDetail) node.hidden = true;
     const self = { index: placed.size, node, pivot: frame.local.pivot, frame };

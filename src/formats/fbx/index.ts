@@ -3,7 +3,7 @@ import { AssetError } from '../../core/errors.ts';
 import { transformMesh } from '../../data/model/bake.ts';
 import { revealIfAllClear } from '../../data/model/invisible.ts';
 import { checkTriangleCount } from '../../data/model/limits.ts';
-import type { Mesh, Model } from '../../data/model/model.ts';
+import type { Matrix, Mesh, Model } from '../../data/model/model.ts';
 import { openAsciiFbx } from './ascii.ts';
 import { openBinaryFbx } from './binary.ts';
 import { readSkin, transformShape } from './deformers.ts';
@@ -26,6 +26,13 @@ export function openFbx(bytes: Uint8Array): FbxFile {
     'unsupported-version',
     `The FBX has version ${file.version}, and 6100 is the oldest that loads. Export it in a newer version.`,
   );
+}
+
+function movedMesh(mesh: Mesh, matrix: Matrix): Mesh {
+  return {
+    ...transformMesh(mesh, matrix),
+    blendShapes: mesh.blendShapes.map((shape) => transformShape(shape, matrix)),
+  };
 }
 
 /** Gives nodes their meshes, materials and skins. Nodes that draw one geometry alike share one mesh. */
@@ -55,14 +62,11 @@ function attachMeshes(
     const matrix = geometricMatrix(object.properties, pivot, unit);
     node.mesh = cached(
       cached(variants, geometry, () => new Map<string, number>()),
-      matrix.join(),
+      matrix?.join() ?? '',
       () => {
         triangles += mesh.indices.length / 3;
         checkTriangleCount(triangles);
-        const moved = transformMesh(mesh, matrix);
-        const unmoved = moved.positions === mesh.positions;
-        const blendShapes = unmoved ? mesh.blendShapes : mesh.blendShapes.map((shape) => transformShape(shape, matrix));
-        return meshes.push({ ...moved, name: node.name, blendShapes }) - 1;
+        return meshes.push({ ...(matrix ? movedMesh(mesh, matrix) : mesh), name: node.name }) - 1;
       },
     );
     const textures = object.links.map((link) => link.object).filter(isTexture);

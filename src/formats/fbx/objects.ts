@@ -1,10 +1,9 @@
 import type { Vec3 } from '../../core/geometry.ts';
-import { damagedFbx, type FbxElement, type FbxFile, type FbxValue } from './element.ts';
+import { damagedFbx, type FbxElement, type FbxFile, type FbxValue, type Values } from './element.ts';
 
 /** The sorts of object that shape a still model. */
 const WANTED = new Set(['Model', 'Geometry', 'Material', 'Texture', 'LayeredTexture', 'Video', 'Deformer']);
 
-type Values = (FbxValue | undefined)[];
 const NO_VALUES: Values = [undefined, undefined, undefined];
 
 function finiteOr(value: FbxValue | undefined, fallback: number): number {
@@ -13,8 +12,8 @@ function finiteOr(value: FbxValue | undefined, fallback: number): number {
 
 /** An element's named settings, over the defaults that the file's template gives. */
 export class Properties {
-  private readonly entries = new Map<FbxValue | undefined, FbxElement>();
-  private readonly decoded = new Map<string, Values>();
+  /** An entry gives way to its values once they are decoded. */
+  private readonly entries = new Map<FbxValue | undefined, FbxElement | Values>();
   /** An entry's name is followed by type names and flags: three of them, or two in version 6100. */
   private readonly firstValue: number;
 
@@ -37,18 +36,16 @@ export class Properties {
 
   /** Puts an animation's values in place of the saved ones. */
   set(name: string, values: number[]): void {
-    this.decoded.set(name, values);
+    this.entries.set(name, values);
   }
 
   /** An entry's first three values, which is all that any of those we use has. */
   private values(name: string): Values {
-    let values = this.decoded.get(name);
-    if (values) return values;
     const entry = this.entries.get(name);
-    const { firstValue } = this;
     if (!entry) return this.defaults ? this.defaults.values(name) : NO_VALUES;
-    values = [entry.value(firstValue), entry.value(firstValue + 1), entry.value(firstValue + 2)];
-    this.decoded.set(name, values);
+    if (Array.isArray(entry)) return entry;
+    const values = entry.values(this.firstValue);
+    this.entries.set(name, values);
     return values;
   }
 
@@ -75,6 +72,7 @@ export interface Link {
 /** An entry of `Objects`, with the objects that `Connections` attach to it. */
 export class FbxObject {
   readonly links: Link[] = [];
+  #subtype: string | undefined;
   #properties: Properties | undefined;
 
   constructor(
@@ -86,7 +84,8 @@ export class FbxObject {
 
   /** Such as `Mesh`, `LimbNode` or `Skin`. */
   get subtype(): string {
-    return String(this.element.value(this.nameAt + 1) ?? '');
+    this.#subtype ??= String(this.element.value(this.nameAt + 1) ?? '');
+    return this.#subtype;
   }
 
   /** Binary files write `name\0\1Class`, and ASCII files `Class::name`. */
@@ -146,9 +145,10 @@ export function readScene({ version, root: file }: FbxFile, more: string[] = [])
   for (const id of [0, 'Model::Scene', 'Scene\0\x01Model']) if (!byId.has(id)) byId.set(id, root);
 
   for (const connection of connections.children()) {
-    const object = byId.get(connection.value(1, 'latin1'));
-    const owner = object && byId.get(connection.value(2, 'latin1'));
-    if (object && owner) owner.links.push({ object, property: String(connection.value(3) ?? '') });
+    const ids = connection.values(1, 'latin1');
+    const object = byId.get(ids[0]);
+    const owner = object && byId.get(ids[1]);
+    if (object && owner) owner.links.push({ object, property: ids[2] ? String(connection.value(3)) : '' });
   }
   return { root, objects, settings: new Properties(file.child('GlobalSettings') ?? list.child('GlobalSettings')) };
 }

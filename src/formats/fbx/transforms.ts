@@ -66,12 +66,14 @@ export function readTransform(properties: Properties, parentPivot: Vec3, unit: n
   return { translation, rotation, scale, pivot };
 }
 
-/** From a mesh's control points to its node's space. Children do not inherit it. */
-export function geometricMatrix(properties: Properties, pivot: Vec3, unit: number): Matrix {
+/** From a mesh's control points to its node's space. Children do not inherit it. Null where it moves nothing. */
+export function geometricMatrix(properties: Properties, pivot: Vec3, unit: number): Matrix | null {
   const translation = properties.vector('GeometricTranslation');
   for (let axis = 0; axis < 3; axis++) translation[axis] = translation[axis] * unit - pivot[axis];
   const rotation = eulerRotation(properties.vector('GeometricRotation'));
-  return matrixOf({ translation, rotation, scale: properties.vector('GeometricScaling', 1) });
+  const scale = properties.vector('GeometricScaling', 1);
+  const movesNothing = [0, 1, 2].every((axis) => translation[axis] === 0 && rotation[axis] === 0 && scale[axis] === 1);
+  return movesNothing ? null : matrixOf({ translation, rotation, scale });
 }
 
 /** Sends the file's right, up and front axes to X, Y and Z. Settings that make no sense are ignored. */
