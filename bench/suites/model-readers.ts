@@ -8,13 +8,28 @@ import { printFigure } from '../measure.ts';
 import { describeWithUfbx, printAgreement } from '../model-readers/agreement.ts';
 import type { Suite } from '../suite.ts';
 
-/** Enough for V8 to finish compiling, as it does early in a batch. */
 const ROUNDS = 61;
 
-function timeLoader(path: string, ...peer: string[]): { first: number; later: number } {
+/** Each file's time in one warm process, loaded many times running, as the ufbx program loads it. */
+function timeLoader(paths: string[], threeFolder = ''): number[] {
   const script = fileURLToPath(new URL('../model-readers/time-loader.ts', import.meta.url));
-  const args = ['--import', 'tsx', script, path, String(ROUNDS), ...peer];
+  const args = ['--import', 'tsx', script, String(ROUNDS), threeFolder, ...paths];
   return JSON.parse(execFileSync(process.execPath, args, { encoding: 'utf8' }));
+}
+
+function compareLoaders(paths: string[], three: string | undefined, ufbx: string | undefined): void {
+  if (paths.length === 0) return;
+  const own = timeLoader(paths);
+  const peers = {
+    ufbx: ufbx ? describeWithUfbx(ufbx, ROUNDS, paths).map((description) => description?.ms) : [],
+    'three.js': three ? timeLoader(paths, three) : [],
+  };
+  for (const [index, path] of paths.entries()) {
+    printFigure(basename(path), own[index], 'ms of CPU');
+    for (const [name, { [index]: time }] of Object.entries(peers)) {
+      if (time) printFigure(`  ${name} (${time.toFixed(2)} ms)`, time / own[index], 'x ours');
+    }
+  }
 }
 
 async function writeSamples(folder: string): Promise<string[]> {
@@ -36,26 +51,17 @@ export const suite: Suite = {
     three: 'The folder of the three package',
     ufbx: 'A program that loads files with ufbx and describes them (see docs/performance.md)',
     'ufbx-data': "The data folder of ufbx's repository",
+    fbx: "A folder of FBX files to time beside the corpus's",
   },
-  async run({ options: { three, ufbx, ufbxData }, shared, scratch }) {
+  async run({ options: { three, ufbx, ufbxData, fbx }, shared, scratch }) {
     if (ufbx && ufbxData) printAgreement(ufbxData, ufbx, shared);
     else console.log('  Agreement with ufbx is left out: it needs --ufbx and --ufbx-data.');
     if (!three) console.log('  three.js is left out: it needs --three.');
     if (!ufbx) console.log('  ufbx is left out: it needs --ufbx.');
 
-    const real = shared ? globSync('corpus/avatars/**/*.fbx', { cwd: shared, absolute: true }).sort() : [];
-    for (const path of [...(await writeSamples(scratch)), ...real]) {
-      console.log(`  ${basename(path)}`);
-      const own = timeLoader(path);
-      printFigure('  vrkiln, first load in a process', own.first, 'ms of CPU');
-      printFigure('  vrkiln, later loads', own.later, 'ms of CPU');
-      const peers = {
-        ufbx: ufbx && describeWithUfbx(ufbx, ROUNDS, [path])[0]?.ms,
-        'three.js': three && timeLoader(path, three).later,
-      };
-      for (const [name, time] of Object.entries(peers)) {
-        if (time) printFigure(`  ${name}, later loads (${time.toFixed(1)} ms)`, time / own.later, 'x ours');
-      }
-    }
+    const folders = [shared && join(shared, 'corpus', 'avatars'), fbx].filter((folder) => folder !== undefined);
+    const real = folders.flatMap((cwd) => globSync('**/*.fbx', { cwd, absolute: true }).sort());
+    compareLoaders(real, three, ufbx);
+    compareLoaders(await writeSamples(scratch), three, ufbx);
   },
 };
