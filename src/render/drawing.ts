@@ -28,7 +28,7 @@ export class Drawing {
   ) {
     this.#submissions = new Submissions(toolkit.device);
     this.#gaussians = new GaussianPasses(toolkit, targets, this.#submissions, scene.clouds);
-    for (const layer of scene.layers) layer.prepare?.(this.#submissions.encoder, sight.orbit);
+    for (const layer of scene.layers) layer.prepare?.(this.#submissions.encoder, sight);
   }
 
   /** Fills the targets' frame with the picture. */

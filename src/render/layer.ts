@@ -1,5 +1,6 @@
 import { cached } from '../core/cached.ts';
-import type { Orbit, SceneTexture } from './scene.ts';
+import type { Sight } from './gaussian-layer.ts';
+import type { SceneTexture } from './scene.ts';
 import viewShader from './view.wgsl';
 
 export const COLOR_FORMAT: GPUTextureFormat = 'rgba8unorm-srgb';
@@ -9,7 +10,7 @@ export const SAMPLES = 4;
 /** A part of a scene that has been uploaded. Bind group 0 is the view, and is already set. */
 export interface Layer {
   /** Work that must come before the render pass. */
-  prepare?(encoder: GPUCommandEncoder, orbit: Orbit): void;
+  prepare?(encoder: GPUCommandEncoder, sight: Sight): void;
   /** Draws what writes depth, in linear colour, with an alpha of 1 or its coverage. */
   draw(pass: GPURenderPassEncoder): void;
   /** The same, for work that is too long for one submission. Each has a pass of its own, before `draw`. */
@@ -40,6 +41,8 @@ export interface PipelineRecipe {
 const PREMULTIPLIED: GPUBlendComponent = { srcFactor: 'one', dstFactor: 'one-minus-src-alpha' };
 export const OVER: GPUBlendState = { color: PREMULTIPLIED, alpha: PREMULTIPLIED };
 
+export const isLlvmpipe = (device: GPUDevice): boolean => device.adapterInfo?.device.includes('llvmpipe') === true;
+
 /** A device, and the pipelines, layouts and samplers that all scenes on it share. */
 export class Toolkit {
   readonly viewLayout: GPUBindGroupLayout;
@@ -55,7 +58,7 @@ export class Toolkit {
       { visibility: VERTEX | FRAGMENT, buffer: {} },
       { visibility: FRAGMENT, buffer: { type: 'storage' } },
     );
-    const onLlvmpipe = device.adapterInfo?.device.includes('llvmpipe') === true;
+    const onLlvmpipe = isLlvmpipe(device);
     this.sliceTriangles = onLlvmpipe ? 2 ** 16 : 2 ** 21;
     this.#prelude = `const ON_LLVMPIPE = ${onLlvmpipe};\n${viewShader}`;
   }
@@ -135,12 +138,13 @@ export class Uploads {
 
   constructor(readonly toolkit: Toolkit) {}
 
-  /** `data` must be a multiple of four bytes long. */
-  buffer(data: ArrayBufferView, usage: GPUBufferUsageFlags): GPUBuffer {
+  /** `data` must be a multiple of four bytes long. A number gives that many zeros. */
+  buffer(data: ArrayBufferView | number, usage: GPUBufferUsageFlags): GPUBuffer {
     const { device } = this.toolkit;
-    const buffer = device.createBuffer({ size: data.byteLength, usage: usage | GPUBufferUsage.COPY_DST });
+    const size = typeof data === 'number' ? data : data.byteLength;
+    const buffer = device.createBuffer({ size, usage: usage | GPUBufferUsage.COPY_DST });
     this.#resources.push(buffer);
-    device.queue.writeBuffer(buffer, 0, data.buffer, data.byteOffset, data.byteLength);
+    if (typeof data !== 'number') device.queue.writeBuffer(buffer, 0, data.buffer, data.byteOffset, size);
     return buffer;
   }
 

@@ -62,3 +62,11 @@ export function coatsOf(batch: Batch, mesh: SceneMesh): Coat[] {
   const outline = batch.material.shading?.outline;
   return outline ? [...coats, ...coats.map((coat) => ({ ...coat, outline }))] : coats;
 }
+
+export function cullModeOf({ batch: { material }, outline }: Coat): GPUCullMode {
+  return outline || material.backOnly ? 'front' : material.frontOnly ? 'back' : 'none';
+}
+
+/** How far an outline can stand from its surface, in the units of its width. */
+export const widestOf = ({ width: { scale = 1, offset = 0 } }: Outline<SceneImage>): number =>
+  Math.max(Math.abs(offset), Math.abs(scale + offset));

@@ -67,3 +67,7 @@ export interface SceneTexture {
   /** The smaller levels, one after another. `withMipmaps` adds them as a scene is sent. */
   mipmaps?: Uint8Array;
 }
+
+/** Whether a mesh is triangles alone, drawn once. */
+export const isPlain = ({ transform, batches }: SceneMesh): boolean =>
+  !(transform && transform.length > 16) && !batches.some(({ topology }) => topology);

@@ -4,7 +4,7 @@ import { axesOf, eyeOf, nearOf, type Size, slopeOf, viewProjection } from './cam
 import { type Drawable, Drawing } from './drawing.ts';
 import { type Sight, uploadGaussians } from './gaussian-layer.ts';
 import { Toolkit, Uploads } from './layer.ts';
-import { uploadMesh } from './mesh-layer.ts';
+import { type Sieve, uploadMesh } from './mesh-layer.ts';
 import type { Layers, Orbit } from './scene.ts';
 import { cropMatrix } from './screen-area.ts';
 import { uploadSplats } from './splat-layer.ts';
@@ -49,6 +49,7 @@ export class Renderer {
   constructor(
     readonly device: GPUDevice,
     private readonly frameUsage: GPUBufferUsageFlags,
+    private readonly sieve?: Sieve,
   ) {
     this.#toolkit = new Toolkit(device);
     this.#view = device.createBuffer({ size: VIEW_BYTES, usage: GPUBufferUsage.UNIFORM | GPUBufferUsage.COPY_DST });
@@ -63,7 +64,7 @@ export class Renderer {
   upload({ meshes = [], splats = [], gaussians = [], trails = [] }: Layers): UploadedScene {
     const uploads = new Uploads(this.#toolkit);
     const layers = [
-      ...meshes.map((mesh) => uploadMesh(uploads, mesh)),
+      ...meshes.map((mesh) => uploadMesh(uploads, mesh, this.sieve)),
       ...splats.map((part) => uploadSplats(uploads, part)),
       ...trails.map((trail) => uploadTrail(uploads, trail)),
     ];

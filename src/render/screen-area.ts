@@ -1,6 +1,8 @@
 import { mat4 } from 'gl-matrix';
 import { boundsOf } from '../data/model/bounds.ts';
 import { type Size, viewProjection } from './camera.ts';
+import { widestOf } from './mesh-coats.ts';
+import { isPlain } from './mesh-scene.ts';
 import type { Layers, Orbit, SceneMesh } from './scene.ts';
 
 const BAND_PIXELS = 2 ** 22;
@@ -54,7 +56,7 @@ function cover(spans: Float32Array, points: Float32Array, indices: Uint32Array, 
 /** False where the mesh may be anywhere. */
 function coverMesh(spans: Float32Array, mesh: SceneMesh, orbit: Orbit, size: Size): boolean {
   const { positions, indices, transform, batches } = mesh;
-  if ((transform && transform.length > 16) || batches.some(({ topology }) => topology)) return false;
+  if (!isPlain(mesh)) return false;
   const toClip = Float64Array.from(viewProjection(orbit, size));
   if (transform) mat4.multiply(toClip, toClip, transform);
   const points = project(positions, toClip, size.width, size.height);
@@ -63,9 +65,7 @@ function coverMesh(spans: Float32Array, mesh: SceneMesh, orbit: Orbit, size: Siz
   const outlines = batches.flatMap(({ material }) => material.shading?.outline ?? []);
   const unitsToScreen =
     outlines.length > 0 ? Math.hypot(toClip[1], toClip[5], toClip[9]) / boundsOf([points]).min[2] : 0;
-  const widths = outlines.map(
-    ({ width: { scale = 1, offset = 0 }, onScreen }) => Math.abs(scale + offset) * (onScreen ? 1 : unitsToScreen),
-  );
+  const widths = outlines.map((outline) => widestOf(outline) * (outline.onScreen ? 1 : unitsToScreen));
   cover(spans, points, indices, 1.5 + widths.reduce((most, width) => Math.max(most, width), 0) * size.height * 0.75);
   return true;
 }

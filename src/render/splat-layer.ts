@@ -84,7 +84,7 @@ export function uploadSplats(uploads: Uploads, { part, transform, look }: SplatL
   let direction = 0;
 
   return {
-    prepare(encoder, orbit) {
+    prepare(encoder, { orbit }) {
       const eye = vec3.transformMat4([], eyeOf(orbit), toObject);
       const shading = [part.shImpact, look.brightness, look.gamma, look.emission, look.style === 'obeloid' ? 1 : 1.4];
       device.queue.writeBuffer(uniforms, 0, Float32Array.of(...transform, ...eye, part.customScale, ...shading));

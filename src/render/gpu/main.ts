@@ -4,11 +4,13 @@ import { readSync } from 'node:fs';
 import { Worker } from 'node:worker_threads';
 import { now } from '../../core/clock.ts';
 import { AssetError, type Diagnostic, messageOf } from '../../core/errors.ts';
+import { isLlvmpipe } from '../layer.ts';
 import { unpackParcel } from '../parcel.ts';
 import { Renderer, requestDevice } from '../renderer.ts';
 import { describe, findAdapter } from './adapter.ts';
 import { Gpu } from './job.ts';
 import { JOBS } from './jobs.ts';
+import { withoutHidden } from './occlusion.ts';
 import type { JobRequest, ParcelNotice, ProcessMessage } from './protocol.ts';
 
 const STDIN = 0;
@@ -53,7 +55,7 @@ async function runJob({ job, input }: JobRequest, renderer: Renderer): Promise<u
 async function serve(): Promise<void> {
   const adapter = await findAdapter();
   const device = await requestDevice(adapter);
-  const renderer = new Renderer(device, GPUBufferUsage.MAP_READ);
+  const renderer = new Renderer(device, GPUBufferUsage.MAP_READ, isLlvmpipe(device) ? withoutHidden : undefined);
   let lost = false;
   device.lost.then(({ message }) => {
     lost = true;
