@@ -7,6 +7,9 @@ export interface JointWeights {
   strengths: Float64Array;
 }
 
+const firstOf = (list: Int32Array | Float64Array, length: number): ArrayLike<number> =>
+  list.length === length ? list : list.subarray(0, length);
+
 /** Weights that are not positive, or that name no point, are dropped. */
 export function influencesOfJoints(lists: JointWeights[], pointCount: number): Influences {
   const lengthOf = (list: JointWeights): number => Math.min(list.points.length, list.strengths.length);
@@ -19,8 +22,8 @@ export function influencesOfJoints(lists: JointWeights[], pointCount: number): I
   for (const [joint, list] of lists.entries()) {
     const length = lengthOf(list);
     if (length > 0) {
-      points.set(list.points.subarray(0, length), end);
-      strengths.set(list.strengths.subarray(0, length), end);
+      points.set(firstOf(list.points, length), end);
+      strengths.set(firstOf(list.strengths, length), end);
     }
     end += length;
     ends[joint] = end;

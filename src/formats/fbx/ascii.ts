@@ -29,12 +29,12 @@ function parseWord(word: string): FbxValue {
 
 class AsciiElement extends FbxElement {
   constructor(
-    name: string,
+    readonly name: string,
     private readonly text: Buffer,
     private readonly table: Uint32Array,
     private readonly record: number,
   ) {
-    super(name);
+    super();
   }
 
   private valuesText(): Buffer {

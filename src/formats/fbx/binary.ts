@@ -85,13 +85,13 @@ function arrayAt(source: Source, ArrayType: ArrayType, start: number, end: numbe
 
 class BinaryElement extends FbxElement {
   constructor(
-    name: string,
+    readonly name: string,
     private readonly source: Source,
     private readonly valuesStart: number,
     private readonly valuesEnd: number,
     private readonly end: number,
   ) {
-    super(name);
+    super();
   }
 
   /** Where the value whose type letter is at `at` ends. */
@@ -167,20 +167,24 @@ class BinaryElement extends FbxElement {
   }
 
   child(wanted?: string, previous?: BinaryElement): FbxElement | undefined {
-    const { source } = this;
-    const headBytes = source.offsetBytes * 3 + 1;
+    const { source, end: last } = this;
+    const { bytes, offsetBytes } = source;
+    const headBytes = offsetBytes * 3 + 1;
     const isFile = this.valuesEnd === HEADER_BYTES;
+    // Siblings mostly share a name.
+    const likely = wanted ?? previous?.name ?? '';
     let at = previous ? previous.end : this.valuesEnd;
-    while (at + headBytes <= this.end) {
+    while (at + headBytes <= last) {
       const end = offsetAt(source, at);
       if (end === 0) return undefined;
       const nameStart = at + headBytes;
-      const valuesStart = nameStart + source.bytes[nameStart - 1];
-      const valuesEnd = valuesStart + offsetAt(source, at + source.offsetBytes * 2);
-      if (isFile && end > this.end) throw truncatedFbx();
-      if (valuesEnd > end || end > this.end) throw damagedFbx(`the record at byte ${at} has an impossible length`);
-      if (wanted === undefined || spells(source.bytes, nameStart, valuesStart, wanted)) {
-        const name = wanted ?? textAt(source.bytes, nameStart, valuesStart, 'latin1');
+      const valuesStart = nameStart + bytes[nameStart - 1];
+      const valuesEnd = valuesStart + offsetAt(source, at + offsetBytes * 2);
+      if (isFile && end > last) throw truncatedFbx();
+      if (valuesEnd > end || end > last) throw damagedFbx(`the record at byte ${at} has an impossible length`);
+      const isLikely = spells(bytes, nameStart, valuesStart, likely);
+      if (isLikely || wanted === undefined) {
+        const name = isLikely ? likely : textAt(bytes, nameStart, valuesStart, 'latin1');
         return new BinaryElement(name, source, valuesStart, valuesEnd, end);
       }
       at = end;

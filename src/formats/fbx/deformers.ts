@@ -39,29 +39,38 @@ function inverseBind(cluster: FbxElement, meshPivot: Vec3, bonePivot: Vec3, unit
   return matrix;
 }
 
-export function readSkin(
-  clusters: FbxObject[],
-  meshPivot: Vec3,
-  placed: Map<FbxObject, PlacedNode>,
-  unit: number,
-): Skin {
-  const bones = clusters.map((cluster) => placed.get(cluster.attached('Model')[0]));
-  let inverseBinds: Float32Array | undefined;
-  return {
-    joints: bones.map((bone) => bone?.index ?? -1),
-    trusted: false,
-    // Pictures never need these, and an avatar may have thousands of clusters.
-    get inverseBinds(): Float32Array {
-      if (inverseBinds) return inverseBinds;
-      const matrices = new Float32Array(clusters.length * 16);
-      for (const [joint, { element }] of clusters.entries()) {
-        matrices.set(inverseBind(element, meshPivot, bones[joint]?.pivot ?? [0, 0, 0], unit), joint * 16);
-      }
-      inverseBinds = matrices;
-      return matrices;
-    },
-  };
+/** A getter in an object literal is made in V8's old space, where it would keep the file alive until a full collection. */
+export class FbxSkin implements Skin {
+  readonly joints: number[];
+  readonly trusted = false;
+  readonly #clusters: FbxElement[];
+  readonly #pivots: { mesh: Vec3; bones: Vec3[] };
+  readonly #unit: number;
+  #inverseBinds: Float32Array | undefined;
+
+  constructor(clusters: FbxObject[], meshPivot: Vec3, placed: Map<FbxObject, PlacedNode>, unit: number) {
+    const bones = clusters.map((cluster) => placed.get(cluster.attached('Model')[0]));
+    this.joints = bones.map((bone) => bone?.index ?? -1);
+    this.#clusters = clusters.map(({ element }) => element);
+    this.#pivots = { mesh: meshPivot, bones: bones.map((bone) => bone?.pivot ?? [0, 0, 0]) };
+    this.#unit = unit;
+    Object.defineProperty(this, 'inverseBinds', OWN_GETTER);
+  }
+
+  /** Pictures never need these, and an avatar may have thousands of clusters. */
+  get inverseBinds(): Float32Array {
+    if (this.#inverseBinds) return this.#inverseBinds;
+    const matrices = new Float32Array(this.#clusters.length * 16);
+    for (const [joint, cluster] of this.#clusters.entries()) {
+      matrices.set(inverseBind(cluster, this.#pivots.mesh, this.#pivots.bones[joint], this.#unit), joint * 16);
+    }
+    this.#inverseBinds = matrices;
+    return matrices;
+  }
 }
+
+/** A copy made by spreading takes only a skin's own fields. */
+const OWN_GETTER = { ...Object.getOwnPropertyDescriptor(FbxSkin.prototype, 'inverseBinds'), enumerable: true };
 
 function lazyShape(name: string, percent: number, shape: FbxElement | undefined, unit: number): BlendShape {
   function load(): ShapeOffsets {

@@ -13,7 +13,7 @@ const NO_INTEGERS = new Int32Array(0);
 
 /** A record of an FBX file, binary or ASCII. Nothing in it is decoded before it is asked for. */
 export abstract class FbxElement {
-  constructor(readonly name: string) {}
+  abstract readonly name: string;
 
   /** One of its numbers and strings. */
   abstract value(position: number, encoding?: BufferEncoding): FbxValue | undefined;

@@ -6,7 +6,7 @@ import { checkTriangleCount } from '../../data/model/limits.ts';
 import type { Matrix, Mesh, Model } from '../../data/model/model.ts';
 import { openAsciiFbx } from './ascii.ts';
 import { openBinaryFbx } from './binary.ts';
-import { readSkin, transformShape } from './deformers.ts';
+import { FbxSkin, transformShape } from './deformers.ts';
 import { type FbxFile, OLDEST_VERSION } from './element.ts';
 import { type Geometry, readGeometry } from './geometry.ts';
 import { type PlacedNode, placeNodes } from './hierarchy.ts';
@@ -74,7 +74,7 @@ function attachMeshes(
     node.materials = slots.map(({ material, texture }) =>
       table.indexOf(materials[material], textures[Math.min(texture, textures.length - 1)], secondUvName),
     );
-    if (clusters.length > 0) node.skin = readSkin(clusters, pivot, placed, unit);
+    if (clusters.length > 0) node.skin = new FbxSkin(clusters, pivot, placed, unit);
   }
   return { meshes, materials: table.materials };
 }
