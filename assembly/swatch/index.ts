@@ -1,4 +1,6 @@
+export { encodeHex } from '../common/hex';
 export { selectRows } from '../common/splat-rows';
+export { countNear, findFullestCell } from './crowd';
 export { listAll, measureGroup, partitionGroup } from './groups';
 export { countPeaks, encodeHarmonics, gatherHarmonics, holdHarmonics } from './harmonics';
 export { axisKeys, encodeImage, mortonKeys } from './image';

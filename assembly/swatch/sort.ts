@@ -38,6 +38,8 @@ export function fileByKey(keys: usize, first: u32, count: u32, shift: u32, value
  */
 export function reverseRuns(bins: usize, binCount: u32, start: usize, target: usize): void {
   for (let bin = bins + 4 * binCount - 4; bin >= bins; bin -= 4) {
+    // A small capture leaves most bins empty.
+    while (bin >= bins + 64 && load<u32>(bin - 64) === load<u32>(bin)) bin -= 64;
     const first = bin === bins ? start : <usize>load<u32>(bin - 4);
     const length = load<u32>(bin) - first;
     for (let done: usize = 0; done < length; done += 64) {

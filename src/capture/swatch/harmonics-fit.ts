@@ -23,10 +23,21 @@ interface Bin {
   count: number;
 }
 
-const binned = new WeakMap<Group, Bin[]>();
+/** A group's bins, and the root that its bytes had best reach up to. */
+interface Peaks {
+  bins: Bin[];
+  limit: number;
+}
+
+const known = new WeakMap<Group, Peaks>();
 
 /** Splitting and fitting both ask, and each count is a pass over the group. */
-const binsOf = (swatches: Swatches, group: Group): Bin[] => cached(binned, group, () => binPeaks(swatches, group));
+const peaksOf = (swatches: Swatches, group: Group): Peaks =>
+  cached(known, group, () => {
+    const bins = binPeaks(swatches, group);
+    const errors = bins.map(({ root }) => squaredError(bins, root));
+    return { bins, limit: bins[errors.indexOf(Math.min(...errors))]?.root ?? 0.5 };
+  });
 
 /** In rising order, and only those with splats in them. */
 function binPeaks({ arena, harmonics }: Swatches, { members }: Group): Bin[] {
@@ -48,25 +59,21 @@ function binPeaks({ arena, harmonics }: Swatches, { members }: Group): Bin[] {
 /** The summed squared error when bytes reach up to `limit`. A larger one clips less, but rounds more coarsely. */
 function squaredError(bins: Bin[], limit: number): number {
   const rounding = (SUM_OVER_PEAK * (limit / 127.5) ** 2) / 3;
-  const errorOf = (root: number): number =>
-    rounding * Math.min(root, limit) ** 2 + Math.max(0, root ** 2 - limit ** 2) ** 2;
-  return bins.reduce((sum, { root, count }) => sum + count * errorOf(root), 0);
-}
-
-function bestLimit(bins: Bin[]): number {
-  const errors = bins.map(({ root }) => squaredError(bins, root));
-  return bins[errors.indexOf(Math.min(...errors))].root;
+  let sum = 0;
+  for (let index = 0; index < bins.length; index++) {
+    const { root, count } = bins[index];
+    const clipped = root > limit ? root * root - limit * limit : 0;
+    sum += count * (rounding * (root > limit ? limit * limit : root * root) + clipped * clipped);
+  }
+  return sum;
 }
 
 /** The `_SHImpact` with the least error. */
-export function fitImpact(swatches: Swatches, group: Group): number {
-  const bins = binsOf(swatches, group);
-  return bins.length > 0 ? 2 * bestLimit(bins) : 1;
-}
+export const fitImpact = (swatches: Swatches, group: Group): number => 2 * peaksOf(swatches, group).limit;
 
 /** Where to cut off a few splats whose peaks would coarsen the harmonics of all the rest; null if none do. */
 export function findPeakCut(swatches: Swatches, group: Group): Range | null {
-  const bins = binsOf(swatches, group);
+  const { bins, limit } = peaksOf(swatches, group);
   if (bins.length < 2) return null;
   let left = USUAL_SHARE * group.members.length;
   let usualRoot = 0;
@@ -78,7 +85,7 @@ export function findPeakCut(swatches: Swatches, group: Group): Range | null {
     (sum, { root, count }) => sum + count * SQUARES_OVER_PEAK * Math.min(root, usualRoot) ** 4,
     0,
   );
-  if (squaredError(bins, bestLimit(bins)) <= TOO_COARSE ** 2 * signal) return null;
+  if (squaredError(bins, limit) <= TOO_COARSE ** 2 * signal) return null;
   const isFine = ({ root }: Bin, index: number): boolean =>
     squaredError(bins.slice(0, index + 1), root) <= FINE_ENOUGH ** 2 * signal;
   const lastFine = bins.findLast(isFine);
