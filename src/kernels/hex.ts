@@ -1,3 +1,8 @@
-import { defineKernels } from './arena.ts';
+import { type Arena, defineKernels } from './arena.ts';
 
-export const openHexKernels = defineKernels<typeof import('#dist/kernels/hex.js')>('hex');
+type HexKernels = typeof import('#dist/kernels/hex.js');
+
+/** An arena whose module exports `encodeHex` from `assembly/common/hex.ts`. */
+export type HexArena = Arena<Pick<HexKernels, 'encodeHex'>>;
+
+export const openHexKernels = defineKernels<HexKernels>('hex');

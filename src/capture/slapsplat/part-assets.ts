@@ -3,7 +3,7 @@ import type { Bounds, Vec3 } from '../../core/geometry.ts';
 import { HALF_SIZE, OBJECT_WIDTH } from '../../data/splat/packed-part.ts';
 import type { PieceSource, UnityAsset } from '../../unity/write/asset.ts';
 import { meshAsset } from '../../unity/write/mesh.ts';
-import { textureAsset } from '../../unity/write/texture.ts';
+import { type DataTexture, textureAsset } from '../../unity/write/texture.ts';
 import type { Part } from '../swatch/part.ts';
 import { allocateSortSpace, type PartEncoder, PIXEL_BYTES, type SortSpace } from '../swatch/part-encoder.ts';
 import { HARMONICS_BYTES, type Swatches } from '../swatch/swatches.ts';
@@ -32,17 +32,15 @@ function gridFor(count: number, leastColumns: number, wider: number, taller: num
   );
 }
 
-/** Buffers that one part's assets may use at the same time, and that parts take turns with. */
+/** Buffers that assets and parts take turns with. */
 export interface AssetBuffers {
-  image: Uint8Array;
-  harmonics: Uint8Array;
+  piece: Uint8Array;
   sorting: SortSpace;
 }
 
 export function allocateAssetBuffers(swatches: Swatches, mostSplats: number): AssetBuffers {
   return {
-    image: swatches.arena.allocate(Uint8Array, PIECE_BYTES),
-    harmonics: swatches.arena.allocate(Uint8Array, PIECE_BYTES),
+    piece: swatches.arena.allocate(Uint8Array, PIECE_BYTES),
     sorting: allocateSortSpace(swatches, mostSplats),
   };
 }
@@ -61,7 +59,7 @@ function objectBounds({ bounds, topLogSize, frame }: Part): Bounds {
   return { min: toObject(bounds.min, -reach), max: toObject(bounds.max, reach) };
 }
 
-/** The four assets that slapsplat's shader draws a part from. Their data is made while it is written. */
+/** The four assets that slapsplat's shader draws a part from. Their data is made while it is written, so write one at a time. */
 export class PartAssets {
   readonly #count: number;
   readonly #columns: number;
@@ -80,27 +78,27 @@ export class PartAssets {
   image(name: string): UnityAsset {
     const [width, height] = [this.#columns, this.#rows];
     const data = { byteLength: width * height * PIXEL_BYTES, pieces: this.#imagePieces() };
-    return textureAsset({ name, width, height, format: 'RGBAFloat', data });
+    return this.#texture({ name, width, height, format: 'RGBAFloat', data });
   }
 
   harmonics(name: string): UnityAsset {
     const byteLength = this.#columns * this.#rows * HARMONICS_BYTES;
     const pieces = this.encoder.swatches.harmonics ? this.#harmonicsPieces() : repeated(NO_HARMONICS, byteLength);
     const [width, height] = [BLOCK_SIDE * this.#columns, BLOCK_SIDE * this.#rows];
-    return textureAsset({ name, width, height, format: 'RGB24', data: { byteLength, pieces } });
+    return this.#texture({ name, width, height, format: 'RGB24', data: { byteLength, pieces } });
   }
 
   order(name: string, inSlabs: boolean): UnityAsset {
     const [width, rows] = gridFor(this.#count, 2048, 1, DIRECTIONS);
     const data = { byteLength: 4 * width * rows * DIRECTIONS, pieces: this.#orderPieces(width * rows, inSlabs) };
-    return textureAsset({ name, width, height: rows * DIRECTIONS, format: 'RFloat', data });
+    return this.#texture({ name, width, height: rows * DIRECTIONS, format: 'RFloat', data });
   }
 
   /** One vertex, and a point for each splat that the geometry shader turns into it. */
   mesh(name: string): UnityAsset {
     const bounds = objectBounds(this.encoder.part);
     const indices: PieceSource = { byteLength: 2 * this.#count, pieces: repeated(0, 2 * this.#count) };
-    return meshAsset({
+    const mesh = meshAsset({
       name,
       vertices: new Float32Array(3),
       normals: false,
@@ -109,10 +107,15 @@ export class PartAssets {
       submeshes: [{ topology: 'points', indexCount: this.#count, firstVertex: 0, vertexCount: 1, bounds }],
       bounds,
     });
+    return { ...mesh, arena: this.encoder.swatches.arena };
+  }
+
+  #texture(texture: DataTexture): UnityAsset {
+    return { ...textureAsset(texture), arena: this.encoder.swatches.arena };
   }
 
   *#imagePieces(): Generator<Uint8Array> {
-    const { image } = this.buffers;
+    const image = this.buffers.piece;
     const most = image.length / PIXEL_BYTES;
     for (let first = 0; first < this.#count; first += most) {
       const length = Math.min(most, this.#count - first);
@@ -123,7 +126,7 @@ export class PartAssets {
   }
 
   *#harmonicsPieces(): Generator<Uint8Array> {
-    const { harmonics } = this.buffers;
+    const harmonics = this.buffers.piece;
     const columns = this.#columns;
     const most = columns * Math.floor(harmonics.length / (columns * HARMONICS_BYTES));
     for (let first = 0; first < this.#count; first += most) {

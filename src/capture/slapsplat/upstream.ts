@@ -1,6 +1,5 @@
 import { parse } from 'node:path';
 import type { OutputContext } from '../../core/context.ts';
-import { settleAll } from '../../core/settle-all.ts';
 import type { PartFrame } from '../../data/splat/packed-part.ts';
 import type { Capture } from '../../data/splat/source.ts';
 import { type UnityAsset, writeAsset } from '../../unity/write/asset.ts';
@@ -32,12 +31,10 @@ export async function writeAsUpstream(
     const path = paths[role];
     if (path !== undefined) await writeAsset(context.create(role), make(parse(path).name));
   }
-  await settleAll([
-    needs.rotations && writeQuads(context.create('quads'), swatches, part.frame.center),
-    write('image', (name) => assets.image(name)),
-    write('mesh', (name) => assets.mesh(name)),
-    write('order', (name) => assets.order(name, false)),
-    write('sh', (name) => assets.harmonics(name)),
-  ]);
+  if (needs.rotations) await writeQuads(context.create('quads'), swatches, part.frame.center);
+  await write('image', (name) => assets.image(name));
+  await write('mesh', (name) => assets.mesh(name));
+  await write('order', (name) => assets.order(name, false));
+  await write('sh', (name) => assets.harmonics(name));
   return part.frame;
 }

@@ -5,7 +5,6 @@ import { SWATCH_FLOATS, type Swatches } from './swatches.ts';
 
 const QUAD_BYTES = 4 * 24;
 const FACE_BYTES = 17;
-const CHUNK_QUADS = 2 ** 13;
 
 const header = (count: number): string => `ply
 format binary_little_endian 1.0
@@ -28,20 +27,24 @@ end_header
 export async function writeQuads(file: OutputFile, swatches: Swatches, center: Vec3): Promise<void> {
   const { arena, count, records, rotations } = swatches;
   if (!rotations) throw new Error('These swatches were read without their rotations.');
-  await file.write(header(count));
-  await using writer = new OverlappedWriter(file, arena, CHUNK_QUADS * QUAD_BYTES);
+  using _ = arena.scope();
+  await using writer = new OverlappedWriter(file, arena);
+  await writer.append(header(count));
 
-  for (let first = 0; first < count; first += CHUNK_QUADS) {
-    const length = Math.min(CHUNK_QUADS, count - first);
+  for (let first = 0; first < count; ) {
+    // The kernel takes four at a time.
+    const length = Math.min(4 * Math.ceil(writer.room / (4 * QUAD_BYTES)), count - first);
     const firstRecord = records.byteOffset + 4 * SWATCH_FLOATS * first;
     const firstRotation = rotations.byteOffset + 16 * first;
-    arena.kernels.encodeQuadVertices(firstRecord, firstRotation, length, ...center, writer.buffer.byteOffset);
-    await writer.flush(length * QUAD_BYTES);
+    arena.kernels.encodeQuadVertices(firstRecord, firstRotation, length, ...center, writer.address);
+    await writer.advance(length * QUAD_BYTES);
+    first += length;
   }
-  const chunkFaces = Math.floor(writer.buffer.length / FACE_BYTES);
-  for (let first = 0; first < count; first += chunkFaces) {
-    const length = Math.min(chunkFaces, count - first);
-    arena.kernels.encodeQuadFaces(first, length, writer.buffer.byteOffset);
-    await writer.flush(length * FACE_BYTES);
+  for (let first = 0; first < count; ) {
+    const length = Math.min(Math.ceil(writer.room / FACE_BYTES), count - first);
+    arena.kernels.encodeQuadFaces(first, length, writer.address);
+    await writer.advance(length * FACE_BYTES);
+    first += length;
   }
+  await writer.flush();
 }

@@ -33,10 +33,10 @@ interface Chunk {
 
 const surveys = new WeakMap<SplatSource, Survey>();
 
-function readsAhead({ overlaps }: SplatCursor): number {
+function readsAhead({ count, layout }: SplatSource, { overlaps }: SplatCursor): number {
   if (!overlaps) return 1;
   // Reading ahead on this same thread only pushes a chunk out of the cache, which slows its kernels by a seventh.
-  return overlapsTransfers() ? MOST_READS_AHEAD : 0;
+  return overlapsTransfers(4 * layout.stride * count) ? MOST_READS_AHEAD : 0;
 }
 
 /** The most rows that `scanSplats` hands over at once. */
@@ -52,9 +52,10 @@ export function scanBytes(source: SplatSource): number {
 /** The kernels' `Columns` record for a layout. */
 export function columnsOf(layout: SplatLayout, arena: Arena<unknown>): Uint32Array {
   const { stride, position, scale, rotation, color, opacity, harmonics } = layout;
-  const toBytes = (column: number): number => 4 * column;
-  const fixed = [stride, ...position, ...scale, ...rotation, ...color, opacity].map(toBytes);
-  return arena.adopt(Uint32Array.from([...fixed, harmonics.length, ...harmonics.map(toBytes)]));
+  const fixed = [stride, ...position, ...scale, ...rotation, ...color, opacity];
+  const columns = new Uint32Array([...fixed, 0, ...harmonics]).map((column) => 4 * column);
+  columns[fixed.length] = harmonics.length;
+  return arena.adopt(columns);
 }
 
 /** The least float32 whose sigmoid is at least `opacity`. */
@@ -90,7 +91,7 @@ export async function scanSplats(
   const minLogit = leastLogit(minOpacity);
 
   const cursor = await source.open(context, minOpacity);
-  const ahead = readsAhead(cursor);
+  const ahead = readsAhead(source, cursor);
   // With no hand-over to pay for, half a chunk stays in the cache better still.
   const floats = (ahead > 0 ? capacity : Math.ceil(capacity / 2)) * source.layout.stride;
   const freshPages = new FreshPages(ahead > 1 ? fillings : []);

@@ -49,7 +49,7 @@ export class HashedFile implements InputFile {
   }
 
   async read(into: Uint8Array, position: number): Promise<void> {
-    if (!overlapsTransfers()) return this.readSync(into, position);
+    if (!overlapsTransfers(this.size)) return this.readSync(into, position);
     const fill = async (earlier: Promise<unknown>): Promise<void> => {
       try {
         for (let done = 0; done < into.length; ) {
@@ -95,7 +95,7 @@ export class HashedFile implements InputFile {
 
   #hash(bytes: Uint8Array, position: number): void {
     const skip = this.#hashedBytes - position;
-    if (skip < 0 || skip >= bytes.length) return;
+    if (skip < 0 || skip >= bytes.length || this.version.hash) return;
     this.#hasher.update(bytes.subarray(skip));
     this.#hashedBytes = position + bytes.length;
   }

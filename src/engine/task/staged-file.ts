@@ -17,6 +17,7 @@ export class StagedFile implements OutputFile {
   readonly #hasher = createHasher();
   readonly #writing = new Set<Promise<unknown>>();
   #failure: unknown;
+  #hash: string | undefined;
   #closing: Promise<void> | undefined;
 
   constructor(
@@ -32,7 +33,7 @@ export class StagedFile implements OutputFile {
     const position = this.bytes;
     this.bytes += bytes.length;
     const writing = this.#writeAt(bytes, position);
-    this.#hasher.update(bytes);
+    if (!this.#closing) this.#hasher.update(bytes);
     // A write that its caller did not await still fails the file, in `finish`.
     const watched: Promise<unknown> = writing
       .catch((error) => {
@@ -47,7 +48,8 @@ export class StagedFile implements OutputFile {
   async finish(): Promise<string> {
     await this.close();
     if (this.#failure) throw this.#failure;
-    return digestOf(this.#hasher);
+    this.#hash ??= digestOf(this.#hasher);
+    return this.#hash;
   }
 
   close(): Promise<void> {
@@ -66,7 +68,7 @@ export class StagedFile implements OutputFile {
       for (let done = 0; done < bytes.length; ) {
         const length = Math.min(bytes.length - done, MAX_CALL_BYTES);
         done +=
-          length < ASYNC_FROM_BYTES || !overlapsTransfers()
+          length < ASYNC_FROM_BYTES || !overlapsTransfers(this.bytes)
             ? writeSync(this.#descriptor, bytes, done, length, position + done)
             : (await writeAsync(this.#descriptor, bytes, done, length, position + done)).bytesWritten;
       }

@@ -3,7 +3,7 @@ import { AssetError } from '../../core/errors.ts';
 import { chunkRows, scanBytes, scanSplats } from '../../data/splat/scan.ts';
 import type { SplatSource } from '../../data/splat/source.ts';
 import { type CaptureArena, openCaptureKernels } from '../../kernels/capture.ts';
-import { OverlappedWriter } from '../overlapped-writer.ts';
+import { OverlappedWriter, writerBytes } from '../overlapped-writer.ts';
 
 export interface RecordFormat {
   bytes: number;
@@ -22,15 +22,15 @@ export async function writeRecords(
   file: OutputFile,
   context: ReadContext,
 ): Promise<number> {
-  const bufferBytes = chunkRows(source) * format.bytes + 16;
-  using arena = openCaptureKernels(scanBytes(source) + 2 * bufferBytes + 4096);
-  await using writer = new OverlappedWriter(file, arena, bufferBytes);
+  const blockBytes = chunkRows(source) * format.bytes;
+  using arena = openCaptureKernels(scanBytes(source) + writerBytes(blockBytes) + 4096);
+  await using writer = new OverlappedWriter(file, arena, blockBytes);
   const encode = format.encoder(arena);
   let kept = 0;
-  await scanSplats(source, minOpacity, arena, context, (addresses) => {
-    encode(addresses, writer.buffer.byteOffset);
+  await scanSplats(source, minOpacity, arena, context, async (addresses) => {
+    encode(addresses, writer.address);
     kept += addresses.length;
-    return writer.flush(addresses.length * format.bytes);
+    await (writer.advance(addresses.length * format.bytes) ?? writer.flush());
   });
   if (kept === 0) throw nothingKept();
   return kept;

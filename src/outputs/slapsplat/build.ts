@@ -11,7 +11,6 @@ import { requireSwatches, sharedSwatches } from '../../capture/swatch/shared-pas
 import { splitForPrecision } from '../../capture/swatch/split.ts';
 import type { OutputContext } from '../../core/context.ts';
 import { partInfix } from '../../core/parts.ts';
-import { settleAll } from '../../core/settle-all.ts';
 import type { PartFrame } from '../../data/splat/packed-part.ts';
 import { GRID_STEPS } from '../../data/splat/packed-part.ts';
 import type { Capture } from '../../data/splat/source.ts';
@@ -29,7 +28,6 @@ interface Job {
   compact: boolean;
 }
 
-/** Writes a part's assets side by side, so that one's kernels run while another's bytes go to the disk. */
 async function addPart(encoder: PartEncoder, index: number, job: Job): Promise<PrefabObject> {
   const { files, buffers, look, withHarmonics, compact } = job;
   const { frame } = encoder.part;
@@ -37,12 +35,10 @@ async function addPart(encoder: PartEncoder, index: number, job: Job): Promise<P
   const assets = new PartAssets(encoder, buffers, withHarmonics);
   const add = (suffix: string, make: (name: string) => UnityAsset): Promise<void> =>
     files.add(prefix + suffix, make(files.objectName(prefix + suffix)));
-  await settleAll([
-    add('.image.asset', (name) => assets.image(name)),
-    add('.mesh.asset', (name) => assets.mesh(name)),
-    add('.order.asset', (name) => assets.order(name, compact)),
-    withHarmonics && add('.sh.asset', (name) => assets.harmonics(name)),
-  ]);
+  await add('.image.asset', (name) => assets.image(name));
+  await add('.mesh.asset', (name) => assets.mesh(name));
+  await add('.order.asset', (name) => assets.order(name, compact));
+  if (withHarmonics) await add('.sh.asset', (name) => assets.harmonics(name));
 
   const textures = {
     image: files.reference(`${prefix}.image.asset`, 'texture'),
@@ -98,7 +94,7 @@ export async function build(source: Capture, options: OutputOptions, context: Ou
   for (const [index, encoder] of encoders.entries()) {
     if (look.isStock) scatter(encoder.part.members);
     else if (compact) encoder.arrangeInMortonOrder(buffers.sorting);
-    downloadBytes += estimateDownload(encoder, buffers.image, job);
+    downloadBytes += estimateDownload(encoder, buffers.piece, job);
     objects.push(await context.stage('write', () => addPart(encoder, index, job)));
   }
   files.recallPrefab('.prefab', () => releasedPrefab(files, look, context));

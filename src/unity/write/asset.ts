@@ -1,6 +1,6 @@
 import type { OutputFile } from '../../core/context.ts';
-import { OverlappedWriter } from '../../formats/overlapped-writer.ts';
-import { openHexKernels } from '../../kernels/hex.ts';
+import { BLOCK_BYTES, OverlappedWriter, writerBytes } from '../../formats/overlapped-writer.ts';
+import { type HexArena, openHexKernels } from '../../kernels/hex.ts';
 import type { Prefab } from './prefab.ts';
 
 /** Bytes made on demand. A piece is used up before the next is asked for, so one buffer can serve them all. */
@@ -17,12 +17,13 @@ export type AssetType = 'mesh' | 'texture' | 'material' | 'prefab' | 'shader' | 
 export interface UnityAsset {
   type: AssetType;
   parts: (string | AssetData)[];
+  /** Where its data is made, which spares that a copy. The writer borrows `WRITING_BYTES` of it. */
+  arena?: HexArena;
   /** What a prefab's text was made from. */
   prefab?: Prefab;
 }
 
-/** Source bytes in one write: enough to hide the hand-over to the writing thread, few enough to stay in cache. */
-const CHUNK_BYTES = 2 ** 18;
+export const WRITING_BYTES = writerBytes() + BLOCK_BYTES / 2;
 
 /** The size of the file that `writeAsset` writes. */
 export function assetBytes({ parts }: UnityAsset): number {
@@ -32,33 +33,32 @@ export function assetBytes({ parts }: UnityAsset): number {
   );
 }
 
-export async function writeAsset(file: OutputFile, { parts }: UnityAsset): Promise<void> {
-  for (const part of parts) await (typeof part === 'string' ? file.write(part) : writeHex(file, part));
+export async function writeAsset(file: OutputFile, { parts, arena: lent }: UnityAsset): Promise<void> {
+  const arena = lent ?? openHexKernels(WRITING_BYTES);
+  using _ = lent ? lent.scope() : arena;
+  await using writer = new OverlappedWriter(file, arena);
+  for (const part of parts) await (typeof part === 'string' ? writer.append(part) : appendHex(writer, arena, part));
+  await writer.flush();
 }
 
-async function writeHex(file: OutputFile, data: AssetData): Promise<void> {
-  using arena = openHexKernels(CHUNK_BYTES * 5);
-  const chunk = arena.allocate(Uint8Array, CHUNK_BYTES);
-  await using writer = new OverlappedWriter(file, arena, CHUNK_BYTES * 2);
-  let filled = 0;
+async function appendHex(writer: OverlappedWriter, arena: HexArena, data: AssetData): Promise<void> {
+  using _ = arena.scope();
+  const copy = arena.allocate(Uint8Array, BLOCK_BYTES / 2);
   let total = 0;
-
-  async function flush(): Promise<void> {
-    arena.kernels.encodeHex(chunk.byteOffset, filled, writer.buffer.byteOffset);
-    await writer.flush(filled * 2);
-    filled = 0;
+  function encode({ buffer, byteOffset, byteLength }: ArrayBufferView, done: number): number {
+    const length = Math.min(Math.ceil(writer.room / 2), byteLength - done);
+    const isInArena = buffer === copy.buffer;
+    if (!isInArena) copy.set(new Uint8Array(buffer, byteOffset + done, length));
+    arena.kernels.encodeHex(isInArena ? byteOffset + done : copy.byteOffset, length, writer.address);
+    return length;
   }
-
   for (const piece of ArrayBuffer.isView(data) ? [data] : data.pieces) {
     for (let done = 0; done < piece.byteLength; ) {
-      const length = Math.min(CHUNK_BYTES - filled, piece.byteLength - done);
-      chunk.set(new Uint8Array(piece.buffer, piece.byteOffset + done, length), filled);
-      filled += length;
+      const length = encode(piece, done);
       done += length;
-      if (filled === CHUNK_BYTES) await flush();
+      await writer.advance(2 * length);
     }
     total += piece.byteLength;
   }
-  if (filled > 0) await flush();
   if (total !== data.byteLength) throw new Error(`An asset promised ${data.byteLength} bytes and gave ${total}.`);
 }

@@ -106,10 +106,10 @@ export const cases: BenchCase[] = [
     splitForPrecision(swatches, true).map((group) => fitPart(swatches, group, true)),
   ),
   packing('kernel/splat-image', PIXEL_BYTES, ({ swatches, encoder, buffers }) =>
-    inChunks(swatches, (first, length) => encoder.encodeImage(first, length, buffers.image)),
+    inChunks(swatches, (first, length) => encoder.encodeImage(first, length, buffers.piece)),
   ),
   packing('kernel/splat-harmonics', HARMONICS_BYTES, ({ swatches, encoder, buffers }) =>
-    inChunks(swatches, (first, length) => encoder.encodeHarmonics(first, length, 1024, buffers.harmonics)),
+    inChunks(swatches, (first, length) => encoder.encodeHarmonics(first, length, 1024, buffers.piece)),
   ),
   packing('kernel/splat-cardinal-sorts', 24, ({ encoder, buffers }) => [
     ...encoder.cardinalSorts(buffers.sorting, false),
