@@ -1,5 +1,5 @@
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { type BuildOptions, build, type Metafile } from 'esbuild';
+import { type BuildOptions, build, type Metafile, type Plugin } from 'esbuild';
 import { globSync } from 'tinyglobby';
 
 /** Small libraries on the start-up path, which load several times faster bundled. */
@@ -23,6 +23,17 @@ const forNode: BuildOptions = {
   external: Object.keys(dependencies).filter((name) => !BUNDLED.includes(name)),
 };
 
+/** Those bundles have a `require` already, and `node:module` would bring in Node's ES module loader. */
+const ownRequire: Plugin = {
+  name: 'own-require',
+  setup(build) {
+    build.onResolve({ filter: /^node:module$/ }, ({ path }) => ({ path, namespace: 'own' }));
+    build.onLoad({ filter: /./, namespace: 'own' }, () => ({
+      contents: 'export const createRequire = () => require;',
+    }));
+  },
+};
+
 /** Node starts CommonJS sooner than modules, and can keep its bytecode. */
 const commonJs: BuildOptions = {
   ...forNode,
@@ -30,6 +41,7 @@ const commonJs: BuildOptions = {
   outExtension: { '.js': '.cjs' },
   supported: { 'dynamic-import': false },
   define: { 'import.meta.url': '__filename', 'import.meta.dist': '__dirname' },
+  plugins: [ownRequire],
   // Short names take 3 ms off every start, and a fault's line and column still say where it was.
   minify: true,
   lineLimit: 200,

@@ -2,6 +2,7 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
+import { setFlagsFromString } from 'node:v8';
 import type * as App from '../src/cli/launch/app.ts';
 import type * as Parser from '../src/cli/launch/command-line.ts';
 import { sampleCapturePly } from '../src/cli/samples/capture.ts';
@@ -32,11 +33,15 @@ export async function cacheBytecode(): Promise<void> {
       '# A job\njobs:\n  a:\n    splats: ["*.{ply,spz}"]\n    outputs: { slapsplat: { sh: false }, quads: {} }\n',
     );
     for (const [cache, commands] of WARM_UP) {
+      // A function that reaches V8's baseline compiler here would be sent to it at every start, which takes 2 ms.
+      setFlagsFromString('--no-sparkplug');
       for (const command of commands) {
         const line = await parser.exports.readCommandLine(command.split(' '));
         if (typeof line === 'number' || (await executeCommand(line)) !== 0)
           throw new Error(`The built "vrkiln ${command}" failed.`);
       }
+      // Bytecode is taken only under the flags that it was saved with.
+      setFlagsFromString('--sparkplug');
       writeFileSync(cachePath(dist, cache), app.script.createCachedData());
     }
     writeFileSync(cachePath(dist, 'command-line'), parser.script.createCachedData());

@@ -42,6 +42,8 @@ function rayTable(): Float32Array {
   return table;
 }
 
+let rays: Float32Array | undefined;
+
 function membersOf(arena: SubjectArena, spots: Float32Array): Spots {
   const count = spots.length / SPOT.floats;
   const members = arena.allocate(Float32Array, spots.length);
@@ -63,11 +65,12 @@ async function look(
   const room = Math.min(source.count, 2 * sample.count);
   using arena = openSubjectKernels(scanBytes(sample) + 4 * SPOT.floats * room + 4096);
   const spots = arena.allocate(Float32Array, SPOT.floats * room);
-  const [columns, rays] = [columnsOf(sample.layout, arena).byteOffset, arena.adopt(rayTable()).byteOffset];
+  rays ??= rayTable();
+  const [columns, table] = [columnsOf(sample.layout, arena).byteOffset, arena.adopt(rays).byteOffset];
   let count = 0;
   await scanSplats(sample, minOpacity, arena, context, ({ byteOffset, length }) => {
     const taken = Math.min(length, room - count);
-    arena.kernels.describeRows(byteOffset, taken, columns, rays, every, spots.byteOffset + 4 * SPOT.floats * count);
+    arena.kernels.describeRows(byteOffset, taken, columns, table, every, spots.byteOffset + 4 * SPOT.floats * count);
     count += taken;
   });
   return spots.slice(0, count * SPOT.floats);

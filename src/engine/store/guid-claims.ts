@@ -4,7 +4,6 @@
 import { linkSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { threadId } from 'node:worker_threads';
 import { codeOf } from '../../core/errors.ts';
 import { readGuid } from './disk-index.ts';
 import { hashText } from './hash.ts';
@@ -22,7 +21,7 @@ interface Claim {
 export function claimGuid(project: string, guid: string, claim: Claim): string {
   const folder = join(tmpdir(), `vrkiln-guids-${process.getuid?.() ?? ''}`);
   const file = join(folder, hashText(`${project}\0${guid}`));
-  const own = `${file}-${process.pid}-${threadId}`;
+  const own = `${file}-${process.pid}-${process.getBuiltinModule('node:worker_threads').threadId}`;
   try {
     mkdirSync(folder, { recursive: true, mode: 0o700 });
     writeFileSync(own, JSON.stringify(claim), { flag: 'wx' });

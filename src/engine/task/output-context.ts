@@ -9,11 +9,11 @@ import { readGuid } from '../store/disk-index.ts';
 import { claimGuid } from '../store/guid-claims.ts';
 import { hashText } from '../store/hash.ts';
 import { holderOf, projectOf } from '../store/project.ts';
-import { readRecord } from '../store/records.ts';
 import { sizeAndTimeOf, statOf } from '../store/stamps.ts';
 import { readError } from './diagnose.ts';
 import { RecordingContext } from './read-context.ts';
 import { StagedFile } from './staged-file.ts';
+import type { StepRecord } from './task.ts';
 import { confine, type Workspace } from './workspace.ts';
 
 /** Where one asset's files go. */
@@ -22,6 +22,8 @@ export interface Destination {
   guidSeed: string;
   requested: Record<string, unknown>;
   needs?: string[];
+  /** The steps of the asset's last build. */
+  earlier?: StepRecord[];
   gpuPort: MessagePort | null;
   finalPath(suffix: string): string;
   /** A name that no other file has. */
@@ -136,19 +138,20 @@ export class StagingContext extends RecordingContext implements OutputContext {
 
   /** People delete a file to undo their edits, and Unity deletes its `.meta` too. Their scenes still refer to it. */
   #earlierGuid(suffix: string): string | undefined {
-    const { steps = {} } = readRecord(this.folders.out, this.assetPath) ?? {};
-    return Object.values(steps).find(({ guids, guidSeed }) => guids?.[suffix] && guidSeed === this.usedGuidSeed)
-      ?.guids?.[suffix];
+    const { earlier = [] } = this.destination;
+    return earlier.find(({ guids, guidSeed }) => guids?.[suffix] && guidSeed === this.usedGuidSeed)?.guids?.[suffix];
   }
 
   /** Another output folder of the project may hold the usual one, or a file that someone has moved. */
   #freeGuid(usual: string, suffix: string): string {
-    const project = projectOf(this.folders);
-    const path = this.destination.finalPath(suffix);
+    const { memory } = this.workspace;
+    memory.project ??= projectOf(this.folders) ?? '';
+    const { project, index } = memory;
     const earlier = this.#earlierGuid(suffix);
     if (!project) return earlier ?? usual;
+    const path = this.destination.finalPath(suffix);
     const next = (guid: string): string => hashText(`${guid}\0${portablePath(project, path).normalize('NFC')}`);
-    const isHeld = (guid: string): boolean => (holderOf(this.workspace.memory.index, project, guid) ?? path) !== path;
+    const isHeld = (guid: string): boolean => (holderOf(index, project, guid) ?? path) !== path;
     if (earlier && !isHeld(earlier)) return earlier;
     // One claim stands for all of an output's files.
     const claim = { path, staging: dirname(this.destination.temporaryPath(suffix)) };

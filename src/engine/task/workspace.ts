@@ -36,6 +36,8 @@ export type SharedResults = Map<string, { value: Promise<unknown>; footprint: Fo
 export interface RunMemory {
   index: DiskIndex;
   results: SharedResults;
+  /** The Unity project around `out`, once it has been looked for. Empty if there is none. */
+  project?: string;
   /** The last input that was an archive, since its other members are likely to come next. */
   lastMount?: Mount;
   /** Files in memory that stand in for the whole disk. */

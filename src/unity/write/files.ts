@@ -67,7 +67,9 @@ export class UnityFiles {
       const folder = `${PACKAGE_FOLDER}/${context.assetPath}-${context.packedGuid('').slice(0, 8)}`;
       return archive.add(`${folder}/${context.name}${suffix}`, this.#guid(suffix), asset);
     }
-    await (asset.prefab ? this.#writePrefab(suffix, asset.prefab) : writeAsset(context.create(suffix), asset));
+    await (asset.prefab
+      ? this.#writePrefab(suffix, asset.prefab, asset.parts.join(''))
+      : writeAsset(context.create(suffix), asset));
     await this.#writeMeta(suffix, asset.type);
   }
 
@@ -131,9 +133,8 @@ export class UnityFiles {
     return merged ?? fresh;
   }
 
-  async #writePrefab(suffix: string, prefab: Prefab): Promise<void> {
+  async #writePrefab(suffix: string, prefab: Prefab, next: string): Promise<void> {
     this.#generated[suffix] = prefab;
-    const next = encodePrefab(prefab);
     const earlier = this.#earlier[suffix] as Prefab | undefined;
     const [base, text] = [earlier && encodePrefab(earlier), this.context.existing(suffix)?.toString()];
     const merged =

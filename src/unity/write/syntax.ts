@@ -32,6 +32,8 @@ export function formatReference(reference: Reference | null): string {
 /** The fewest digits that read back as the same 32-bit float, as Unity writes them. */
 export function formatFloat(value: number): string {
   const single = Math.fround(value);
+  // Most are small whole numbers, and the search below is slow.
+  if (Number.isInteger(single) && Math.abs(single) < 2 ** 24) return String(single);
   for (let digits = 1; digits < 9; digits++) {
     const rounded = Number(single.toPrecision(digits));
     if (Math.fround(rounded) === single) return String(rounded);
