@@ -22,6 +22,8 @@ function withoutOutliers(pieces: Piece[], spawn: Vec3 | null): Piece[] {
   const middleAlong = (axis: number): number => medianOf(pieces.map(({ min, max }) => (min[axis] + max[axis]) / 2));
   const anchor = spawn ?? ([0, 1, 2].map(middleAlong) as Vec3);
   const distances = new Float64Array(pieces.length).map((_, index) => distanceTo(pieces[index], anchor));
+  const usual = medianOf(distances);
+  if (distances.every((distance) => distance <= usual * OUTLIER_GAP)) return pieces;
   const order = [...pieces.keys()].sort((first, second) => distances[first] - distances[second]);
   let reach = 0;
   for (const [count, index] of order.entries()) {

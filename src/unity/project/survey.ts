@@ -32,8 +32,8 @@ export function unionOf(boxes: Bounds[]): Bounds {
   return union;
 }
 
-export function medianOf(values: number[]): number {
-  return Float64Array.from(values).sort()[(values.length - 1) >> 1];
+export function medianOf(values: ArrayLike<number>): number {
+  return new Float64Array(values).sort()[(values.length - 1) >> 1];
 }
 
 function isBackdrop(positions: Float32Array, box: Bounds): boolean {
