@@ -54,15 +54,16 @@ const USED = memory.data(288 * 2, 2);
 /** Builds `code` from `count` code lengths. False if they ask for more codes than there are. */
 export function buildCode(code: usize, tableBits: u32, lengths: usize, count: u32, alphabet: Alphabet): bool {
   for (let at: usize = 0; at < 16 * 4; at += 16) v128.store(code + COUNTS + at, i32x4.splat(0));
-  // A short block leaves many out, at random, so they are passed over without a branch.
+  // A short block leaves most symbols out, so those that it uses are found sixteen at a time.
   let usedEnd = USED;
-  for (let symbol: u32 = 0; symbol < count; symbol++) {
-    store<u16>(usedEnd, symbol);
-    usedEnd += usize(load<u8>(lengths + symbol) !== 0) << 1;
-  }
-  for (let used = USED; used < usedEnd; used += 2) {
-    const counter = code + COUNTS + 4 * load<u8>(lengths + load<u16>(used));
-    store<u32>(counter, load<u32>(counter) + 1);
+  for (let first: u32 = 0; first < count; first += 16) {
+    const coded = i8x16.bitmask(i8x16.ne(v128.load(lengths + first), i8x16.splat(0)));
+    for (let left = coded & ((1 << min(count - first, 16)) - 1); left; left &= left - 1, usedEnd += 2) {
+      const symbol = first + ctz(left);
+      const counter = code + COUNTS + 4 * load<u8>(lengths + symbol);
+      store<u32>(counter, load<u32>(counter) + 1);
+      store<u16>(usedEnd, symbol);
+    }
   }
   let unused: i32 = 1;
   let shorter: u32 = 0;
@@ -98,7 +99,9 @@ function fillTable(code: usize, tableBits: u32): void {
   let place = PLACES;
   for (let length: u32 = 1; length <= tableBits; length++) {
     const half: usize = 2 << length;
-    for (let at: usize = 0; at < half; at += 16) v128.store(code + half + at, v128.load(code + at));
+    // `memory.copy` is a call out of WASM, which only a long run repays.
+    if (half > 256) memory.copy(code + half, code, half);
+    else for (let at: usize = 0; at < half; at += 16) v128.store(code + half + at, v128.load(code + at));
     for (let left = load<u32>(code + COUNTS + 4 * length); left > 0; left--, entry += 4) {
       store<u32>(code + 4 * load<u16>(place), load<u32>(entry));
       place += 2 << (SYMBOL_BITS - length);
