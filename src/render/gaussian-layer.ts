@@ -45,6 +45,15 @@ export function ellipsesLayout(toolkit: Toolkit): GPUBindGroupLayout {
   return toolkit.once('ellipses layout', () => toolkit.layout(entry));
 }
 
+/** What ellipses are drawn through: the area, and as much of the guard band as the device allows. */
+export function viewportOf(
+  { device, guardBand }: Toolkit,
+  { width, height }: Size,
+): [left: number, top: number, width: number, height: number] {
+  const band = Math.min(guardBand, (device.limits.maxTextureDimension2D - Math.max(width, height)) >> 1);
+  return [-band, -band, width + 2 * band, height + 2 * band];
+}
+
 function projectPipeline(toolkit: Toolkit, layer: GaussianLayer): GPUComputePipeline {
   const { device } = toolkit;
   const constants = {
@@ -109,7 +118,8 @@ export function uploadGaussians(uploads: Uploads, layer: GaussianLayer): Cloud {
         });
     if (drawn.length === 0) return 0;
 
-    const picture = [axisX, axisY, area.width, area.height, ...limits];
+    const [left, top, across, down] = viewportOf(toolkit, area);
+    const picture = [axisX - left, axisY - top, across, down, ...limits];
     queue.writeBuffer(
       lens,
       0,

@@ -2,7 +2,7 @@ import { vec3 } from 'gl-matrix';
 import type { Color } from '../data/model/color.ts';
 import { eyeOf } from './camera.ts';
 import rangeShader from './depth-range.wgsl';
-import { type Cloud, ellipsesLayout, type Sight } from './gaussian-layer.ts';
+import { type Cloud, ellipsesLayout, type Sight, viewportOf } from './gaussian-layer.ts';
 import mixShader from './gaussian-mix.wgsl';
 import blendShader from './gaussians.wgsl';
 import { COLOR_FORMAT, OVER, type Toolkit } from './layer.ts';
@@ -46,6 +46,7 @@ export class GaussianPasses {
     const begin = (clearValue?: Color): GPURenderPassEncoder => {
       const begun = targets.beginFlatPass(submissions.encoder, sheets, clearValue);
       begun.setPipeline(pipeline);
+      begun.setViewport(...viewportOf(toolkit, sight.area), 0, 1);
       if (amongSolids) begun.setBindGroup(1, toolkit.bindGroup(layouts[1], targets.view('range')));
       return begun;
     };

@@ -13,7 +13,7 @@ struct Lens {
   eye: vec3f,
   // In pixels.
   focal: f32,
-  // Where the camera's axis meets the target, and the target's size, in pixels.
+  // Where the camera's axis meets the viewport, and the viewport's size, in pixels.
   middle: vec2f,
   size: vec2f,
   // Beyond these slopes a splat keeps its shape, as in training.

@@ -48,6 +48,8 @@ export class Toolkit {
   readonly viewLayout: GPUBindGroupLayout;
   /** How many triangles one submission may hold: see submissions.ts. */
   readonly sliceTriangles: number;
+  /** Pixels by which a viewport may pass the picture. One clipped corner slows llvmpipe for all that are drawn with it. */
+  readonly guardBand: number;
   readonly #prelude: string;
   readonly #made = new Map<string, unknown>();
   readonly #recipes = new Map<GPURenderPipeline, [key: string, describe: () => PipelineRecipe]>();
@@ -60,6 +62,7 @@ export class Toolkit {
     );
     const onLlvmpipe = isLlvmpipe(device);
     this.sliceTriangles = onLlvmpipe ? 2 ** 16 : 2 ** 21;
+    this.guardBand = onLlvmpipe ? 512 : 0;
     this.#prelude = `const ON_LLVMPIPE = ${onLlvmpipe};\n${viewShader}`;
   }
 

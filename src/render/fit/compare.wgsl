@@ -110,12 +110,12 @@ fn tally(own: Pixel, beside: Pixel, below: Pixel, toward: vec2f, error: vec4f) {
 }
 
 // A thread goes down part of a column. llvmpipe runs both sides of a branch, so only a loop can skip empty squares.
-@compute @workgroup_size(8)
+@compute @workgroup_size(1, 8)
 fn compare(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
-  let height = u32(step.side) / groups.y;
-  let end = height * (id.y + 1u);
+  let height = u32(step.side) / groups.x;
+  let end = height * (id.x + 1u);
   var agreement = vec2f();
-  for (var square = vec2u(2u * id.x, height * id.y); ; square.y += 2u) {
+  for (var square = vec2u(2u * id.y, height * id.x); ; square.y += 2u) {
     while (square.y < end && isEmpty(square)) {
       square.y += 2u;
     }
@@ -134,5 +134,5 @@ fn compare(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) gr
     tally(bottomRight, bottomLeft, topRight, vec2f(-1.0, -1.0), error);
     agreement += vec2f(dot(error, error) / 3.0, f32(drawn.a > 0.05));
   }
-  agreements[id.x * groups.y + id.y] = agreement;
+  agreements[id.y * groups.x + id.x] = agreement;
 }

@@ -3,6 +3,7 @@ import { cached } from '../../core/cached.ts';
 import { axesOf, eyeOf, nearOf, slopeOf } from '../camera.ts';
 import type { Gpu } from '../gpu/job.ts';
 import { DEPTH_FORMAT } from '../layer.ts';
+import { Submissions } from '../submissions.ts';
 import { type FitPipelines, fitPipelines, NUMBER_FORMAT } from './pipelines.ts';
 import { SWATCH_FLOATS, type SwatchRows } from './swatch-rows.ts';
 import type { Truth } from './truths.ts';
@@ -11,6 +12,8 @@ const STEP_BYTES = 96;
 const [SWATCHES_A_WORKGROUP, COLUMNS_A_WORKGROUP] = [128, 16];
 /** Each column of squares is shared among this many threads. */
 const BANDS = 8;
+/** llvmpipe sets triangles up on one thread. Meanwhile its others can draw the slice before. */
+const SLICES = 4;
 /** As in swatches.wgsl. */
 const RUN = 32;
 const [SEEN_BYTES, CORNER_BYTES, TALLY_BYTES] = [48, 48, 60];
@@ -73,16 +76,17 @@ export class Fitter implements Disposable {
     const eachRun = [Math.ceil(eachSwatch[0] / RUN), 1];
     await this.gpu.submit((encoder) => {
       this.#describeStep(truth, shift, rate);
-      this.#compute(encoder, 'project', { 1: swatches, 2: harmonics, 3: seen, 4: corners }, eachSwatch);
+      const early = new Submissions(this.gpu.device);
+      this.#compute(early.encoder, 'project', { 1: swatches, 2: harmonics, 3: seen, 4: corners }, eachSwatch);
       const compared = {
-        1: this.#drawNumbers(encoder, side),
+        1: this.#drawNumbers(early, side),
         2: picture,
         3: sampler,
         4: seen,
         5: tallies,
         6: agreements,
       };
-      this.#compute(encoder, 'compare', compared, [side / COLUMNS_A_WORKGROUP, BANDS]);
+      this.#compute(encoder, 'compare', compared, [BANDS, side / COLUMNS_A_WORKGROUP]);
       this.#compute(encoder, 'adjust', { 1: swatches, 2: harmonics, 5: tallies }, eachRun);
     });
     const sums = [0, 0];
@@ -117,7 +121,7 @@ export class Fitter implements Disposable {
     this.gpu.device.queue.writeBuffer(this.#buffers.step.buffer, 0, step);
   }
 
-  #drawNumbers(encoder: GPUCommandEncoder, side: number): GPUTextureView {
+  #drawNumbers(submissions: Submissions, side: number): GPUTextureView {
     const { RENDER_ATTACHMENT, TEXTURE_BINDING } = GPUTextureUsage;
     const target = (format: GPUTextureFormat, usage: GPUTextureUsageFlags): GPUTextureView =>
       this.gpu.uploads.texture({ size: [side, side], format, usage }).createView();
@@ -125,14 +129,21 @@ export class Fitter implements Disposable {
       target(NUMBER_FORMAT, RENDER_ATTACHMENT | TEXTURE_BINDING),
       target(DEPTH_FORMAT, RENDER_ATTACHMENT),
     ]);
-    const pass = encoder.beginRenderPass({
-      colorAttachments: [{ view: numbers, loadOp: 'clear', storeOp: 'store' }],
-      depthStencilAttachment: { view: depth, depthClearValue: 0, depthLoadOp: 'clear', depthStoreOp: 'discard' },
-    });
-    pass.setPipeline(this.#pipelines.numbers);
-    pass.setVertexBuffer(0, this.#buffers.corners.buffer);
-    pass.draw(3 * this.rows.count);
-    pass.end();
+    const { count } = this.rows;
+    for (let slice = 0; slice < SLICES; slice++) {
+      const [first, end] = [slice, slice + 1].map((part) => Math.floor((part * count) / SLICES));
+      const loadOp = slice === 0 ? 'clear' : 'load';
+      const pass = submissions.encoder.beginRenderPass({
+        colorAttachments: [{ view: numbers, loadOp, storeOp: 'store' }],
+        depthStencilAttachment: { view: depth, depthClearValue: 0, depthLoadOp: loadOp, depthStoreOp: 'store' },
+      });
+      pass.setPipeline(this.#pipelines.numbers);
+      pass.setViewport(-side, -side, 3 * side, 3 * side, 0, 1);
+      pass.setVertexBuffer(0, this.#buffers.corners.buffer);
+      pass.draw(3 * (end - first), 1, 3 * first);
+      pass.end();
+      submissions.submit();
+    }
     return numbers;
   }
 

@@ -66,8 +66,9 @@ fn project(@builtin(global_invocation_id) id: vec3u) {
   for (var corner = 0u; corner < 3u; corner++) {
     let local = aroundCircle(corner) * SWATCH_RADIUS;
     let point = middle + local.x * along + local.y * across;
-    let clip = vec4f(point.xy * vec2f(2.0, -2.0) / step.side, step.near, point.z);
-    corners[3u * index + corner] = select(vec4f(2.0, 2.0, 0.0, 1.0), clip, isInView);
+    // The viewport is three pictures wide: see `guardBand` in layer.ts.
+    let clip = vec4f(point.xy * vec2f(2.0, -2.0) / (3.0 * step.side), step.near, point.z);
+    corners[3u * index + corner] = select(vec4f(0.0, 0.0, 0.5, 1.0), clip, isInView);
   }
   if (!isInView) {
     return;

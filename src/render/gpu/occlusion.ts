@@ -49,9 +49,9 @@ export const withoutHidden: Sieve = (mesh, coats, sight, keep) => {
   for (const coat of coats) {
     const { outline } = coat;
     const reach = outline ? widestOf(outline) * scale : 0;
-    const shares = outline?.onScreen ? ([reach * slope, 0] as const) : ([0, reach / nearOf(sight.orbit)] as const);
+    const [share, sharePerNearness] = outline?.onScreen ? [reach * slope, 0] : [0, reach / nearOf(sight.orbit)];
     const count = outline
-      ? kernels.keepShownShells(...over(coat), ...shares, focal, kept.byteOffset)
+      ? kernels.keepShownShells(...over(coat), share, sharePerNearness, focal, kept.byteOffset)
       : kernels.keepShown(...over(coat), SIDES[cullModeOf(coat)], kept.byteOffset);
     keep(kept.subarray(0, count));
   }
