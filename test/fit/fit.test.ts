@@ -71,6 +71,16 @@ test('fitted harmonics follow a colour that changes with the view', async () => 
   assertNear(shown.at(0.5, 0.5), (await look(box, 'a.ply', ...camera, '--style=gaussian')).at(0.5, 0.5), 12);
 });
 
+test('a capture with no harmonics gains from fitted ones', async () => {
+  const box = sandbox({ 'a.ply': BONSAI });
+  const [flat, shiny] = [
+    await convert(box, 'flat', ...FIT),
+    await convert(box, 'shiny', ...FIT, '--set=slapsplat.sh=true'),
+  ];
+  assert.ok(shiny.likeness > flat.likeness + 0.3, `${flat.likeness} rose only to ${shiny.likeness}`);
+  assert.is(box.json('shiny/a.ply.slapsplat.json').parts[0].sh, 'a.ply.sh.asset');
+});
+
 test('what no view could see is still there', async () => {
   const box = sandbox({ 'a.ply': plyOf([...sphere(500, 1, [0.2, 0.4, 0.8]), ...sphere(60, 0.1, [0.8, 0.2, 0.2])]) });
   await convert(box, 'out', ...FIT, '--set=up=-y');

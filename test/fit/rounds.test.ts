@@ -51,7 +51,7 @@ test('a fit keeps within a smaller budget, and tells its task of progress', asyn
   try {
     const capture = { ...memorySource(sampleCaptureRows(1500), 3), minOpacity: undefined };
     const { value } = await standalone({ gpuPort: host.connect((isQueued) => heard.push(isQueued)) }, (context) =>
-      fitCapture(capture, { most: 400, harmonics: false }, context),
+      fitCapture(capture, { most: 400, shDegree: 0 }, context),
     );
     assert.ok(value.capture.count > 300 && value.capture.count <= 400);
     assert.ok(value.likeness > 18, `${value.likeness} dB`);

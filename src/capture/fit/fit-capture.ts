@@ -34,7 +34,8 @@ const MOST_SWATCHES_PER_SPLAT = 2;
 export interface FitOptions {
   /** A limit on the swatches. By default it is as many as there are without the fit. */
   most?: number;
-  harmonics: boolean;
+  /** Of the swatches' harmonics, whatever the capture's. */
+  shDegree: number;
 }
 
 export interface Fitted {
@@ -55,7 +56,7 @@ async function requestFor(capture: Capture, options: FitOptions, context: ReadCo
   const solid = await unfitted(capture, context);
   const gaussians = await gaussiansOf(capture, context);
   const most = Math.min(options.most ?? solid.count, MOST_SWATCHES_PER_SPLAT * gaussians.count, MOST_SWATCHES);
-  const startsFrom = options.harmonics ? capture : withoutHarmonics(capture);
+  const startsFrom = options.shDegree > 0 ? capture : withoutHarmonics(capture);
   // Merged splats still cover every surface, which the most opaque few would not.
   const merged = most < solid.count ? await thinSplats(startsFrom, most, 0, context) : null;
   const subject = await subjectOf(capture, context);
@@ -66,7 +67,7 @@ async function requestFor(capture: Capture, options: FitOptions, context: ReadCo
     seeds: subject?.kind === 'object' ? SEEDS_PER_SWATCH * most : solid.count,
     most,
     solidOpacity: solid.minOpacity,
-    coefficients: options.harmonics ? coefficientCount(capture.shDegree) : 0,
+    coefficients: coefficientCount(options.shDegree),
     rounds: clamp(Math.round(rounds), LEAST_ROUNDS, MOST_ROUNDS),
     views: chooseViews(gaussians, subject, clamp(Math.round(Math.sqrt(gaussians.count)), LEAST_VIEWS, MOST_VIEWS), 0),
     checks: chooseViews(gaussians, subject, CHECKS, 1),
@@ -75,7 +76,7 @@ async function requestFor(capture: Capture, options: FitOptions, context: ReadCo
 
 async function fit(capture: Capture, options: FitOptions, context: ReadContext, line: GpuLine): Promise<Fitted> {
   const request = await requestFor(capture, options, context);
-  const shDegree = options.harmonics ? capture.shDegree : 0;
+  const { shDegree } = options;
   const { stride } = plainLayout(shDegree);
   const rows = new Float32Array(request.most * stride);
   const { count, likeness } = await runOnGpu(line, 'fit', request, (piece) =>
@@ -87,6 +88,6 @@ async function fit(capture: Capture, options: FitOptions, context: ReadContext, 
 
 /** Swatches that look as like the capture as they can, made on the GPU, once for all of an asset's outputs. */
 export function fitCapture(capture: Capture, options: FitOptions, context: OutputContext): Promise<Fitted> {
-  const key = `fit ${keyOf(capture)} ${options.most} ${options.harmonics && capture.shDegree > 0}`;
+  const key = `fit ${keyOf(capture)} ${options.most} ${options.shDegree}`;
   return context.once(key, (reading) => fit(capture, options, reading, context));
 }

@@ -60,7 +60,8 @@ function withRemedy(error: unknown): never {
 
 async function fitted(capture: Capture, { most, harmonics }: Recipe, context: OutputContext): Promise<MadeLevel> {
   const { fitCapture } = await import('../fit/fit-capture.ts');
-  const { capture: swatches, likeness } = await fitCapture(capture, { most, harmonics }, context).catch(withRemedy);
+  const shDegree = harmonics ? capture.shDegree : 0;
+  const { capture: swatches, likeness } = await fitCapture(capture, { most, shDegree }, context).catch(withRemedy);
   const unordered = await readTable(swatches, 0, context);
   if (unordered.count === 0) throw nothingToDraw();
   const table = pickRows(unordered, spatialOrder(unordered));

@@ -70,10 +70,10 @@ const positionErrorMm = ({ extent }: PartFrame): number => Number(((500 * extent
 
 export async function build(source: Capture, options: OutputOptions, context: OutputContext): Promise<void> {
   const { compact } = options;
-  const withHarmonics = options.sh && source.shDegree > 0;
   const files = await UnityFiles.open(context, { ...options, isNoisy: true });
   const look = await addLook(files, options, context);
   const { capture, likeness } = await shippedSplats(source, options, context);
+  const withHarmonics = options.sh && capture.shDegree > 0;
   const swatches = await sharedSwatches(
     look.isStock ? withZUp(capture) : capture,
     { harmonics: withHarmonics },
