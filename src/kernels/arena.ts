@@ -6,6 +6,8 @@ const PAGE_BYTES = 65536;
 const ALIGNMENT = 16;
 /** Covers the padding between a caller's arrays, and SIMD loads that run past the last one. */
 const SLACK_BYTES = PAGE_BYTES;
+/** How far past the last array a kernel may write. */
+const OVERRUN_BYTES = 4 * ALIGNMENT;
 const MAX_BYTES = 2 ** 32 - 2 ** 24;
 /** WASM memory never shrinks, so a larger instance is left to the collector instead of reused. */
 const REUSE_BYTES = 512 * 2 ** 20;
@@ -35,7 +37,7 @@ export class Arena<Kernels> implements Disposable {
 
   constructor(
     private readonly instance: Instance<Kernels>,
-    private readonly end: number,
+    private end: number,
     private readonly idle: Instance<Kernels>[],
   ) {
     this.kernels = instance.kernels;
@@ -55,7 +57,7 @@ export class Arena<Kernels> implements Disposable {
   /** The same, zeroed. Fresh pages are not touched, so they cost nothing until they are used. */
   zeros<View>(type: ArrayType<View>, length: number): View {
     const start = this.#next;
-    const dirtyEnd = this.instance.untouched + ALIGNMENT * 4;
+    const dirtyEnd = this.instance.untouched + OVERRUN_BYTES;
     const view = this.allocate(type, length);
     new Uint8Array(this.instance.memory.buffer, start, Math.min(this.#next, dirtyEnd) - start).fill(0);
     return view;
@@ -68,6 +70,13 @@ export class Arena<Kernels> implements Disposable {
     bytes.set(new Uint8Array(view.buffer, view.byteOffset, view.byteLength));
     const type = view instanceof Uint8Array ? Uint8Array : view.constructor;
     return new (type as unknown as ArrayType<View>)(bytes.buffer, bytes.byteOffset, view.length);
+  }
+
+  /** Takes in the memory that a larger, earlier user left beyond its end, and tells how many bytes that is. */
+  widen(): number {
+    const gained = this.instance.memory.buffer.byteLength - OVERRUN_BYTES - this.end;
+    this.end += gained;
+    return gained;
   }
 
   /** Frees, when disposed of, all that is allocated from now on. */
@@ -113,7 +122,7 @@ export function defineKernels<Kernels>(name: string): (bytes: number) => Arena<K
     }
     const instance = idle.pop() ?? instantiate();
     const end = instance.base + bytes + SLACK_BYTES;
-    const missing = end + ALIGNMENT * 4 - instance.memory.buffer.byteLength;
+    const missing = end + OVERRUN_BYTES - instance.memory.buffer.byteLength;
     if (missing > 0) instance.memory.grow(Math.ceil(missing / PAGE_BYTES));
     return new Arena(instance, end, idle);
   };

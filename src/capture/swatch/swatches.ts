@@ -80,11 +80,11 @@ function harmonicsHolder(source: SplatSource, arena: SwatchArena, { bytes, peaks
 export async function readSwatches(capture: Capture, needs: SwatchNeeds, context: ReadContext): Promise<Swatches> {
   const withHarmonics = needs.harmonics && capture.shDegree > 0;
   const source = withHarmonics ? capture : withoutHarmonics(capture);
-  const room = source.count + 4;
-  const bytesPerSplat = 4 * SWATCH_FLOATS + (needs.rotations ? 16 : 0) + (withHarmonics ? HARMONICS_BYTES + 4 : 0);
-  const arena = openSwatchKernels(
-    room * (bytesPerSplat + 2 * SORTING_BYTES_PER_SPLAT) + 2 * scanBytes(source) + WORKING_BYTES,
-  );
+  const heldBytes = 4 * SWATCH_FLOATS + (needs.rotations ? 16 : 0) + (withHarmonics ? HARMONICS_BYTES + 4 : 0);
+  const bytesPerSplat = heldBytes + 2 * SORTING_BYTES_PER_SPLAT;
+  const arena = openSwatchKernels((source.count + 4) * bytesPerSplat + 2 * scanBytes(source) + WORKING_BYTES);
+  // Each array then starts about where it did for the largest capture so far, on pages that have been paid for.
+  const room = source.count + 4 + Math.floor(arena.widen() / bytesPerSplat);
   try {
     const records = arena.allocate(Float32Array, SWATCH_FLOATS * room);
     const rotations = needs.rotations ? arena.allocate(Float32Array, 4 * room) : null;

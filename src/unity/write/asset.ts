@@ -56,7 +56,8 @@ async function appendHex(writer: OverlappedWriter, arena: HexArena, data: AssetD
     for (let done = 0; done < piece.byteLength; ) {
       const length = encode(piece, done);
       done += length;
-      await writer.advance(2 * length);
+      const flushing = writer.advance(2 * length);
+      if (flushing) await flushing;
     }
     total += piece.byteLength;
   }
