@@ -9,6 +9,11 @@ import { pack } from './pack.ts';
 
 test.after(() => setSpareCore(true));
 
+async function filesOf(splats) {
+  const { box } = await pack(sampleCapturePly(splats), { sh: true }, { minOpacity: 0 });
+  return ['image.asset', 'order.asset', 'sh.asset', 'quads.ply'].map((name) => readFileSync(box.path(`a.${name}`)));
+}
+
 test('lent room lies inside its array, past the rows that may be kept, and is lent once', () => {
   const [chunkBytes, rows] = [400, 500];
   const property = fc.property(fc.array(fc.nat(20), { minLength: 1, maxLength: 60 }), (steps) => {
@@ -32,14 +37,18 @@ test('lent room lies inside its array, past the rows that may be kept, and is le
 });
 
 test('a capture of many chunks gives the same files with and without a spare core', async () => {
-  const ply = sampleCapturePly(100_000);
-  async function filesWith(hasSpareCore) {
+  function filesWith(hasSpareCore) {
     setSpareCore(hasSpareCore);
-    const { box } = await pack(ply, { sh: true }, { minOpacity: 0 });
-    return ['image.asset', 'order.asset', 'sh.asset', 'quads.ply'].map((name) => readFileSync(box.path(`a.${name}`)));
+    return filesOf(100_000);
   }
   const [overlapped, alone] = [await filesWith(true), await filesWith(false)];
   for (const [index, bytes] of overlapped.entries()) assert.ok(bytes.equals(alone[index]));
+});
+
+test('a capture gives the same files in the arena that a larger one has left', async () => {
+  const before = await filesOf(20_000);
+  await filesOf(150_000);
+  for (const [index, bytes] of (await filesOf(20_000)).entries()) assert.ok(bytes.equals(before[index]));
 });
 
 test.run();
