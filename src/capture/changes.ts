@@ -1,4 +1,5 @@
 import { turnVector } from '../data/splat/harmonic-turns.ts';
+import { placeSplats } from '../data/splat/place-splats.ts';
 import {
   chainPlacements,
   chainTurns,
@@ -6,7 +7,6 @@ import {
   NO_MOVE,
   NO_TURN,
   type Placement,
-  placeSplats,
   sameTurn,
   turnAbout,
 } from '../data/splat/placement.ts';

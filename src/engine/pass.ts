@@ -126,7 +126,7 @@ export class Pass {
     const runTask = async (task: Task): Promise<void> => {
       let result = this.#stop ? null : await runner.run(task);
       // The lane gets its next task first, so that it does not stand idle while the disk takes this one's files.
-      if (result && !result.error) await breathe();
+      if (result && !result.error && tasks.length > 1) await breathe();
       if (result?.members?.[0]?.infix) {
         const { members, error } = this.#committer.promote(task.asset, result.members);
         const outputs = task.asset.steps.map(({ output }) => output);

@@ -81,9 +81,6 @@ export async function scanSplats(
 ): Promise<Survey> {
   using _ = arena.scope();
   const capacity = chunkRows(source);
-  const buffers = Array.from({ length: MOST_READS_AHEAD + 1 }, () =>
-    arena.allocate(Float32Array, capacity * source.layout.stride),
-  );
   const kept = arena.allocate(Uint32Array, capacity + 4);
   const columns = columnsOf(source.layout, arena).byteOffset;
   const box = arena.allocate(Float32Array, 8).fill(Infinity, 0, 4).fill(-Infinity, 4);
@@ -94,10 +91,11 @@ export async function scanSplats(
   const ahead = readsAhead(source, cursor);
   // With no hand-over to pay for, half a chunk stays in the cache better still.
   const floats = (ahead > 0 ? capacity : Math.ceil(capacity / 2)) * source.layout.stride;
+  const buffers = Array.from({ length: ahead + 1 }, () => arena.allocate(Float32Array, floats));
   const freshPages = new FreshPages(ahead > 1 ? fillings : []);
   let [total, keptTotal] = [0, 0];
   function read(turn: number): Promise<Chunk> {
-    const usual = buffers[turn % (ahead + 1)].subarray(0, floats);
+    const usual = buffers[turn % (ahead + 1)];
     // Every chunk up to this one may be kept whole, and kernels write whole groups of four rows.
     const rows = freshPages.lend(usual.byteLength, keptTotal + (ahead + 1) * capacity + 4) ?? usual;
     const reading = (async () => ({ rows: rows.byteOffset, count: await cursor.read(rows) }))();

@@ -1,4 +1,4 @@
-import { mkdirSync, readdirSync, rmSync, utimes, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, rmSync, unlinkSync, utimes, writeFileSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -95,7 +95,11 @@ export async function lockOutput(out: string, runId: string, shard?: Shard, sign
   const heartbeat = setInterval(() => utimes(ownPath, new Date(), new Date(), () => {}), HEARTBEAT_MS).unref();
   const release = (): void => {
     clearInterval(heartbeat);
-    rmSync(ownPath, { force: true });
+    try {
+      unlinkSync(ownPath);
+    } catch {
+      rmSync(ownPath, { force: true });
+    }
   };
 
   try {

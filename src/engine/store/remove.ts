@@ -20,11 +20,20 @@ export function removeWithEmptyFolders(path: string, top: string): void {
   removeEmptyFolders(dirname(path), top);
 }
 
-export function discard(folder: string): void {
+function discardAll(folder: string): void {
   try {
     rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
   } catch {
     // A late worker or a virus scanner still has a file open there. The next run clears it.
+  }
+}
+
+/** Most are empty by then, and Node takes most of a millisecond to load `rmSync`. */
+export function discard(folder: string): void {
+  try {
+    rmdirSync(folder);
+  } catch {
+    discardAll(folder);
   }
 }
 
@@ -34,6 +43,6 @@ export function discardTask(folder: string): void {
     unlinkSync(join(folder, COMMIT_FILE));
     rmdirSync(folder);
   } catch {
-    discard(folder);
+    discardAll(folder);
   }
 }

@@ -4,15 +4,8 @@ import { AssetError } from '../../core/errors.ts';
 import type { Vec3 } from '../../core/geometry.ts';
 import { identityMatrix, updateWorldMatrices } from '../../data/model/nodes.ts';
 import { turnVector } from '../../data/splat/harmonic-turns.ts';
-import {
-  chainTurns,
-  NO_TURN,
-  type Placement,
-  placeSplats,
-  reverseTurn,
-  sameTurn,
-  signTurn,
-} from '../../data/splat/placement.ts';
+import { placeSplats } from '../../data/splat/place-splats.ts';
+import { chainTurns, NO_TURN, type Placement, reverseTurn, sameTurn, signTurn } from '../../data/splat/placement.ts';
 import type { SplatSource, Turn } from '../../data/splat/source.ts';
 import { readCompanion } from '../companion.ts';
 import { type BufferViews, openBufferViews } from '../gltf/buffers.ts';

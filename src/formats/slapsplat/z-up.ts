@@ -1,4 +1,5 @@
-import { placeSplats, turnAbout } from '../../data/splat/placement.ts';
+import { placeSplats } from '../../data/splat/place-splats.ts';
+import { turnAbout } from '../../data/splat/placement.ts';
 import type { SplatSource } from '../../data/splat/source.ts';
 
 const turned = (source: SplatSource, degrees: number): SplatSource =>

@@ -1,4 +1,5 @@
-import { chainTurns, HALF_TURN_ABOUT_X, placeSplats, signTurn, turnAbout } from '../../data/splat/placement.ts';
+import { placeSplats } from '../../data/splat/place-splats.ts';
+import { chainTurns, HALF_TURN_ABOUT_X, signTurn, turnAbout } from '../../data/splat/placement.ts';
 import { coefficientCount, type SplatCursor, type SplatSource, type Turn } from '../../data/splat/source.ts';
 import { Block, plainSource, type Step, withLighter } from '../splat-rows/blocks.ts';
 import {
