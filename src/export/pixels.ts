@@ -1,4 +1,5 @@
 import type { ReadContext } from '../core/context.ts';
+import { clamp } from '../core/numbers.ts';
 import type { ImageSource, TextureUse, Wrap } from '../data/model/model.ts';
 import { readImage, warnOfImage } from '../files/images.ts';
 import { loadSharp } from '../formats/image/sharp.ts';
@@ -19,7 +20,7 @@ export async function pixelsOf(image: ImageSource, context: ReadContext, maxSide
 }
 
 export function wrapped(texel: number, size: number, wrap: Wrap | undefined): number {
-  if (wrap === 'clamp') return Math.min(Math.max(texel, 0), size - 1);
+  if (wrap === 'clamp') return clamp(texel, 0, size - 1);
   const period = wrap === 'mirror' ? size * 2 : size;
   const within = ((texel % period) + period) % period;
   return within < size ? within : period - 1 - within;

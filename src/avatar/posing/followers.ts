@@ -1,5 +1,6 @@
 import { vec3 } from 'gl-matrix';
 import type { Vec3 } from '../../core/geometry.ts';
+import { clamp } from '../../core/numbers.ts';
 import { SIDES } from '../bone-names.ts';
 import { between } from '../directions.ts';
 import { subtreeOf } from '../skeleton.ts';
@@ -16,7 +17,7 @@ const PAST_THE_SHOULDER = 0.15;
 function alongSegment(point: Vec3, from: Vec3, to: Vec3): { part: number; distance: number } {
   const line = between(from, to);
   const part = vec3.dot(between(from, point), line) / vec3.squaredLength(line);
-  return { part, distance: vec3.distance(point, vec3.lerp([], from, to, Math.min(Math.max(part, 0), 1))) };
+  return { part, distance: vec3.distance(point, vec3.lerp([], from, to, clamp(part, 0, 1))) };
 }
 
 /** An outfit that is merged at upload has a skeleton of its own, laid over the body's. */

@@ -2,6 +2,7 @@
 
 import { glMatrix, vec3 } from 'gl-matrix';
 import type { Vec3 } from '../../core/geometry.ts';
+import { clamp } from '../../core/numbers.ts';
 import { CENTER_FLOATS, type Gaussians, TRAIT_FLOATS } from '../../data/splat/gaussians.ts';
 import { slopeOf } from '../../render/camera.ts';
 import type { View } from '../../render/fit/truths.ts';
@@ -84,7 +85,7 @@ function weighed(view: View): View {
 }
 
 const sideFor = (pixels: number, least: number, greatest: number): number =>
-  16 * Math.round(Math.max(least, Math.min(greatest, Math.sqrt(pixels))) / 16);
+  16 * Math.round(clamp(Math.sqrt(pixels), least, greatest) / 16);
 
 const pick = <Item>(items: Item[], share: number): Item => items[Math.floor(share * items.length)];
 
@@ -112,7 +113,7 @@ export function chooseViews(gaussians: Gaussians, subject: Subject | null, count
   function close(shares: number[]): View {
     const [eye, target] = [eyeAround(ball, shares), pick(samples, shares[3]).position];
     const pixels = (width / vec3.distance(eye, target) / slopeOf(OUTSIDE_FOV)) * (side / 2);
-    const zoom = Math.max(LEAST_ZOOM, Math.min(GREATEST_ZOOM, CLOSE_PIXELS / pixels));
+    const zoom = clamp(CLOSE_PIXELS / pixels, LEAST_ZOOM, GREATEST_ZOOM);
     const fov = glMatrix.toDegree(2 * Math.atan(slopeOf(OUTSIDE_FOV) / zoom));
     return weighed({ eye, target, fov, side, weight: CLOSE_WEIGHT * (wholeSide / side / zoom) ** 2 });
   }

@@ -1,3 +1,4 @@
+import { clamp } from '../../core/numbers.ts';
 import { srgbToLinear } from '../../core/srgb.ts';
 import { type Color, linearColor } from './color.ts';
 import type { Material, TextureUse } from './material.ts';
@@ -22,7 +23,7 @@ export const BLACK: Color = [0, 0, 0, 1];
 /** Unity stores colours as sRGB, unless the shader marks them `[HDR]`. */
 export function colorIn(values: ShaderValues, name: string, fallback = WHITE): Color {
   const [red, green, blue, alpha] = values.vector(name, fallback);
-  return linearColor([red, green, blue], Math.min(Math.max(alpha, 0), 1));
+  return linearColor([red, green, blue], clamp(alpha, 0, 1));
 }
 
 /** The same for light, which may pass 1. */

@@ -1,4 +1,5 @@
 import type { Vec3 } from '../../core/geometry.ts';
+import { clamp } from '../../core/numbers.ts';
 
 /**
  * Orders that are sorted beforehand, as a shader with no script needs them. A tree of planes cuts the capture into
@@ -46,8 +47,8 @@ export function squareDirection(square: number): Vec3 {
 
 /** From a cell's centre to a far eye. An eye that is close looks at the part beside it, so it counts from there. */
 function towardsEye(offset: Vec3, half: Vec3): Vec3 {
-  const nearness = Math.min(0.8, Math.max(0, 1.6 - Math.hypot(...offset) / (Math.hypot(...half) || 1e-20)));
-  return offset.map((value, axis) => value - nearness * Math.min(half[axis], Math.max(-half[axis], value))) as Vec3;
+  const nearness = clamp(1.6 - Math.hypot(...offset) / (Math.hypot(...half) || 1e-20), 0, 0.8);
+  return offset.map((value, axis) => value - nearness * clamp(value, -half[axis], half[axis])) as Vec3;
 }
 
 const depths = new Float64Array(LARGEST_GROUP);

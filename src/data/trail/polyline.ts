@@ -1,4 +1,5 @@
 import type { mat4 } from 'gl-matrix';
+import { clamp } from '../../core/numbers.ts';
 
 // These change a line's points, three numbers each, in place, and return the part that is left.
 
@@ -81,7 +82,7 @@ function furthestOutside(points: Float32Array, first: number, last: number, tole
     const x = points[at] - points[first];
     const y = points[at + 1] - points[first + 1];
     const z = points[at + 2] - points[first + 2];
-    const along = Math.min(1, Math.max(0, (x * lineX + y * lineY + z * lineZ) / squaredLength));
+    const along = clamp((x * lineX + y * lineY + z * lineZ) / squaredLength, 0, 1);
     const squared = (x - along * lineX) ** 2 + (y - along * lineY) ** 2 + (z - along * lineZ) ** 2;
     if (squared > most) {
       most = squared;

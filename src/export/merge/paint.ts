@@ -1,4 +1,5 @@
 import type { ReadContext } from '../../core/context.ts';
+import { clamp } from '../../core/numbers.ts';
 import { linearToSrgb, srgbToLinear } from '../../core/srgb.ts';
 import type { Material, TextureUse } from '../../data/model/model.ts';
 import type { RgbaImage } from '../../kernels/image.ts';
@@ -49,7 +50,7 @@ async function paintTile(place: Placed, sheet: RgbaImage, context: ReadContext):
   const decoded = texture && (await scaledImage(texture, place, alphaMode === 'opaque', context));
   const material = decoded ? tile.material : withoutTexture(tile.material);
   const [base, glow] = [decoded ?? WHITE, await glowOf(material, place, context)];
-  const toByte = (linear: number): number => SRGB[Math.round(Math.min(Math.max(linear, 0), 1) * SRGB_STEPS)];
+  const toByte = (linear: number): number => SRGB[Math.round(clamp(linear, 0, 1) * SRGB_STEPS)];
   const tints = [0, 1, 2].map((channel) => LINEAR.map((value) => value * material.color[channel]));
   const [red, green, blue] = tints.map((tint) => Uint8Array.from(tint, toByte));
   const alphas = alphaTable(material);

@@ -1,3 +1,4 @@
+import { clamp } from '../../core/numbers.ts';
 import type { Color, Material, TextureUse } from '../../data/model/model.ts';
 import type { MToon } from '../../data/model/mtoon.ts';
 import { RAW_TEXELS, type TextureList } from './textures.ts';
@@ -7,7 +8,7 @@ const OUTLINE_MODES = ['none', 'worldCoordinates', 'screenCoordinates'];
 /** `renderOrder` of the first material that blends and writes depth. */
 const FIRST_WITH_DEPTH = -499;
 
-const within = (value: number, least: number, most: number): number => Math.min(Math.max(value || 0, least), most);
+const within = (value: number, least: number, most: number): number => clamp(value || 0, least, most);
 const rgb = (color: Color): number[] => color.slice(0, 3).map((value) => within(value, 0, 1));
 
 export const toonMapsOf = (toon: MToon): (TextureUse | undefined)[] => [

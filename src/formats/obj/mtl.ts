@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { cached } from '../../core/cached.ts';
+import { clamp } from '../../core/numbers.ts';
 import { withForwardSlashes } from '../../core/paths.ts';
 import { linearColor } from '../../data/model/color.ts';
 import type { ImageSource, Material, TextureUse } from '../../data/model/model.ts';
@@ -48,7 +49,7 @@ function toMaterial(name: string, fields: Map<string, string>, imageNamed: Image
   // Some exporters write `Tr 1` for opaque, so only a value in between counts.
   const [transparency = 0] = numbersIn(fields.get('tr'));
   const [dissolve = transparency < 1 ? 1 - transparency : 1] = numbersIn(fields.get('d'));
-  const opacity = Math.min(Math.max(dissolve, 0), 1);
+  const opacity = clamp(dissolve, 0, 1);
   const color = linearColor([red, green, blue], opacity);
   const plain: Material = { name, color, alphaMode: opacity < 1 ? 'blend' : 'unstated' };
   const map = fields.get('map_kd');

@@ -1,4 +1,5 @@
 import { AssetError } from '../../core/errors.ts';
+import { clamp } from '../../core/numbers.ts';
 import { badStroke, checkPointCount, type Rgb, type Stroke } from '../../data/trail/drawing.ts';
 import { ByteReader } from '../byte-reader.ts';
 
@@ -39,7 +40,7 @@ function readPositions(reader: ByteReader, stride: number, index: number): Float
 }
 
 function readStroke(reader: ByteReader, index: number): SketchStroke {
-  const channel = (): number => Math.min(1, Math.max(0, reader.float32()));
+  const channel = (): number => clamp(reader.float32(), 0, 1);
   const [_brush, red, green, blue, _alpha] = [reader.int32(), channel(), channel(), channel(), channel()];
   const color: Rgb = [red, green, blue];
   let width = reader.float32() * METRES_PER_UNIT;

@@ -2,6 +2,7 @@
 
 import type { ModelSource } from '../../avatar/source.ts';
 import type { OutputContext } from '../../core/context.ts';
+import { clamp } from '../../core/numbers.ts';
 import { linearToSrgb } from '../../core/srgb.ts';
 import { asMToon } from '../../data/model/as-mtoon.ts';
 import type { Color, Material, Model, TextureUse } from '../../data/model/model.ts';
@@ -32,7 +33,7 @@ async function flatModel(source: ModelSource, side: number, context: OutputConte
 
 /** The loader hands factors to Unity as they stand, and Unity takes a material's colours for sRGB. */
 const asUnityColor = <Channels extends number[]>(linear: Channels): Channels =>
-  linear.map((value, at) => (at < 3 ? linearToSrgb(Math.min(Math.max(value, 0), 1)) : value)) as Channels;
+  linear.map((value, at) => (at < 3 ? linearToSrgb(clamp(value, 0, 1)) : value)) as Channels;
 
 async function loaderToon(
   material: Material,

@@ -1,6 +1,7 @@
 import { vec3 } from 'gl-matrix';
 import { cached } from '../../core/cached.ts';
 import type { Vec3 } from '../../core/geometry.ts';
+import { clamp } from '../../core/numbers.ts';
 import { srgbToLinear } from '../../core/srgb.ts';
 import { bakeMesh } from '../../data/model/bake.ts';
 import { boundsOf } from '../../data/model/bounds.ts';
@@ -69,7 +70,7 @@ function copyColors(
   isLinear: boolean,
 ): void {
   for (let at = 0; at < sources.length * 4; at++) {
-    const byte = Math.round(Math.min(Math.max(from[sources[at >> 2] * 4 + (at % 4)], 0), 1) * 255);
+    const byte = Math.round(clamp(from[sources[at >> 2] * 4 + (at % 4)], 0, 1) * 255);
     to[firstVertex * 4 + at] = isLinear ? byte : at % 4 === 3 ? 255 : LINEAR_BYTES[byte];
   }
 }

@@ -1,4 +1,5 @@
 import type { ReadContext } from '../../core/context.ts';
+import { clamp } from '../../core/numbers.ts';
 import type { ImageSource } from '../../data/model/model.ts';
 import { readImage, warnOfImage } from '../../files/images.ts';
 import { decodeImage } from '../../formats/image/decode.ts';
@@ -21,7 +22,7 @@ async function loadTexture(
   if (!found) return null;
   const { width = 1, height = 1 } = readImageHeader(found.bytes) ?? {};
   const longSide = side * Math.sqrt(Math.max(width / height, height / width));
-  const limit = Math.min(Math.max(longSide * Math.SQRT2, LEAST_SIDE), maxSide);
+  const limit = clamp(longSide * Math.SQRT2, LEAST_SIDE, maxSide);
   const onFlaw = (cause: string): void =>
     context.warn(
       'flawed-texture',

@@ -1,3 +1,4 @@
+import { clamp } from '../../core/numbers.ts';
 import { transformMesh } from '../../data/model/bake.ts';
 import type { Material, Model } from '../../data/model/model.ts';
 import type { MergedGeometry } from './merge.ts';
@@ -18,7 +19,7 @@ export function wireGeometries({ wires = [], nodes, materials }: Model): MergedG
       positions,
       normals: new Float32Array(),
       uvs: new Float32Array(),
-      colors: colors && Uint8Array.from(colors, (value) => Math.min(Math.max(value, 0), 1) * 255),
+      colors: colors && Uint8Array.from(colors, (value) => clamp(value, 0, 1) * 255),
       indices: shape.indices,
       runs: [{ material, topology, firstIndex: 0, indexCount: shape.indices.length, hasColors: colors !== undefined }],
     };

@@ -2,6 +2,7 @@ import { glMatrix, vec3 } from 'gl-matrix';
 import { fleshOf } from '../../avatar/posing/flesh.ts';
 import { positionOf } from '../../avatar/skeleton.ts';
 import type { ModelSource } from '../../avatar/source.ts';
+import { clamp } from '../../core/numbers.ts';
 import { boundsOf } from '../../data/model/bounds.ts';
 import { joinArrays } from '../../data/model/join-arrays.ts';
 import { type CameraOptions, fitCamera } from '../../render/camera.ts';
@@ -27,7 +28,7 @@ function wholeView(points: Float32Array): Framing {
   const length = glMatrix.toDegree(Math.atan2(max[2] - min[2], max[0] - min[0])) - 10;
   return {
     points,
-    yaw: FRONT - Math.min(Math.max(length || 0, TURN.least), TURN.most),
+    yaw: FRONT - clamp(length || 0, TURN.least, TURN.most),
     pitch: WHOLE_PITCH,
     zoomOut: WHOLE_MARGIN,
   };

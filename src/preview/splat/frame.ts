@@ -2,6 +2,7 @@ import { quantileOf, SPOT } from '../../capture/subject/spots.ts';
 import type { Standpoint } from '../../capture/subject/standpoints.ts';
 import { subjectOf } from '../../capture/subject/subject.ts';
 import type { OutputContext } from '../../core/context.ts';
+import { clamp } from '../../core/numbers.ts';
 import { turnVector } from '../../data/splat/harmonic-turns.ts';
 import { HALF_TURN_ABOUT_X } from '../../data/splat/placement.ts';
 import type { SplatSource } from '../../data/splat/source.ts';
@@ -27,7 +28,7 @@ function outline(spots: Float32Array, trim: number): Float32Array {
     for (let side = 0; side < 6; side++) {
       for (let axis = 0; axis < 3; axis++) {
         const step = axis === side >> 1 ? (side & 1 ? radius : -radius) : 0;
-        points[to++] = (Math.max(least[axis], Math.min(spots[at + axis], most[axis])) + step) * (axis ? -1 : 1);
+        points[to++] = (clamp(spots[at + axis], least[axis], most[axis]) + step) * (axis ? -1 : 1);
       }
     }
   }

@@ -1,4 +1,5 @@
 import { quat } from 'gl-matrix';
+import { clamp } from '../../core/numbers.ts';
 import { CENTER_FLOATS, type Gaussians, HARMONICS_BYTES, TRAIT_FLOATS } from '../../data/splat/gaussians.ts';
 import { FIELD, HARMONICS_UNIT, HARMONICS_VALUES, harmonicAt, SWATCH_FLOATS, type SwatchRows } from './swatch-rows.ts';
 
@@ -34,12 +35,12 @@ export function addSeeds(rows: SwatchRows, gaussians: Gaussians, numbers: number
     values.set(quat.multiply(turn, traits.subarray(from + 4, from + 8), TO_FLAT[thinnest]), at + FIELD.turn);
     for (let axis = 0; axis < 3; axis++) {
       values[at + FIELD.center + axis] = centers[number * CENTER_FLOATS + axis];
-      values[at + FIELD.color + axis] = Math.max(0, Math.min(1, traits[from + 8 + axis]));
+      values[at + FIELD.color + axis] = clamp(traits[from + 8 + axis], 0, 1);
     }
     if (!rows.harmonics || !signed) continue;
     const unit = (traits[from + 11] * HARMONICS_UNIT) / 127;
     for (let byte = 3; byte < HARMONICS_BYTES; byte++) {
-      const value = Math.max(-MOST_HARMONIC, Math.min(MOST_HARMONIC, signed[number * HARMONICS_BYTES + byte] * unit));
+      const value = clamp(signed[number * HARMONICS_BYTES + byte] * unit, -MOST_HARMONIC, MOST_HARMONIC);
       rows.harmonics[index * HARMONICS_VALUES + harmonicAt(Math.floor(byte / 3), byte % 3)] = value;
     }
   }

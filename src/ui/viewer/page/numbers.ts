@@ -1,6 +1,8 @@
+import { clamp } from '../../../core/numbers.ts';
+
 /** Rounds to about a thousandth of `size`, so that the texts to copy stay short. */
 export function roundTo(value: number, size: number): number {
-  return Number(value.toFixed(Math.min(20, Math.max(0, 3 - Math.floor(Math.log10(size)))))) + 0;
+  return Number(value.toFixed(clamp(3 - Math.floor(Math.log10(size)), 0, 20))) + 0;
 }
 
 /** With no exponent, which `--set` would not read in a list. */
