@@ -24,10 +24,10 @@ import { chooseViews } from './views.ts';
 const [LEAST_VIEWS, MOST_VIEWS] = [24, 120];
 const CHECKS = 12;
 /** Rounds times swatches, for each splat of the capture, so that the time follows the capture's size. */
-const WORK_PER_SPLAT = 2.5;
-const [LEAST_ROUNDS, MOST_ROUNDS] = [6, 8];
+const WORK_PER_SPLAT = 3;
+const [LEAST_ROUNDS, MOST_ROUNDS] = [7, 9];
 /** An object's faint splats hold much of its detail. A place's are haze, which would hang in the air as specks. */
-const SEEDS_PER_SWATCH = 2;
+const SEEDS_PER_SWATCH = 1.5;
 /** Splitting further than this gains little. */
 const MOST_SWATCHES_PER_SPLAT = 2;
 
@@ -64,7 +64,7 @@ async function requestFor(capture: Capture, options: FitOptions, context: ReadCo
   return {
     truth: { ...gaussians, antialiased: capture.antialiased },
     start: merged ? await gaussiansOf(tableSource(merged), context) : undefined,
-    seeds: subject?.kind === 'object' ? SEEDS_PER_SWATCH * most : solid.count,
+    seeds: subject?.kind === 'object' ? Math.ceil(SEEDS_PER_SWATCH * most) : solid.count,
     most,
     solidOpacity: solid.minOpacity,
     coefficients: coefficientCount(options.shDegree),

@@ -3,8 +3,8 @@ import { clamp } from '../../core/numbers.ts';
 import { CENTER_FLOATS, type Gaussians, HARMONICS_BYTES, TRAIT_FLOATS } from '../../data/splat/gaussians.ts';
 import { FIELD, HARMONICS_UNIT, HARMONICS_VALUES, harmonicAt, SWATCH_FLOATS, type SwatchRows } from './swatch-rows.ts';
 
-/** An opaque Gaussian's half-size in standard deviations. A fainter one covers as much less as it is fainter. */
-const OPAQUE_HALF_SIZE = 1.5;
+/** An opaque Gaussian's half-size in standard deviations. A fainter one's falls as this power of its opacity. */
+const [OPAQUE_HALF_SIZE, OPACITY_POWER] = [1.5, 0.7];
 /** Gaussians are drawn about this many pixels wider than they are. */
 const BLUR = 0.4;
 const THINNEST = 0.03;
@@ -27,7 +27,7 @@ export function addSeeds(rows: SwatchRows, gaussians: Gaussians, numbers: number
     const sigmas = [traits[from], traits[from + 1], traits[from + 2]];
     const thinnest = sigmas.lastIndexOf(Math.min(...sigmas));
     const least = THINNEST * Math.max(...sigmas);
-    const spread = OPAQUE_HALF_SIZE * Math.sqrt(traits[from + 3]);
+    const spread = OPAQUE_HALF_SIZE * traits[from + 3] ** OPACITY_POWER;
     const logSize = (axis: number): number =>
       Math.log(spread * Math.max(least, Math.hypot(sigmas[axis % 3], pixel * BLUR)));
     values[at + FIELD.logLength] = logSize(thinnest + 1);
