@@ -110,8 +110,10 @@ fn tally(own: Pixel, beside: Pixel, below: Pixel, toward: vec2f, error: vec4f) {
 }
 
 // A thread goes down part of a column. llvmpipe runs both sides of a branch, so only a loop can skip empty squares.
-@compute @workgroup_size(1, 8)
-fn compare(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
+@compute @workgroup_size(8)
+fn compare(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32, @builtin(num_workgroups) groups: vec3u) {
+  // The band and the column. llvmpipe deals out workgroups by their y, and a subject's left and right are most alike.
+  let id = vec2u(group.x, 8u * group.y + lane);
   let height = u32(step.side) / groups.x;
   let end = height * (id.x + 1u);
   var agreement = vec2f();
