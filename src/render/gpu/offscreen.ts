@@ -1,13 +1,23 @@
+import { setImmediate } from 'node:timers/promises';
 import type { UploadedScene } from '../renderer.ts';
 import type { Paced } from '../submissions.ts';
 import type { Gpu } from './job.ts';
 import type { Capture, RenderRequest } from './protocol.ts';
 
+const REST_MS = 0.5;
+const NEVER_NOTIFIED = new Int32Array(new SharedArrayBuffer(4));
+
+/** Each submission is recorded while the one before it is drawn. */
 async function paced<Result>(work: Paced<Result>, gpu: Gpu<Capture>): Promise<Result> {
+  let unfinished = 0;
+  const finish = (): number => unfinished--;
   for (;;) {
     const step = await gpu.checked(() => work.next());
     if (step.done) return step.value;
-    await gpu.device.queue.onSubmittedWorkDone();
+    unfinished++;
+    gpu.device.queue.onSubmittedWorkDone().then(finish, finish);
+    // Dawn polls without a pause while it is awaited, which would take a core from a software adapter.
+    for (await setImmediate(); unfinished > 1; await setImmediate()) Atomics.wait(NEVER_NOTIFIED, 0, 0, REST_MS);
   }
 }
 
