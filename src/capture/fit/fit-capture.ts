@@ -21,11 +21,11 @@ import { writeAsSplats } from './as-splats.ts';
 import { chooseViews } from './views.ts';
 
 /** A small capture is learnt from fewer views: as many as the root of its count. */
-const [LEAST_VIEWS, MOST_VIEWS] = [24, 120];
+const [LEAST_VIEWS, MOST_VIEWS] = [24, 112];
 const CHECKS = 12;
 /** Rounds times swatches, for each splat of the capture, so that the time follows the capture's size. */
-const WORK_PER_SPLAT = 3;
-const [LEAST_ROUNDS, MOST_ROUNDS] = [7, 9];
+const WORK_PER_SPLAT = 2.8;
+const [LEAST_ROUNDS, MOST_ROUNDS] = [6, 9];
 /** An object's faint splats hold much of its detail. A place's are haze, which would hang in the air as specks. */
 const SEEDS_PER_SWATCH = 1.5;
 /** Splitting further than this gains little. */

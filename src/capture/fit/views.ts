@@ -23,10 +23,10 @@ const GREATEST_SIDE = 1024;
 const CLOSE_PIXELS = 2;
 const [LEAST_ZOOM, GREATEST_ZOOM] = [1.3, 3];
 /** What a swatch looks like in a close view counts this much against a far one, whatever its pixels. */
-const CLOSE_WEIGHT = 0.4;
+const CLOSE_WEIGHT = 0.5;
 /** Views from beneath keep holes away. Few captures were ever seen from there, so their colours count for little. */
 const BENEATH_SINE = 0.25;
-const BENEATH_WEIGHT = 0.3;
+const BENEATH_WEIGHT = 0.38;
 /** The part of the way to its target that an eye in a place may go. */
 const MOST_APPROACH = 0.4;
 /** Multiples of these spread evenly over the unit cube, with no gap that chance could leave. */

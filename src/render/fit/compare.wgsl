@@ -1,12 +1,13 @@
 // Sets the swatches' picture against the true one, in squares of four pixels, which stand for a pixel with 4x MSAA.
 //
 // Opaque shapes have a gradient only where two of them meet: moving that border swaps one colour for the other.
-// A border is either a swatch's own rim, or the line where it passes through another.
+// A border is either a swatch's own rim, or the line where it passes through another. Half of the borders lie
+// between squares, so a second set of squares, one pixel across and down, holds those.
 
 // The fourth channel holds the background's share, which makes the error its mean over backgrounds from black to light.
 const BACKGROUND = vec4f(0.38, 0.38, 0.38, 0.45);
 // In pixels of depth for each pixel across. Swatches that are nearer to parallel would give boundless gradients.
-const LEAST_CROSSING = 0.3;
+const LEAST_CROSSING = 0.5;
 // A colour follows the truth itself this much, and its square's error otherwise. That alone would allow speckle.
 const OWN_SHARE = 0.3;
 
@@ -114,10 +115,12 @@ fn tally(own: Pixel, beside: Pixel, below: Pixel, toward: vec2f, error: vec4f) {
 fn compare(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32, @builtin(num_workgroups) groups: vec3u) {
   // The band and the column. llvmpipe deals out workgroups by their y, and a subject's left and right are most alike.
   let id = vec2u(group.x, 8u * group.y + lane);
-  let height = u32(step.side) / groups.x;
-  let end = height * (id.x + 1u);
+  let side = u32(step.side);
+  let height = side / groups.x;
+  let start = vec2u(2u * id.y, height * id.x) + group.z;
+  let end = select(min(start.y + height, side - 1u), 0u, start.x + 1u >= side);
   var agreement = vec2f();
-  for (var square = vec2u(2u * id.y, height * id.x); ; square.y += 2u) {
+  for (var square = start; ; square.y += 2u) {
     while (square.y < end && isEmpty(square)) {
       square.y += 2u;
     }
@@ -136,5 +139,7 @@ fn compare(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index)
     tally(bottomRight, bottomLeft, topRight, vec2f(-1.0, -1.0), error);
     agreement += vec2f(dot(error, error) / 3.0, f32(drawn.a > 0.05));
   }
-  agreements[id.y * groups.x + id.x] = agreement;
+  if (group.z == 0u) {
+    agreements[id.y * groups.x + id.x] = agreement;
+  }
 }

@@ -12,6 +12,7 @@ const STEP_BYTES = 96;
 const [SWATCHES_A_WORKGROUP, COLUMNS_A_WORKGROUP] = [128, 16];
 /** Each column of squares is shared among this many threads. */
 const BANDS = 8;
+const SETS_OF_SQUARES = 2;
 /** llvmpipe sets triangles up on one thread. Meanwhile its others can draw the slice before. */
 const SLICES = 4;
 /** As in swatches.wgsl. */
@@ -86,7 +87,7 @@ export class Fitter implements Disposable {
         5: tallies,
         6: agreements,
       };
-      this.#compute(encoder, 'compare', compared, [BANDS, side / COLUMNS_A_WORKGROUP]);
+      this.#compute(encoder, 'compare', compared, [BANDS, side / COLUMNS_A_WORKGROUP, SETS_OF_SQUARES]);
       this.#compute(encoder, 'adjust', { 1: swatches, 2: harmonics, 5: tallies }, eachRun);
     });
     const sums = [0, 0];
@@ -159,7 +160,7 @@ export class Fitter implements Disposable {
     const pass = encoder.beginComputePass();
     pass.setPipeline(pipeline);
     pass.setBindGroup(0, this.gpu.device.createBindGroup({ layout: pipeline.getBindGroupLayout(0), entries }));
-    pass.dispatchWorkgroups(groups[0], groups[1]);
+    pass.dispatchWorkgroups(groups[0], groups[1], groups[2]);
     pass.end();
   }
 }

@@ -47,9 +47,7 @@ export interface FitResult {
 }
 
 const PIECE_SWATCHES = 2 ** 14;
-/** The last rounds follow no regrouping, and let the swatches settle. */
-const CALM_ROUNDS = 2;
-const LAST_RATE = 0.04;
+const LAST_RATE = 0.05;
 /** Multiples of these spread the picture's shifts evenly over a square. */
 const SHIFT_STRIDES = [0.7548777, 0.5698403];
 const BEST_LIKENESS = 99;
@@ -112,7 +110,8 @@ async function fitTo(truths: Truth[], checks: Truth[], request: FitRequest, gpu:
       errors[view] = squaredError * truths[view].weight;
       step++;
     }
-    if (round > 0 && round >= rounds - CALM_ROUNDS) continue;
+    // The later half of the rounds lets the swatches settle.
+    if (2 * round >= rounds) continue;
     await fitter.download();
     const { seen, unseen } = bySight(rows);
     const isSolid = (index: number): boolean => opacities[seeds[index]] >= solidOpacity;

@@ -4,16 +4,16 @@ import { vec3 } from 'gl-matrix';
 import { copySwatch, FIELD, highest, SWATCH_FLOATS, type SwatchRows } from './swatch-rows.ts';
 
 /** The share of the swatches in sight that is made anew. */
-const RENEWED_SHARE = 0.12;
+const RENEWED_SHARE = 0.08;
 /** A swatch with many times the error of others is halved up to this many times. */
 const HALVINGS = 4;
 /** Each half, along the side that is cut: its size, and how far it moves. */
-const PIECE_SIZE = 0.58;
-const PIECE_OFFSET = 0.4;
+const PIECE_SIZE = 0.6;
+const PIECE_OFFSET = 0.32;
 /** A half forgets its running means as quickly as a swatch that has had this many steps. */
-const FRESH_STEPS = 4;
+const FRESH_STEPS = 3;
 /** What is left of a round's sums in the next, which may not take every view. */
-const FADING = 0.25;
+const FADING = 0.2;
 
 /** A score for each swatch, from where its floats start. */
 const scoresOf = ({ count }: SwatchRows, score: (at: number) => number): Float32Array =>
@@ -34,7 +34,7 @@ function becomeHalf(values: Float32Array, at: number, side: 1 | -1): void {
 /** Halving helps most where a swatch is large as well as wrong. */
 function halveWorst(rows: SwatchRows, count: number): void {
   const { values } = rows;
-  const needs = scoresOf(rows, (at) => values[at + FIELD.error] * Math.cbrt(values[at + FIELD.meanPixels]));
+  const needs = scoresOf(rows, (at) => values[at + FIELD.error] * Math.sqrt(values[at + FIELD.meanPixels]));
   for (const number of highest(needs, count)) {
     copySwatch(rows, number, rows.count);
     becomeHalf(values, number * SWATCH_FLOATS, 1);

@@ -4,9 +4,9 @@ import { CENTER_FLOATS, type Gaussians, HARMONICS_BYTES, TRAIT_FLOATS } from '..
 import { FIELD, HARMONICS_UNIT, HARMONICS_VALUES, harmonicAt, SWATCH_FLOATS, type SwatchRows } from './swatch-rows.ts';
 
 /** An opaque Gaussian's half-size in standard deviations. A fainter one's falls as this power of its opacity. */
-const [OPAQUE_HALF_SIZE, OPACITY_POWER] = [1.5, 0.7];
+const [OPAQUE_HALF_SIZE, OPACITY_POWER] = [1.35, 0.66];
 /** Gaussians are drawn about this many pixels wider than they are. */
-const BLUR = 0.4;
+const BLUR = 0.32;
 const THINNEST = 0.03;
 const MOST_HARMONIC = 32767;
 /** By the index of a Gaussian's thinnest axis: the turn that makes that axis z. */

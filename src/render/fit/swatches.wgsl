@@ -4,25 +4,23 @@ const RUN = 32u;
 // Harmonics are 16-bit parts of this, 16 a colour.
 const HARMONICS_RANGE = 4.0;
 // The usual move of a first step: in strides, in radians, and as parts of a size or of a colour's error.
-const CENTER_RATES = vec3f(0.16, 0.16, 0.2);
+const CENTER_RATES = vec3f(0.125, 0.125, 0.19);
 const TURN_RATE = 0.2;
-const SIZE_RATE = 0.13;
-const COLOR_RATE = 0.25;
+const SIZE_RATE = 0.095;
+const COLOR_RATE = 0.3;
 const HARMONICS_RATE = 0.2;
 // A stride is a half-size, held within these pixels. A large swatch that moved faster would bury its small neighbours.
-const LEAST_STRIDE = 0.5;
-const MOST_STRIDE = 2.0;
+const LEAST_STRIDE = 0.4;
+const MOST_STRIDE = 1.5;
 // A half-size of more pixels than this changes more slowly, down to this share of the rate.
-const SIZE_PIXELS = 4.0;
+const SIZE_PIXELS = 3.0;
 const LARGE_SHARE = 0.3;
 // Part of a step by which every swatch shrinks. One that grows over others hides them, and nothing hidden can learn.
-const SHRINKING = 0.045;
+const SHRINKING = 0.02;
 // A side of more strides than this turns more slowly.
-const MOST_SWING = 0.55;
-// How far the three directions share one running mean, so that a faint push along one is no full step.
-const SPREAD_SHARING = 0.3;
+const MOST_SWING = 0.75;
 // Squared gradients below this are not worth a full step.
-const CALM = 1e-5;
+const CALM = 3e-5;
 // What a pixel is worth even where its neighbours have the same colour, since without it there may be a hole.
 const PIXEL_WORTH = 0.001;
 // How much of a running mean one step replaces.
@@ -145,8 +143,7 @@ fn adjustSwatch(index: u32) {
 
   let pixel = middle.z / step.focal;
   let stride = clamp(reach, vec3f(LEAST_STRIDE * pixel), vec3f(MOST_STRIDE * pixel));
-  let centerSpread = mix(swatch.centerSpread, vec3f(dot(swatch.centerSpread, vec3f(1.0 / 3.0))), SPREAD_SHARING);
-  let moved = -step.rate * CENTER_RATES * stride * push * inverseSqrt(centerSpread + CALM);
+  let moved = -step.rate * CENTER_RATES * stride * push * inverseSqrt(swatch.centerSpread + CALM);
   // A long side swings no further than a short one would.
   let arms = vec3f(size.y, size.x, max(size.x, size.y));
   let swing = min(vec3f(1.0), MOST_SWING * vec3f(stride.zz, min(stride.x, stride.y)) / arms);
