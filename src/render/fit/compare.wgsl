@@ -87,11 +87,18 @@ fn border(own: Pixel, other: Pixel, toward: vec2f, error: vec4f) -> mat3x3f {
   return mat3x3f(force, force * at.x, force * at.y);
 }
 
+// Most forces are zero, and an atomic is slow.
+fn addUnits(at: u32, units: i32) {
+  if (units != 0) {
+    atomicAdd(&tallies[at], units);
+  }
+}
+
 fn add(first: u32, values: vec3f) {
   let units = vec3i(round(values * TALLY_UNIT));
-  atomicAdd(&tallies[first], units.x);
-  atomicAdd(&tallies[first + 1u], units.y);
-  atomicAdd(&tallies[first + 2u], units.z);
+  addUnits(first, units.x);
+  addUnits(first + 1u, units.y);
+  addUnits(first + 2u, units.z);
 }
 
 fn tally(own: Pixel, beside: Pixel, below: Pixel, toward: vec2f, error: vec4f) {
