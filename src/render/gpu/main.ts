@@ -15,6 +15,8 @@ import type { JobRequest, ParcelNotice, ProcessMessage } from './protocol.ts';
 
 const STDIN = 0;
 const MAX_READ_BYTES = 2 ** 30;
+/** Holds each parcel that fits, since fresh pages cost as much as filling them. Jobs take turns. */
+const USUAL_ROOM = Buffer.allocUnsafeSlow(2 ** 25);
 
 /** Skips the drivers' exit handlers, which can hang or crash. */
 function die(): void {
@@ -37,7 +39,7 @@ function diagnose(error: unknown, code: string): Diagnostic {
 
 /** A blocking read puts the bytes straight where they are used. */
 function readParcel({ bytes }: ParcelNotice): ArrayBuffer {
-  const parcel = Buffer.allocUnsafeSlow(bytes);
+  const parcel = bytes <= USUAL_ROOM.length ? USUAL_ROOM : Buffer.allocUnsafeSlow(bytes);
   for (let filled = 0; filled < bytes; ) {
     const count = readSync(STDIN, parcel, filled, Math.min(bytes - filled, MAX_READ_BYTES), null);
     if (count === 0) die();
