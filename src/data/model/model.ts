@@ -41,6 +41,7 @@ export interface Transform {
   scale: Vec3;
 }
 
+/** Nodes may share their arrays, even with another model's, so replace an array to change it. */
 export interface ModelNode extends Transform {
   name: string;
   /** An index into `nodes`, or -1 at the top. */

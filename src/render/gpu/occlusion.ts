@@ -19,8 +19,8 @@ function toPixels({ transform }: SceneMesh, { orbit, size, area }: Sight): Float
 }
 
 /**
- * Leaves out the triangles that a mesh's own solid parts hide, which changes no pixel. With MSAA, llvmpipe takes as
- * long over those as over the ones that show, and they are two thirds of an avatar.
+ * Leaves out the triangles that a mesh's own solid parts hide, which changes only a rare sample on an edge. With MSAA,
+ * llvmpipe takes as long over those as over the ones that show, and they are two thirds of an avatar.
  */
 export const withoutHidden: Sieve = (mesh, coats, sight, keep) => {
   const { positions, transform } = mesh;
