@@ -36,13 +36,10 @@ export function trailLayerOf(trail: Trail, mirror: Vec3): TrailLayer {
     return keys.length / 4 - colors.length;
   }
 
-  for (const line of lines)
-    writeRecords(
-      records,
-      trail,
-      line,
-      cached(firstKeys, line.colors, () => addKeys(line.colors)),
-    );
+  for (const line of lines) {
+    const firstKey = cached(firstKeys, line.colors, () => addKeys(line.colors));
+    writeRecords(records, trail, line, firstKey);
+  }
   return { points: records, keys: Float32Array.from(keys), mirror };
 }
 

@@ -1,8 +1,8 @@
 import { parseDocument } from '../../formats/unity-yaml/documents.ts';
 import { listOf, mapOf, pairsOf, textOf, type UnityMap, type UnityValue } from '../../formats/unity-yaml/values.ts';
+import { CLASS } from '../project/components.ts';
 import { type AssetLink, isBuiltIn, linkOf, type UnityProject } from '../project/project.ts';
 
-const MATERIAL_CLASS = 21;
 const MOST_PARENTS = 32;
 
 /** A material's stored values, over those that it inherits as a variant. */
@@ -28,7 +28,7 @@ export function readSavedMaterial(
   depth = 0,
 ): SavedMaterial | null {
   const document = project.documentsOf(path).get(fileId);
-  if (document?.classId !== MATERIAL_CLASS) return null;
+  if (document?.classId !== CLASS.material) return null;
   const fields = parseDocument(document);
   const parentLink = depth < MOST_PARENTS ? linkOf(fields.m_Parent, path) : null;
   const parentPath =

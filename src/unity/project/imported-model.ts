@@ -3,6 +3,7 @@ import { cached } from '../../core/cached.ts';
 import { loadXxhash } from '../../core/native.ts';
 import type { Matrix, Model, ModelNode, Transform } from '../../data/model/model.ts';
 import { identityMatrix, invertMatrix, matrixOf, multiplyMatrices, transformOf } from '../../data/model/nodes.ts';
+import { CLASS } from './components.ts';
 import { createObject, type GameObject, type Hierarchy, hierarchyOf, type Part, type Target } from './hierarchy.ts';
 import type { ModelSettings } from './model-settings.ts';
 
@@ -26,7 +27,6 @@ const COMPONENTS: [classId: number, name: string, part: Part][] = [
   [33, 'MeshFilter', 'filter'],
   [137, 'SkinnedMeshRenderer', 'renderer'],
 ];
-const [GAME_OBJECT_CLASS, MATERIAL_CLASS, MESH_CLASS] = [1, 21, 43];
 /** Without it, the paths in a long chain of nodes would grow with the square of its length. */
 const LONGEST_PATH = 8192;
 const ROOT_NAME = '//RootNode';
@@ -118,7 +118,7 @@ function addTableIds(imported: ImportedModel, targets: Map<string, Target>): voi
   const byMaterial = nameMatcher(model.materials.map(({ name }, index) => [name, index]));
   const byObject = new Map<number, (name: string) => number | undefined>();
   const parts = new Map<number, Part>([
-    [GAME_OBJECT_CLASS, 'object'],
+    [CLASS.gameObject, 'object'],
     ...COMPONENTS.map(([id, , part]) => [id, part] as const),
   ]);
   for (const { classId, fileId, name } of settings.idTable) {
@@ -128,11 +128,11 @@ function addTableIds(imported: ImportedModel, targets: Map<string, Target>): voi
       const among = cached(byObject, classId, () => nameMatcher(isDrawing ? rendererNames : objectNames));
       const object = among(name) ?? among(name.replace(/ \d+$/, ''));
       if (object !== undefined) targets.set(fileId, { object, part });
-    } else if (classId === MESH_CLASS) {
+    } else if (classId === CLASS.mesh) {
       // Old editors cut meshes at 65,535 vertices. The first part then stands for the whole.
       const node = byNode(name.replace(/_MeshPart0$/, '')) ?? byGeometry(name) ?? byAnyNode(name);
       if (node !== undefined) imported.meshes.set(fileId, node);
-    } else if (classId === MATERIAL_CLASS) {
+    } else if (classId === CLASS.material) {
       const material = byMaterial(name);
       if (material !== undefined) imported.materials.set(fileId, material);
     }

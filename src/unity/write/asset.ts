@@ -23,7 +23,7 @@ export interface UnityAsset {
   prefab?: Prefab;
 }
 
-export const WRITING_BYTES = writerBytes() + BLOCK_BYTES / 2;
+const WRITING_BYTES = writerBytes() + BLOCK_BYTES / 2;
 
 /** The size of the file that `writeAsset` writes. */
 export function assetBytes({ parts }: UnityAsset): number {
