@@ -1,4 +1,5 @@
 import { AssetError, messageOf } from '../../core/errors.ts';
+import { decodeLosslessWebp } from '../../kernels/webp.ts';
 import { readImageHeader } from '../image/header.ts';
 import { loadSharp } from '../image/sharp.ts';
 
@@ -13,7 +14,7 @@ export interface Pixels extends Size {
   channels: number;
 }
 
-/** An image whose size is known, and which is decoded, on another thread, when it is first wanted. */
+/** An image whose size is known, and which is decoded when it is first wanted. */
 export interface Texture extends Size {
   decode(): Promise<Pixels>;
 }
@@ -22,6 +23,9 @@ const damaged = (cause: string): AssetError =>
   new AssetError('bad-sog', `The SOG is damaged: ${cause}. Copy or export it again.`);
 
 async function decodeWebp(name: string, bytes: Buffer, { width, height }: Size): Promise<Pixels> {
+  // Loading sharp takes longer than a small capture's whole conversion, and it decodes these at half the speed.
+  const plain = decodeLosslessWebp(bytes, width, height);
+  if (plain) return { width, height, pixels: plain, channels: 4 };
   const pixels = await loadSharp()(bytes, { ignoreIcc: true })
     .raw()
     .toBuffer()
