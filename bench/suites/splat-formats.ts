@@ -33,8 +33,8 @@ async function printAgreement(paths: string[], peer: Peer, scratch: string): Pro
   for (const path of paths) {
     await execute(peer(path, '--ply-logit-opacity', theirs));
     // The peer leaves an SPZ's axes as they are stored.
-    const ours = await loadSplats(path, path.endsWith('.spz') ? { up: '-y' } : {});
-    const figures = Object.entries(differences(ours, await loadSplats(theirs)));
+    const options = path.endsWith('.spz') ? ({ up: '-y' } as const) : {};
+    const figures = Object.entries(differences(await loadSplats(path, options), await loadSplats(theirs, options)));
     console.log(
       `  ${basename(path).padEnd(28)} ${figures.map(([name, worst]) => `${name} ${worst.toExponential(0)}`).join(', ')}`,
     );
