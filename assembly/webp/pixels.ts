@@ -19,17 +19,19 @@ enum Channel {
 }
 const GROUP_BYTES: u32 = 5 * offsetof<Code>();
 
-/** The nearest pixels, which have short distances: rows up in the high four bits, and 8 - columns left in the low. */
-// biome-ignore format: a table
-const NEIGHBOURS = memory.data<u8>([
-  0x18, 0x07, 0x17, 0x19, 0x28, 0x06, 0x27, 0x29, 0x16, 0x1a, 0x26, 0x2a, 0x38, 0x05, 0x37, 0x39, 0x15, 0x1b, 0x36, 0x3a,
-  0x25, 0x2b, 0x48, 0x04, 0x47, 0x49, 0x14, 0x1c, 0x35, 0x3b, 0x46, 0x4a, 0x24, 0x2c, 0x58, 0x45, 0x4b, 0x34, 0x3c, 0x03,
-  0x57, 0x59, 0x13, 0x1d, 0x56, 0x5a, 0x23, 0x2d, 0x44, 0x4c, 0x55, 0x5b, 0x33, 0x3d, 0x68, 0x02, 0x67, 0x69, 0x12, 0x1e,
-  0x66, 0x6a, 0x22, 0x2e, 0x54, 0x5c, 0x43, 0x4d, 0x65, 0x6b, 0x32, 0x3e, 0x78, 0x01, 0x77, 0x79, 0x53, 0x5d, 0x11, 0x1f,
-  0x64, 0x6c, 0x42, 0x4e, 0x76, 0x7a, 0x21, 0x2f, 0x75, 0x7b, 0x31, 0x3f, 0x63, 0x6d, 0x52, 0x5e, 0x00, 0x74, 0x7c, 0x41,
-  0x4f, 0x10, 0x20, 0x62, 0x6e, 0x30, 0x73, 0x7d, 0x51, 0x5f, 0x40, 0x72, 0x7e, 0x61, 0x6f, 0x50, 0x71, 0x7f, 0x60, 0x70,
-]);
-const NEIGHBOUR_COUNT: u32 = 120;
+/** The shortest distances stand for the pixels nearby, nearest first. Each is two bytes: rows up, and columns left. */
+const NEIGHBOR_COUNT: u32 = 120;
+const NEIGHBORS = memory.data(2 * NEIGHBOR_COUNT);
+let filled = NEIGHBORS;
+for (let square = 1; filled < NEIGHBORS + 2 * NEIGHBOR_COUNT; square++) {
+  for (let up = 7; up >= 0; up--) {
+    for (let left = 8; left > (up > 0 ? -8 : 0); left--) {
+      if (up * up + left * left !== square) continue;
+      store<i8>(filled++, up);
+      store<i8>(filled++, left);
+    }
+  }
+}
 
 export function tilesAlong(length: u32, tileBits: u32): u32 {
   return (length + (1 << tileBits) - 1) >> tileBits;
@@ -52,9 +54,9 @@ function readAmount(symbol: u32): u32 {
 
 function readDistance(group: usize, width: u32): u32 {
   const amount = readAmount(readSymbol(codeOf(group, Channel.Distance)));
-  if (amount > NEIGHBOUR_COUNT) return amount - NEIGHBOUR_COUNT;
-  const place: i32 = load<u8>(NEIGHBOURS + amount - 1);
-  return max((place >> 4) * i32(width) + 8 - (place & 15), 1);
+  if (amount > NEIGHBOR_COUNT) return amount - NEIGHBOR_COUNT;
+  const neighbor = NEIGHBORS + 2 * (amount - 1);
+  return max(i32(load<i8>(neighbor)) * i32(width) + load<i8>(neighbor, 1), 1);
 }
 
 /** Decodes pixels until `stop`, or until one is a copy, whose green symbol is left unread. Gives where it got to. */
