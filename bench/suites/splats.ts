@@ -117,6 +117,7 @@ async function measureCompact(bench: Workbench, _rounds: number, { shared }: Sui
   await bench.capture('a tiling of 200,000.ply', 200_000);
   for (const name of [...real, 'a tiling of 200,000']) {
     const input = bench.path(`${name}.ply`);
+    writeFileSync(input, readFileSync(input, 'latin1').replace(/^comment .*\n/m, ''), 'latin1');
     reset();
     await execute([peer, ...bench.upstreamArguments(input)]);
     const upstream = downloadBytes(out);
