@@ -141,8 +141,8 @@ test('a picture that is drawn in bands has no seam', async () => {
 });
 
 test('an error on the GPU fails that picture alone', async () => {
-  const broken = card();
-  broken.batches[0].indexCount = 600;
+  // Each buffer must be a multiple of four bytes long.
+  const broken = card({ vertexColors: true }, { colors: new Uint8Array(15) });
   assert.is((await failureOf(draw(host, sceneOf(broken)))).code, 'gpu-error');
   assert.equal((await draw(host, sceneOf(card()))).at(0.5, 0.5), WHITE);
 });
