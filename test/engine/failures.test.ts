@@ -144,6 +144,14 @@ test('a run killed between two renames is finished by the next, even if its inpu
   assert.equal(snapshot(box.path('out')), snapshot(box.path('clean')));
 });
 
+test('a run killed as it takes the lock leaves nothing behind the next', async () => {
+  const box = library(['a']);
+  await box.begin([], { env: { ...withFaults.env, FAULT_AT_LOCK: '1' } }).done;
+  assert.is(filesIn(box.path('out/.vrkiln/locks')).length, 1);
+  assert.equal(statuses(await box.run()), { a: 'built' });
+  assert.equal(filesIn(box.path('out/.vrkiln/locks')), []);
+});
+
 test('after each of 24 kills at seeded moments, the next run ends with the bytes of a clean one', async () => {
   const names = Array.from({ length: 12 }, (_, index) => `c${index}`);
   const box = library(names);

@@ -36,6 +36,8 @@ if (!isMainThread) {
     }
     return openSync(diskIsFull && flags === 'w' ? '/dev/full' : path, flags, ...rest);
   };
+} else if (process.env.FAULT_AT_LOCK) {
+  fs.renameSync = (from, to) => (/[\\/]locks[\\/]/.test(to) ? FAULTS.kills() : renameSync(from, to));
 } else if (process.env.FAULT_AT_RENAME) {
   const [count, fault] = process.env.FAULT_AT_RENAME.split(':');
   let renames = 0;

@@ -1,6 +1,6 @@
 import { mkdirSync, readdirSync, rmSync, unlinkSync, utimes, writeFileSync } from 'node:fs';
 import { hostname } from 'node:os';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { AssetError } from '../../core/errors.ts';
 import { renamePatiently } from '../../core/rename.ts';
@@ -58,13 +58,24 @@ async function givesWay(path: string): Promise<boolean> {
   return !statOf(path);
 }
 
+const spaceInName = ({ processSpace }: Holder): string => Buffer.from(processSpace).toString('base64url');
+
+/** A run may be killed before anything is in its draft, so the name says whose it is. */
+const draftName = (runId: string, holder: Holder): string => `${runId}.${spaceInName(holder)}.${holder.pid}.tmp`;
+
+function isAbandonedDraft(path: string, self: Holder): boolean {
+  const [, space, pid] = basename(path).split('.');
+  const hasEnded = space === spaceInName(self) && !exists(Number(pid));
+  return hasEnded || Date.now() - (statOf(path)?.mtimeMs ?? 0) > SILENCE_MS;
+}
+
 /** Clears the locks of dead runs, and throws if a living one is in the way. */
 async function refuseIfHeld(out: string, ownName: string, self: Holder, signal?: AbortSignal): Promise<void> {
   const folder = locksFolder(out);
   for (const name of readdirSync(folder).filter((other) => other !== ownName)) {
     const path = join(folder, name);
     if (!name.endsWith('.json')) {
-      if (Date.now() - (statOf(path)?.mtimeMs ?? 0) > SILENCE_MS) rmSync(path, { force: true });
+      if (isAbandonedDraft(path, self)) rmSync(path, { force: true });
       continue;
     }
     const holder = readJson<Holder>(path);
@@ -84,14 +95,15 @@ export async function lockOutput(out: string, runId: string, shard?: Shard, sign
   const self: Holder = { host: hostname(), processSpace: processSpace(), pid, started: startOf(pid), shard };
   const ownName = `${runId}.json`;
   const ownPath = join(folder, ownName);
+  const draft = join(folder, draftName(runId, self));
   mkdirSync(folder, { recursive: true });
   try {
-    writeFileSync(`${ownPath}.tmp`, JSON.stringify(self));
+    writeFileSync(draft, JSON.stringify(self));
   } catch (error) {
     // An empty file holds the lock by its heartbeat, and this run may be the one to free some space.
-    if (!statOf(`${ownPath}.tmp`)) throw error;
+    if (!statOf(draft)) throw error;
   }
-  renamePatiently(`${ownPath}.tmp`, ownPath);
+  renamePatiently(draft, ownPath);
   const heartbeat = setInterval(() => utimes(ownPath, new Date(), new Date(), () => {}), HEARTBEAT_MS).unref();
   const release = (): void => {
     clearInterval(heartbeat);
