@@ -193,3 +193,10 @@ export function fitTurn(framing: Framing, options: CameraOptions, frames: number
   const distance = Math.max(...distances) * zoomOut;
   return turn.map((frame) => cutAt(options, withCutaway(framing, { distance, ...frame })));
 }
+
+/**
+ * The most pixels that a point in view shifts by, for each part of its depth that it moves. Away from the middle, a move
+ * toward the eye shifts it as well.
+ */
+export const greatestFocal = ({ fieldOfView }: Orbit, { width, height }: Size): number =>
+  Math.hypot(height / slopeOf(fieldOfView), width, height) / 2;

@@ -1,8 +1,10 @@
 import type { Color } from '../data/model/color.ts';
 import type { Cloud, Sight } from './gaussian-layer.ts';
 import { GaussianPasses } from './gaussian-passes.ts';
-import type { Layer, Toolkit } from './layer.ts';
+import { COLOR_FORMAT, type Layer, type Toolkit } from './layer.ts';
+import resolveShader from './resolve.wgsl';
 import restoreAlphaShader from './restore-alpha.wgsl';
+import type { Area } from './screen-area.ts';
 import { type Paced, Submissions } from './submissions.ts';
 import type { LayerPass, Targets } from './targets.ts';
 import wholePictureShader from './whole-picture.wgsl';
@@ -39,7 +41,10 @@ export class Drawing {
     const restores = onTransparent && layers.some((layer) => layer.usesAlphaToCoverage);
     const opaque = restores ? [this.#drawOpaque, this.#restoreAlpha] : [this.#drawOpaque];
     if (clouds.length === 0) {
-      yield* this.#firstPass({ clearValue, resolveTo: 'resolved' }, ...opaque, this.#drawBlended);
+      const { strips } = this.sight;
+      const ending: LayerPass = strips ? { keep: true } : { resolveTo: 'resolved' };
+      yield* this.#firstPass({ clearValue, ...ending }, ...opaque, this.#drawBlended);
+      if (strips) this.#resolveStrips(strips, clearValue);
       this.#submit('resolved');
       return;
     }
@@ -89,6 +94,22 @@ export class Drawing {
     const pass = this.targets.beginLayerPass(this.#submissions.encoder, options);
     pass.setBindGroup(0, this.viewGroup);
     for (const step of steps) step(pass);
+    pass.end();
+  }
+
+  /** A pass's own resolve takes the empty pixels too, and llvmpipe pays as much for those. */
+  #resolveStrips(strips: Area[], clearValue: Color): void {
+    const { toolkit, targets } = this;
+    const { area } = this.sight;
+    const layout = toolkit.texturesLayout(1, true);
+    const fragment = { targets: [{ format: COLOR_FORMAT }] };
+    const pass = targets.beginFlatPass(this.#submissions.encoder, ['resolved'], clearValue);
+    pass.setPipeline(toolkit.flatPipeline('resolve', wholePictureShader + resolveShader, [layout], fragment));
+    pass.setBindGroup(0, toolkit.bindGroup(layout, targets.view('color')));
+    for (const { left, top, width, height } of strips) {
+      pass.setScissorRect(left - area.left, top - area.top, width, height);
+      pass.draw(3);
+    }
     pass.end();
   }
 

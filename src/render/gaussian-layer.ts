@@ -8,7 +8,7 @@ import harmonicsShader from './harmonics.wgsl';
 import type { Toolkit, Uploads } from './layer.ts';
 import { ROW, recordTexture, uploadRecords, writeRecords } from './records.ts';
 import type { GaussianLayer, Orbit } from './scene.ts';
-import type { Area } from './screen-area.ts';
+import type { Patch } from './screen-area.ts';
 import recordsShader from './splat-records.wgsl';
 import srgbShader from './srgb.wgsl';
 
@@ -22,10 +22,9 @@ const [SIGMAS, BLUR_PIXELS] = [3, 2];
 const SHAPE_SAMPLES = 1024;
 
 /** A camera, the whole picture, and the part of it to draw. */
-export interface Sight {
+export interface Sight extends Patch {
   orbit: Orbit;
   size: Size;
-  area: Area;
   /** Gaussians show the orbit's distance over their own, in place of their colour. */
   paintsNearness?: boolean;
 }

@@ -34,10 +34,10 @@ export class GaussianPasses {
     const eye = eyeOf(sight.orbit);
     const clouds = this.clouds.toSorted((a, b) => vec3.distance(b.middle(), eye) - vec3.distance(a.middle(), eye));
     const counts = clouds.map((cloud) => cloud.project(submissions.encoder, sight));
-    if (amongSolids) this.#measure('range', rangeShader, this.#texturesLayout(2, true), ['depth', 'glassDepth']);
+    if (amongSolids) this.#measure('range', rangeShader, toolkit.texturesLayout(2, true), ['depth', 'glassDepth']);
 
     const sheets = amongSolids ? (['front', 'behind'] as const) : (['front'] as const);
-    const layouts = [ellipsesLayout(toolkit), ...(amongSolids ? [this.#texturesLayout(1)] : [])];
+    const layouts = [ellipsesLayout(toolkit), ...(amongSolids ? [toolkit.texturesLayout(1)] : [])];
     const target = { format: sheetFormat(toolkit.device), blend: OVER };
     const pipeline = toolkit.flatPipeline(`blend Gaussians ${amongSolids}`, recordsShader + blendShader, layouts, {
       entryPoint: amongSolids ? 'amongSolids' : 'alone',
@@ -70,7 +70,7 @@ export class GaussianPasses {
   /** Lays the `behind` sheet over the opaque layers, within their pass. */
   layBehind(pass: GPURenderPassEncoder, onTransparent: boolean): void {
     const constants = this.#mixing(onTransparent);
-    const layout = this.#texturesLayout(3);
+    const layout = this.toolkit.texturesLayout(3);
     const pipeline = this.toolkit.pipeline(`Gaussians behind ${Object.values(constants)}`, () => ({
       code: wholePictureShader + srgbShader + mixShader,
       layouts: [layout],
@@ -88,7 +88,7 @@ export class GaussianPasses {
   layFront(onTransparent: boolean): void {
     const { toolkit, targets } = this;
     const constants = this.#mixing(onTransparent);
-    const layouts = [this.#texturesLayout(0), this.#texturesLayout(2)];
+    const layouts = [toolkit.texturesLayout(0), toolkit.texturesLayout(2)];
     const code = wholePictureShader + srgbShader + mixShader;
     const fragment = { entryPoint: 'front', constants, targets: [{ format: COLOR_FORMAT }] };
     const pass = targets.beginFlatPass(this.submissions.encoder, ['mixed'], CLEAR);
@@ -101,7 +101,7 @@ export class GaussianPasses {
 
   /** Puts the `front` sheet and the surfaces' depths together, in floats that can be read back. */
   probe(): void {
-    this.#measure('probe', probeShader, this.#texturesLayout(2), ['front', 'range']);
+    this.#measure('probe', probeShader, this.toolkit.texturesLayout(2), ['front', 'range']);
   }
 
   #measure(into: 'range' | 'probe', code: string, layout: GPUBindGroupLayout, from: TargetName[]): void {
@@ -116,11 +116,5 @@ export class GaussianPasses {
 
   #mixing(onTransparent: boolean): Record<string, number> {
     return { inLinearLight: Number(this.clouds[0].inLinearLight), onTransparent: Number(onTransparent) };
-  }
-
-  #texturesLayout(count: number, multisampled = false): GPUBindGroupLayout {
-    const texture = { sampleType: 'unfilterable-float', multisampled } as const;
-    const entries = Array.from({ length: count }, () => ({ visibility: GPUShaderStage.FRAGMENT, texture }));
-    return this.toolkit.once(`textures ${count} ${multisampled}`, () => this.toolkit.layout(...entries));
   }
 }

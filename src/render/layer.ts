@@ -71,6 +71,13 @@ export class Toolkit {
     return this.device.createBindGroupLayout({ entries: entries.map((entry, binding) => ({ binding, ...entry })) });
   }
 
+  /** For a fragment shader that loads from so many textures, and samples none. */
+  texturesLayout(count: number, multisampled = false): GPUBindGroupLayout {
+    const texture = { sampleType: 'unfilterable-float', multisampled } as const;
+    const entries = Array.from({ length: count }, () => ({ visibility: GPUShaderStage.FRAGMENT, texture }));
+    return this.once(`textures ${count} ${multisampled}`, () => this.layout(...entries));
+  }
+
   once<Thing>(key: string, make: () => Thing): Thing {
     return cached(this.#made, key, make) as Thing;
   }

@@ -1,19 +1,23 @@
 import { mat4 } from 'gl-matrix';
 import { boundsOf } from '../data/model/bounds.ts';
-import { type Size, viewProjection } from './camera.ts';
+import { greatestFocal, type Size, slopeOf, viewProjection } from './camera.ts';
 import { widestOf } from './mesh-coats.ts';
 import { isPlain } from './mesh-scene.ts';
 import type { Layers, Orbit, SceneMesh } from './scene.ts';
 
 const BAND_PIXELS = 2 ** 22;
-const STRIP_ROWS = 32;
-/** What drawing one more area takes, in pixels of the same cost: all the geometry is gone through again. */
-const AREA_COST = { pixels: 50_000, perTriangle: 8 };
+const STRIP_ROWS = 16;
 
 /** A rectangle of a picture, in pixels from its top left. */
 export interface Area extends Size {
   left: number;
   top: number;
+}
+
+/** An area that is drawn at once. If it has `strips`, nothing shows outside them. */
+export interface Patch {
+  area: Area;
+  strips?: Area[];
 }
 
 /** Each vertex's column and row in the picture. Null if one is behind the eye. */
@@ -66,44 +70,45 @@ function coverMesh(spans: Float32Array, mesh: SceneMesh, orbit: Orbit, size: Siz
   const unitsToScreen =
     outlines.length > 0 ? Math.hypot(toClip[1], toClip[5], toClip[9]) / boundsOf([points]).min[2] : 0;
   const widths = outlines.map((outline) => widestOf(outline) * (outline.onScreen ? 1 : unitsToScreen));
-  cover(spans, points, indices, 1.5 + widths.reduce((most, width) => Math.max(most, width), 0) * size.height * 0.75);
+  const widest = widths.reduce((most, width) => Math.max(most, width), 0);
+  cover(spans, points, indices, 1.5 + widest * slopeOf(orbit.fieldOfView) * greatestFocal(orbit, size));
   return true;
 }
 
-/** The cheapest areas that hold all the strips, where each area costs `overhead` pixels more than its own. */
-function areasOver(spans: Float32Array, { width, height }: Size, overhead: number): Area[] {
-  const best = [{ cost: 0, areas: [] as Area[] }];
-  for (let end = 1; end <= spans.length / 2; end++) {
-    const isEmpty = spans[end * 2 - 1] <= 0 || spans[end * 2 - 2] >= width;
-    best[end] = isEmpty ? best[end - 1] : { cost: Infinity, areas: [] };
-    let [left, right] = [width, 0];
-    for (let start = end - 1; start >= 0 && !isEmpty; start--) {
-      left = Math.max(Math.min(left, Math.floor(spans[start * 2])), 0);
-      right = Math.min(Math.max(right, Math.ceil(spans[start * 2 + 1])), width);
-      const top = start * STRIP_ROWS;
-      const area = { left, top, width: right - left, height: Math.min(end * STRIP_ROWS, height) - top };
-      const cost = best[start].cost + overhead + area.width * area.height;
-      if (cost < best[end].cost) best[end] = { cost, areas: [...best[start].areas, area] };
-    }
-  }
-  return best[best.length - 1].areas;
+/** Each strip's span that holds anything, as a rectangle within the picture. */
+function stripsOf(spans: Float32Array, { width, height }: Size): Area[] {
+  return Array.from({ length: spans.length / 2 }, (_, strip) => {
+    const [left, top] = [Math.max(Math.floor(spans[strip * 2]), 0), strip * STRIP_ROWS];
+    const right = Math.min(Math.ceil(spans[strip * 2 + 1]), width);
+    return { left, top, width: right - left, height: Math.min(STRIP_ROWS, height - top) };
+  }).filter((strip) => strip.width > 0);
+}
+
+function areaAround(strips: Area[]): Area {
+  const [{ top }, last] = [strips[0], strips[strips.length - 1]];
+  const left = Math.min(...strips.map((strip) => strip.left));
+  const right = Math.max(...strips.map((strip) => strip.left + strip.width));
+  return { left, top, width: right - left, height: last.top + last.height - top };
 }
 
 /**
  * The parts of the picture in which anything can be drawn. A software adapter pays for every pixel that it
  * clears, resolves and reads back, and a standing figure covers a sixth of them.
  */
-export function screenAreas({ meshes = [], ...otherLayers }: Layers, orbit: Orbit, size: Size): Area[] {
-  const whole = { left: 0, top: 0, width: size.width, height: size.height };
+export function patchesOf({ meshes = [], ...otherLayers }: Layers, orbit: Orbit, size: Size): Patch[] {
   const spans = Float32Array.from({ length: Math.ceil(size.height / STRIP_ROWS) * 2 }, (_, at) =>
     at % 2 ? -Infinity : Infinity,
   );
   const isBounded =
     !Object.values(otherLayers).some((layers) => layers?.length) &&
     meshes.every((mesh) => coverMesh(spans, mesh, orbit, size));
-  const triangles = meshes.reduce((sum, { indices }) => sum + indices.length / 3, 0);
-  const areas = isBounded ? areasOver(spans, size, AREA_COST.pixels + triangles * AREA_COST.perTriangle) : [];
-  return (areas.length > 0 ? areas : [whole]).flatMap(bandsOf);
+  const strips = isBounded ? stripsOf(spans, size) : [];
+  const whole = { left: 0, top: 0, width: size.width, height: size.height };
+  if (strips.length === 0) return bandsOf(whole).map((area) => ({ area }));
+  return bandsOf(areaAround(strips)).map((area) => ({
+    area,
+    strips: strips.filter(({ top }) => top >= area.top && top < area.top + area.height),
+  }));
 }
 
 /** Maps a picture's clip space to that of a target which holds just `area` of it. */
@@ -115,9 +120,9 @@ export function cropMatrix(area: Area, { width, height }: Size): mat4 {
   return mat4.scale(crop, crop, [width / area.width, height / area.height, 1]);
 }
 
-/** Slices an area so that a poster needs no more of the GPU's memory than a screenful: 32 bytes a pixel. */
+/** Slices an area, between strips, so that a poster needs no more of the GPU's memory than a screenful: 32 bytes a pixel. */
 function bandsOf(area: Area): Area[] {
-  const rows = Math.floor(BAND_PIXELS / area.width);
+  const rows = STRIP_ROWS * Math.floor(BAND_PIXELS / area.width / STRIP_ROWS);
   return Array.from({ length: Math.ceil(area.height / rows) }, (_, band) => ({
     ...area,
     top: area.top + band * rows,

@@ -68,7 +68,7 @@ export class Targets {
       };
       const sampleCount = name === 'color' || name in depths ? SAMPLES : 1;
       const { RENDER_ATTACHMENT, TEXTURE_BINDING, COPY_SRC } = GPUTextureUsage;
-      const usage = RENDER_ATTACHMENT | (name === 'color' ? 0 : TEXTURE_BINDING) | (sampleCount === 1 ? COPY_SRC : 0);
+      const usage = RENDER_ATTACHMENT | TEXTURE_BINDING | (sampleCount === 1 ? COPY_SRC : 0);
       return this.device.createTexture({ size: this.#size, format: formats[name] ?? COLOR_FORMAT, sampleCount, usage });
     });
   }

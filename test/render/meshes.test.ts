@@ -133,6 +133,15 @@ test('drawing only the area that the subject covers changes nothing', async () =
   assert.ok(difference(cropped, whole) < 0.05);
 });
 
+test('an outline is whole at the side of a very wide picture, where perspective stretches it', async () => {
+  const shading = { outline: { width: { scale: 0.4 }, color: [1, 0, 0, 1] } };
+  const facingAway = card({ frontOnly: true, shading }, { half: 0.2, indices: Uint32Array.of(0, 2, 1, 0, 3, 2) });
+  const behindTheEye = card({ alpha: 'cutout', color: [1, 1, 1, 0] }, { z: 1000 });
+  const settings = { width: 800, height: 100, eye: [9, 0, 4], target: [9, 0, 0] };
+  const cropped = await draw(host, sceneOf(facingAway), settings);
+  assert.ok(difference(cropped, await draw(host, sceneOf(facingAway, behindTheEye), settings)) < 0.01);
+});
+
 test('a picture that is drawn in bands has no seam', async () => {
   const { pixels } = await draw(host, sceneOf(card({ color: [0, 1, 0, 1] })), { width: 2400, height: 2400 });
   const greenRows = Array.from({ length: 2400 }, (_, row) => pixels[(row * 2400 + 1200) * 3 + 1] === 255);

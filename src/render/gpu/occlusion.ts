@@ -1,6 +1,6 @@
 import { mat4 } from 'gl-matrix';
 import { openOcclusionKernels } from '../../kernels/occlusion.ts';
-import { nearOf, slopeOf, viewProjection } from '../camera.ts';
+import { greatestFocal, nearOf, slopeOf, viewProjection } from '../camera.ts';
 import type { Sight } from '../gaussian-layer.ts';
 import { type Coat, cullModeOf, widestOf } from '../mesh-coats.ts';
 import type { Sieve } from '../mesh-layer.ts';
@@ -44,8 +44,7 @@ export const withoutHidden: Sieve = (mesh, coats, sight, keep) => {
   const slope = slopeOf(sight.orbit.fieldOfView);
   // No direction is stretched by more than this.
   const scale = transform ? Math.hypot(...(mat4.getScaling([], transform) as number[])) : 1;
-  // Away from the middle, a move toward the eye shifts a point as well.
-  const focal = Math.hypot(sight.size.height / slope, sight.size.width, sight.size.height) / 2;
+  const focal = greatestFocal(sight.orbit, sight.size);
   for (const coat of coats) {
     const { outline } = coat;
     const reach = outline ? widestOf(outline) * scale : 0;

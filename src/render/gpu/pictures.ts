@@ -5,7 +5,7 @@ import { backgroundColor } from '../background.ts';
 import type { Size } from '../camera.ts';
 import type { Shot } from '../renderer.ts';
 import type { Orbit, Scene } from '../scene.ts';
-import { screenAreas } from '../screen-area.ts';
+import { patchesOf } from '../screen-area.ts';
 import { requestRender } from './client.ts';
 import { withMipmaps } from './mipmaps.ts';
 import type { Capture, Span } from './protocol.ts';
@@ -52,7 +52,7 @@ export async function takePictures(
   const size = { width, height };
   const background = backgroundColor(option);
   const shots = orbits.flatMap((orbit, frame) =>
-    screenAreas(layers, orbit, size).map((area) => ({ orbit, size, background, area, frame })),
+    patchesOf(layers, orbit, size).map((patch) => ({ orbit, size, background, ...patch, frame })),
   );
 
   const channels = background[3] === 0 ? 4 : 3;
