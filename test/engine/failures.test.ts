@@ -152,6 +152,14 @@ test('a run killed as it takes the lock leaves nothing behind the next', async (
   assert.equal(filesIn(box.path('out/.vrkiln/locks')), []);
 });
 
+test("a system's own files among the locks are left alone, and hold no run up", async () => {
+  const strays = ['._run.json', '@eaDir/run.json'];
+  const box = library(['a'], { files: Object.fromEntries(strays.map((name) => [`out/.vrkiln/locks/${name}`, ''])) });
+  utimesSync(box.path('out/.vrkiln/locks/@eaDir'), 1, 1);
+  assert.equal(statuses(await box.run()), { a: 'built' });
+  assert.equal(filesIn(box.path('out/.vrkiln/locks')), strays);
+});
+
 test('after each of 24 kills at seeded moments, the next run ends with the bytes of a clean one', async () => {
   const names = Array.from({ length: 12 }, (_, index) => `c${index}`);
   const box = library(names);

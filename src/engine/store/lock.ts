@@ -20,6 +20,8 @@ const LONG_DEAD_MS = 600_000;
 /** Ages come in whole seconds, and FAT keeps times to two. */
 const AGE_ERROR_MS = 3000;
 const POLL_MS = 25;
+/** Systems leave files of their own in any folder, such as macOS's `._name.json`. */
+const LOCK_OR_DRAFT = /^\w.*\.(json|tmp)$/;
 
 interface Holder {
   host: string;
@@ -58,7 +60,7 @@ async function givesWay(path: string): Promise<boolean> {
   return !statOf(path);
 }
 
-const spaceInName = ({ processSpace }: Holder): string => Buffer.from(processSpace).toString('base64url');
+const spaceInName = ({ processSpace }: Holder): string => Buffer.from(processSpace).toString('base64url', 0, 60);
 
 /** A run may be killed before anything is in its draft, so the name says whose it is. */
 const draftName = (runId: string, holder: Holder): string => `${runId}.${spaceInName(holder)}.${holder.pid}.tmp`;
@@ -66,15 +68,15 @@ const draftName = (runId: string, holder: Holder): string => `${runId}.${spaceIn
 function isAbandonedDraft(path: string, self: Holder): boolean {
   const [, space, pid] = basename(path).split('.');
   const hasEnded = space === spaceInName(self) && !exists(Number(pid));
-  return hasEnded || Date.now() - (statOf(path)?.mtimeMs ?? 0) > SILENCE_MS;
+  return hasEnded || Date.now() - (statOf(path)?.mtimeMs ?? 0) > LONG_DEAD_MS;
 }
 
 /** Clears the locks of dead runs, and throws if a living one is in the way. */
 async function refuseIfHeld(out: string, ownName: string, self: Holder, signal?: AbortSignal): Promise<void> {
   const folder = locksFolder(out);
-  for (const name of readdirSync(folder).filter((other) => other !== ownName)) {
+  for (const name of readdirSync(folder).filter((other) => other !== ownName && LOCK_OR_DRAFT.test(other))) {
     const path = join(folder, name);
-    if (!name.endsWith('.json')) {
+    if (name.endsWith('.tmp')) {
       if (isAbandonedDraft(path, self)) rmSync(path, { force: true });
       continue;
     }
