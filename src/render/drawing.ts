@@ -1,7 +1,7 @@
 import type { Color } from '../data/model/color.ts';
 import type { Cloud, Sight } from './gaussian-layer.ts';
 import { GaussianPasses } from './gaussian-passes.ts';
-import { COLOR_FORMAT, type Layer, type Toolkit } from './layer.ts';
+import { COLOR_FORMAT, isLlvmpipe, type Layer, type Toolkit } from './layer.ts';
 import resolveShader from './resolve.wgsl';
 import restoreAlphaShader from './restore-alpha.wgsl';
 import type { Area } from './screen-area.ts';
@@ -41,7 +41,7 @@ export class Drawing {
     const restores = onTransparent && layers.some((layer) => layer.usesAlphaToCoverage);
     const opaque = restores ? [this.#drawOpaque, this.#restoreAlpha] : [this.#drawOpaque];
     if (clouds.length === 0) {
-      const { strips } = this.sight;
+      const strips = isLlvmpipe(this.toolkit.device) && this.sight.strips;
       const ending: LayerPass = strips ? { keep: true } : { resolveTo: 'resolved' };
       yield* this.#firstPass({ clearValue, ...ending }, ...opaque, this.#drawBlended);
       if (strips) this.#resolveStrips(strips, clearValue);

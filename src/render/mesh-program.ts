@@ -82,9 +82,11 @@ function writeOutline(shader: ShaderWriter, outline: Outline<SceneImage>, mesh: 
   if (texel) colors.push(tone ? `toned(${texel}, ${shader.vector(...tone)})` : texel);
   if (bySurface) colors.push(`mix(vec3f(1.0), color, ${shader.number(bySurface)})`);
   shader.lines.push(`color = ${colors.join(' * ')};`, `alpha *= ${tint}.a;`);
-  const factors = [`unitNormal(${shader.attribute('normals')})`, shader.amount(width, shader.vertexTexel)];
+  const outward = `unitNormal(${shader.attribute('normals')})`;
+  const factors = [outward, shader.amount(width, shader.vertexTexel)];
   if (vertexChannel !== undefined && mesh.colors) factors.push(`${shader.attribute('colors')}[${vertexChannel}]`);
-  if (onScreen) factors.push('(view.toClip * vec4f(place(in.positions), 1.0)).w * view.tanHalfFov');
+  if (onScreen)
+    factors.push(`(view.toClip * vec4f(place(in.positions), 1.0)).w * view.tanHalfFov / stretch(${outward})`);
   return ` + ${factors.join(' * ')}`;
 }
 
@@ -117,6 +119,7 @@ struct Varyings { @builtin(position) @invariant position: vec4f, ${located(varyi
 var<private> placement: mat4x3f;
 fn place(point: vec3f) -> vec3f { return ${isPlaced ? 'placement * vec4f(point, 1.0)' : 'point'}; }
 fn turn(direction: vec3f) -> vec3f { return ${isPlaced ? 'placeNormal(placement, direction)' : 'direction'}; }
+fn stretch(direction: vec3f) -> f32 { return ${isPlaced ? 'length(placement * vec4f(direction, 0.0))' : '1.0'}; }
 @vertex fn vertex(in: Vertex) -> Varyings {
   ${isPlaced ? 'placement = mat4x3f(in.column0, in.column1, in.column2, in.column3);' : ''}
   let placed = place(in.positions${push});

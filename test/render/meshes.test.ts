@@ -142,6 +142,19 @@ test('an outline is whole at the side of a very wide picture, where perspective 
   assert.ok(difference(cropped, await draw(host, sceneOf(facingAway, behindTheEye), settings)) < 0.01);
 });
 
+test("an outline whose width is a part of the picture keeps it, whatever the mesh's scale", async () => {
+  const shading = { outline: { width: { scale: 0.2 }, onScreen: true, color: [1, 0, 0, 1] } };
+  const widthAt = async (scale) => {
+    const mesh = card({ frontOnly: true, shading }, { half: 0.5 / scale, indices: Uint32Array.of(0, 2, 1, 0, 3, 2) });
+    const transform = [scale, 0, 0, 0, 0, scale, 0, 0, 0, 0, scale, 0, 0, 0, 0, 1];
+    const scene = { meshes: [{ ...mesh, transform, normals: mesh.positions }], framing: sceneOf(card()).framing };
+    const { x } = (await draw(host, scene, { background: 'transparent' })).box();
+    return x[1] - x[0];
+  };
+  // Half of the 94 pixels that are framed, and corners that move 10 pixels along the diagonals.
+  assertNear([await widthAt(1), await widthAt(5), await widthAt(0.2)], Array(3).fill(47 + 10 * Math.SQRT2), 1.5);
+});
+
 test('a picture that is drawn in bands has no seam', async () => {
   const { pixels } = await draw(host, sceneOf(card({ color: [0, 1, 0, 1] })), { width: 2400, height: 2400 });
   const greenRows = Array.from({ length: 2400 }, (_, row) => pixels[(row * 2400 + 1200) * 3 + 1] === 255);

@@ -47,8 +47,10 @@ export const withoutHidden: Sieve = (mesh, coats, sight, keep) => {
   const focal = greatestFocal(sight.orbit, sight.size);
   for (const coat of coats) {
     const { outline } = coat;
-    const reach = outline ? widestOf(outline) * scale : 0;
-    const [share, sharePerNearness] = outline?.onScreen ? [reach * slope, 0] : [0, reach / nearOf(sight.orbit)];
+    const reach = outline ? widestOf(outline) : 0;
+    const [share, sharePerNearness] = outline?.onScreen
+      ? [reach * slope, 0]
+      : [0, (reach * scale) / nearOf(sight.orbit)];
     const count = outline
       ? kernels.keepShownShells(...over(coat), share, sharePerNearness, focal, kept.byteOffset)
       : kernels.keepShown(...over(coat), SIDES[cullModeOf(coat)], kept.byteOffset);
