@@ -14,6 +14,9 @@ export class GpuChild {
     const child = fork(distFile('gpu.js'), [String(process.pid)], {
       execArgv: [],
       env: {
+        // Left to itself, glibc keeps freed targets and textures among Dawn's small objects: 500 MB over a long batch.
+        MALLOC_MMAP_THRESHOLD_: '4000000',
+        MALLOC_TRIM_THRESHOLD_: '64000000',
         ...process.env,
         // Without this, Mesa wants a display.
         EGL_PLATFORM: 'surfaceless',
