@@ -23,7 +23,7 @@ export function decodeLossless(
   startBits(input, inputBytes);
   startRoom(room, roomBytes);
   if (take(8) !== SIGNATURE || take(14) + 1 !== width || take(14) + 1 !== height) return false;
-  // The format calls this bit a hint. libwebp's callers drop the alpha without it, and so do we.
+  // The format calls this bit a hint. sharp, which decodes the other WebPs, drops the alpha without it.
   const opaque = i32x4.splat(take(1) ? 0 : 0xff << 24);
   if (take(3) !== 0) return false;
   decodeImage(readTransforms(width, height), height, target, true);
